@@ -1,0 +1,164 @@
+//! The element types of tensors and templates.
+
+use serde::{Deserialize, Serialize};
+use std::{fmt, str::FromStr};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "&'static str")]
+pub enum ElemType {
+    I1,
+    I8,
+    I16,
+    I32,
+    I64,
+    Ui8,
+    Ui16,
+    Ui32,
+    Ui64,
+    F16,
+    Bf16,
+    F32,
+    F64,
+    C64,
+    C128,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TypeClass {
+    Bool,
+    Signed,
+    Unsigned,
+    Float,
+    Complex,
+}
+
+struct Row {
+    elem: ElemType,
+    name: &'static str,
+    mlir: &'static str,
+    numpy: &'static str,
+    class: TypeClass,
+    bytes: usize,
+}
+
+const ROWS: [Row; 15] = {
+    use {ElemType::*, TypeClass::*};
+    const fn row(elem: ElemType, names: [&'static str; 3], class: TypeClass, bytes: usize) -> Row {
+        Row { elem, name: names[0], mlir: names[1], numpy: names[2], class, bytes }
+    }
+    [
+        row(I1, ["i1", "i1", "bool"], Bool, 1),
+        row(I8, ["i8", "i8", "int8"], Signed, 1),
+        row(I16, ["i16", "i16", "int16"], Signed, 2),
+        row(I32, ["i32", "i32", "int32"], Signed, 4),
+        row(I64, ["i64", "i64", "int64"], Signed, 8),
+        row(Ui8, ["ui8", "ui8", "uint8"], Unsigned, 1),
+        row(Ui16, ["ui16", "ui16", "uint16"], Unsigned, 2),
+        row(Ui32, ["ui32", "ui32", "uint32"], Unsigned, 4),
+        row(Ui64, ["ui64", "ui64", "uint64"], Unsigned, 8),
+        row(F16, ["f16", "f16", "float16"], Float, 2),
+        row(Bf16, ["bf16", "bf16", "bfloat16"], Float, 2),
+        row(F32, ["f32", "f32", "float32"], Float, 4),
+        row(F64, ["f64", "f64", "float64"], Float, 8),
+        row(C64, ["c64", "complex<f32>", "complex64"], Complex, 8),
+        row(C128, ["c128", "complex<f64>", "complex128"], Complex, 16),
+    ]
+};
+
+impl ElemType {
+    pub fn all() -> impl Iterator<Item = Self> {
+        ROWS.iter().map(|row| row.elem)
+    }
+
+    fn row(self) -> &'static Row {
+        &ROWS[self as usize]
+    }
+
+    /// The short name, as in requests and kernel names: `c64`.
+    pub fn name(self) -> &'static str {
+        self.row().name
+    }
+
+    /// The type as MLIR spells it: `complex<f32>`.
+    pub fn mlir(self) -> &'static str {
+        self.row().mlir
+    }
+
+    pub fn class(self) -> TypeClass {
+        self.row().class
+    }
+
+    /// The size of one element in memory.
+    pub fn bytes(self) -> usize {
+        self.row().bytes
+    }
+
+    /// The type of each part of a complex number; any other type is its own.
+    pub fn real(self) -> Self {
+        match self {
+            Self::C64 => Self::F32,
+            Self::C128 => Self::F64,
+            other => other,
+        }
+    }
+
+    /// The least and the greatest value of an integer or boolean type.
+    pub fn int_range(self) -> Option<(i128, i128)> {
+        let bits = 8 * self.bytes();
+        match self.class() {
+            TypeClass::Bool => Some((0, 1)),
+            TypeClass::Signed => Some((-(1 << (bits - 1)), (1 << (bits - 1)) - 1)),
+            TypeClass::Unsigned => Some((0, (1 << bits) - 1)),
+            TypeClass::Float | TypeClass::Complex => None,
+        }
+    }
+}
+
+impl FromStr for ElemType {
+    type Err = String;
+
+    /// Takes the short name, MLIR's or NumPy's, in any letter case.
+    fn from_str(text: &str) -> Result<Self, String> {
+        let name = text.trim().to_ascii_lowercase();
+        let row = ROWS.iter().find(|row| [row.name, row.mlir, row.numpy].contains(&&*name));
+        row.map(|row| row.elem).ok_or_else(|| {
+            let names: Vec<_> = Self::all().map(Self::name).collect();
+            format!("`{text}` is not an element type. The types are {}", names.join(", "))
+        })
+    }
+}
+
+impl TryFrom<String> for ElemType {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}
+
+impl From<ElemType> for &'static str {
+    fn from(elem: ElemType) -> Self {
+        elem.name()
+    }
+}
+
+impl fmt::Display for ElemType {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_spelling_reads_back() {
+        for elem in ElemType::all() {
+            assert_eq!(elem.name().to_uppercase().parse(), Ok(elem));
+            assert_eq!(elem.mlir().parse(), Ok(elem));
+        }
+        assert_eq!(" Float32 ".parse(), Ok(ElemType::F32));
+        assert!("f33".parse::<ElemType>().unwrap_err().contains("bf16, f32"));
+    }
+}

@@ -1,0 +1,192 @@
+//! One value of a tensor, kept exact: integers never pass through a double.
+
+use crate::{ElemType, TypeClass};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use std::{fmt, str::FromStr};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Element {
+    Bool(bool),
+    Int(i64),
+    /// An integer above `i64::MAX`.
+    Uint(u64),
+    Float(f64),
+    Complex(f64, f64),
+}
+
+impl Element {
+    pub fn unsigned(value: u64) -> Self {
+        i64::try_from(value).map_or(Self::Uint(value), Self::Int)
+    }
+
+    /// The value, if it is a whole number.
+    pub fn as_int(self) -> Option<i128> {
+        match self {
+            Self::Bool(value) => Some(value.into()),
+            Self::Int(value) => Some(value.into()),
+            Self::Uint(value) => Some(value.into()),
+            // Past 2^53 a double may already be a rounded form of what was typed.
+            Self::Float(value) if value.fract() == 0.0 && value.abs() <= 2f64.powi(53) => {
+                Some(value as i128)
+            }
+            Self::Float(_) | Self::Complex(..) => None,
+        }
+    }
+
+    /// The real and the imaginary part.
+    pub fn as_complex(self) -> (f64, f64) {
+        match self {
+            Self::Bool(value) => (u8::from(value).into(), 0.0),
+            Self::Int(value) => (value as f64, 0.0),
+            Self::Uint(value) => (value as f64, 0.0),
+            Self::Float(value) => (value, 0.0),
+            Self::Complex(re, im) => (re, im),
+        }
+    }
+
+    /// Says why `dtype` cannot hold this value. Floats are rounded; integers must fit.
+    pub fn check(self, dtype: ElemType) -> Result<(), String> {
+        match (dtype.int_range(), self) {
+            (Some((low, high)), _) if !self.as_int().is_some_and(|n| low <= n && n <= high) => {
+                Err(format!("{self} is not an {dtype}: a whole number from {low} to {high}"))
+            }
+            (None, Self::Complex(..)) if dtype.class() != TypeClass::Complex => {
+                Err(format!("{self} is complex, and {dtype} is real"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The shortest text that reads back as this value of `dtype`: `0.1`, not `0.10000000149`.
+    pub fn display(self, dtype: ElemType) -> String {
+        let real = |value: f64| match dtype.real() {
+            _ if value.is_nan() => "nan".to_owned(),
+            ElemType::F16 | ElemType::Bf16 | ElemType::F32 => format!("{:?}", value as f32),
+            _ => format!("{value:?}"),
+        };
+        match self {
+            Self::Bool(value) => value.to_string(),
+            Self::Int(value) => value.to_string(),
+            Self::Uint(value) => value.to_string(),
+            Self::Float(value) => real(value),
+            Self::Complex(re, im) => {
+                let im = real(im);
+                format!("{}{}{im}i", real(re), if im.starts_with('-') { "" } else { "+" })
+            }
+        }
+    }
+}
+
+impl fmt::Display for Element {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.display(ElemType::F64))
+    }
+}
+
+impl FromStr for Element {
+    type Err = String;
+
+    /// Reads `true`, `-3`, `2.5e3`, `nan`, `-inf` or `1-2i`, in any letter case.
+    fn from_str(text: &str) -> Result<Self, String> {
+        let word = text.trim().trim_matches('"').to_ascii_lowercase().replace('\u{2212}', "-");
+        let integer = || word.parse().map(Self::Int).or(word.parse().map(Self::Uint)).ok();
+        (word.parse().map(Self::Bool).ok())
+            .or_else(|| integer().filter(|_| word != "-0"))
+            .or_else(|| word.parse().map(Self::Float).ok())
+            .or_else(|| parse_complex(&word))
+            .ok_or_else(|| format!("`{text}` is not a number"))
+    }
+}
+
+fn parse_complex(word: &str) -> Option<Element> {
+    let parts = word.strip_suffix(['i', 'j'])?;
+    let sign = parts.rmatch_indices(['+', '-']).find(|&(at, _)| !parts[..at].ends_with('e'));
+    let (re, im) = parts.split_at(sign.map_or(0, |(at, _)| at));
+    let re = if re.is_empty() { 0.0 } else { re.parse().ok()? };
+    Some(Element::Complex(re, im.parse().ok()?))
+}
+
+impl Serialize for Element {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match *self {
+            Self::Bool(value) => value.serialize(serializer),
+            Self::Int(value) => value.serialize(serializer),
+            Self::Uint(value) => value.serialize(serializer),
+            Self::Float(value) if value.is_finite() => value.serialize(serializer),
+            Self::Float(_) => self.to_string().serialize(serializer),
+            Self::Complex(re, im) => [Self::Float(re), Self::Float(im)].serialize(serializer),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Element {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(ElementVisitor)
+    }
+}
+
+struct ElementVisitor;
+
+impl<'de> de::Visitor<'de> for ElementVisitor {
+    type Value = Element;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(r#"a number, a boolean, "nan", "inf", "-inf" or [re, im] (data is flat)"#)
+    }
+
+    fn visit_bool<E>(self, value: bool) -> Result<Element, E> {
+        Ok(Element::Bool(value))
+    }
+
+    fn visit_i64<E>(self, value: i64) -> Result<Element, E> {
+        Ok(Element::Int(value))
+    }
+
+    fn visit_u64<E>(self, value: u64) -> Result<Element, E> {
+        Ok(Element::unsigned(value))
+    }
+
+    fn visit_f64<E>(self, value: f64) -> Result<Element, E> {
+        Ok(Element::Float(value))
+    }
+
+    fn visit_str<E: de::Error>(self, value: &str) -> Result<Element, E> {
+        value.parse().map_err(E::custom)
+    }
+
+    fn visit_seq<A: de::SeqAccess<'de>>(self, seq: A) -> Result<Element, A::Error> {
+        let parts = Vec::<Element>::deserialize(de::value::SeqAccessDeserializer::new(seq))?;
+        match parts[..] {
+            [re, im] if !parts.iter().any(|part| matches!(part, Element::Complex(..))) => {
+                Ok(Element::Complex(re.as_complex().0, im.as_complex().0))
+            }
+            _ => Err(de::Error::invalid_length(parts.len(), &self)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn json_keeps_every_bit() {
+        let json = r#"[true,-9007199254740993,18446744073709551615,-0.0,"nan",["-inf",0.1]]"#;
+        let elements: Vec<Element> = serde_json::from_str(json).unwrap();
+        assert_eq!(serde_json::to_string(&elements).unwrap(), json);
+    }
+
+    #[test]
+    fn typed_numbers() {
+        for (text, shown) in [("-0", "-0.0"), ("NaN", "nan"), ("1e-3-2e+1j", "0.001-20.0i")] {
+            assert_eq!(text.parse::<Element>().unwrap().to_string(), shown);
+        }
+    }
+
+    #[test]
+    fn integers_must_fit() {
+        assert!(Element::Float(255.0).check(ElemType::Ui8).is_ok());
+        assert!(Element::Int(256).check(ElemType::Ui8).unwrap_err().contains("0 to 255"));
+        assert!(Element::Float(1.5).check(ElemType::I32).is_err());
+    }
+}

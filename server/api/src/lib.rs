@@ -1,0 +1,29 @@
+//! The types that Lowerdeck's clients and servers exchange. `docs/api.md` describes their JSON.
+//!
+//! Outside programs depend on every name here: add fields, and never rename or remove one.
+
+#![forbid(unsafe_code)]
+
+mod elem_type;
+mod element;
+mod kernel;
+mod literal;
+mod request;
+mod signature;
+mod tensor;
+mod trace;
+
+pub use elem_type::{ElemType, TypeClass};
+pub use element::Element;
+pub use kernel::{Kernel, KernelList, TypePair};
+pub use request::{Language, PrintOptions, Request, RunRequest, Target};
+pub use signature::{Container, Function, Parameter, ValueType};
+pub use tensor::{Fill, Input, Summary, Tensor, element_count};
+pub use trace::{
+    Device, Diagnostic, ErrorBody, Fix, Nanos, Position, Progress, Run, Severity, Status, Step,
+    StepIndex, StepKind, Trace, WrittenArgument,
+};
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

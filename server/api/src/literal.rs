@@ -1,0 +1,104 @@
+//! Inputs as people type them, on the page and on the command line.
+
+use crate::{Element, Fill, Input};
+use std::{iter::Peekable, str::FromStr};
+
+const MAX_DEPTH: usize = 64;
+
+impl FromStr for Input {
+    type Err = String;
+
+    /// Reads `2.5`, `[[1, 2], [3, 4]]`, or a fill with an optional shape: `random:1024x1024`.
+    fn from_str(text: &str) -> Result<Self, String> {
+        let text = text.trim_start_matches('\u{feff}').trim();
+        let (name, shape) = text.split_once([':', ' ']).unwrap_or((text, ""));
+        let fill = match &*name.to_ascii_lowercase() {
+            "random" => Fill::Random,
+            "iota" => Fill::Iota,
+            "ones" => Fill::Ones,
+            "zeros" => Fill::Zeros,
+            _ => return parse_values(text),
+        };
+        let shape = (!shape.is_empty()).then(|| Self::parse_shape(shape)).transpose()?;
+        Ok(Self { fill: Some(fill), shape, ..Self::default() })
+    }
+}
+
+impl Input {
+    /// Reads `2x3`, `2, 3` or `[2, 3]`. No sizes at all is the shape of a scalar.
+    pub fn parse_shape(text: &str) -> Result<Vec<u64>, String> {
+        text.split(|c: char| c.is_whitespace() || "xX×,[]()".contains(c))
+            .filter(|size| !size.is_empty())
+            .map(|size| size.parse().map_err(|_| format!("`{size}` is not a size: write 2x3")))
+            .collect()
+    }
+}
+
+fn parse_values(text: &str) -> Result<Input, String> {
+    let spaced = text.replace('[', " [ ").replace(']', " ] ").replace(',', " ");
+    let mut tokens = spaced.split_whitespace().peekable();
+    let mut data = Vec::new();
+    let shape = parse_nested(&mut tokens, &mut data, 0)?;
+    match tokens.next() {
+        Some("]") => Err("a `]` has no `[`".into()),
+        Some(_) => Err("put several values in brackets: [1, 2, 3]".into()),
+        None => Ok(Input { shape: Some(shape), data: Some(data), ..Input::default() }),
+    }
+}
+
+/// Appends one value or one list to `data`, and gives its shape.
+fn parse_nested<'a>(
+    tokens: &mut Peekable<impl Iterator<Item = &'a str>>,
+    data: &mut Vec<Element>,
+    depth: usize,
+) -> Result<Vec<u64>, String> {
+    match tokens.next() {
+        None if depth == 0 => return Err("type a value, such as 2.5 or [[1, 2], [3, 4]]".into()),
+        None => return Err("a `[` is not closed".into()),
+        Some("[") if depth == MAX_DEPTH => return Err(format!("over {MAX_DEPTH} dimensions")),
+        Some("[") => {}
+        Some(word) => return word.parse().map(|value| data.push(value)).map(|()| Vec::new()),
+    }
+    let (mut rows, mut first) = (0, None);
+    while tokens.next_if_eq(&"]").is_none() {
+        let shape = parse_nested(tokens, data, depth + 1)?;
+        let first = first.get_or_insert_with(|| shape.clone());
+        if shape != *first {
+            return Err(format!("rows differ in shape: {first:?} and {shape:?}"));
+        }
+        rows += 1;
+    }
+    Ok([rows].into_iter().chain(first.unwrap_or_default()).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn literals() {
+        for (text, expected) in [
+            ("2.5", r#"{"shape":[],"data":[2.5]}"#),
+            ("[[1, 2],\r\n\t[3, nan],]", r#"{"shape":[2,2],"data":[1,2,3,"nan"]}"#),
+            ("[[], []]", r#"{"shape":[2,0],"data":[]}"#),
+            ("[True 1+2i]", r#"{"shape":[2],"data":[true,[1.0,2.0]]}"#),
+            ("Random:4x8", r#"{"shape":[4,8],"fill":"random"}"#),
+            ("ones", r#"{"fill":"ones"}"#),
+        ] {
+            assert_eq!(serde_json::to_string(&text.parse::<Input>().unwrap()).unwrap(), expected);
+        }
+    }
+
+    #[test]
+    fn mistakes_are_named() {
+        for (text, cause) in [
+            ("[[1, 2], [3]]", "rows differ"),
+            ("[1, 2", "not closed"),
+            ("1, 2", "brackets"),
+            ("[1, two]", "`two`"),
+            ("iota:2x-3", "`-3`"),
+        ] {
+            assert!(text.parse::<Input>().unwrap_err().contains(cause), "{text}");
+        }
+    }
+}

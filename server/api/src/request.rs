@@ -1,0 +1,155 @@
+//! What a client asks for.
+
+use crate::{ElemType, Input, StepKind, is_default};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Request {
+    #[serde(skip_serializing_if = "is_default")]
+    pub source: Option<String>,
+    /// The name of a built-in template, in place of `source`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub kernel: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub language: Language,
+    /// Which part of a text cut by `// -----`, from 1.
+    #[serde(skip_serializing_if = "is_default")]
+    pub part: Option<usize>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub allow_unregistered: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub print: PrintOptions,
+    /// With this, the text is a template.
+    #[serde(skip_serializing_if = "is_default")]
+    pub elem_type: Option<ElemType>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub output_type: Option<ElemType>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub target: Target,
+    /// `auto` (the default), or passes as `mlir-opt` takes them.
+    #[serde(skip_serializing_if = "is_default")]
+    pub pipeline: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub until: Option<StepKind>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub opt_level: Option<u8>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub fast_math: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub cpu: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub tile_size: Option<Vec<u64>>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub unroll_factors: Option<Vec<u64>>,
+    /// Compile for the inputs' shapes only.
+    #[serde(skip_serializing_if = "is_default")]
+    pub specialize: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub run: Option<RunRequest>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub inline_text: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Language {
+    #[default]
+    Mlir,
+    Graphdef,
+    Log,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Target {
+    #[default]
+    #[serde(alias = "CPU")]
+    Cpu,
+    #[serde(alias = "GPU")]
+    Gpu,
+}
+
+/// `mlir-opt`'s printing flags.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct PrintOptions {
+    #[serde(skip_serializing_if = "is_default")]
+    pub generic: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub locations: bool,
+    /// Leave out constants of more elements than this. `true` in JSON stands for 16.
+    #[serde(skip_serializing_if = "is_default", deserialize_with = "limit_or_switch")]
+    pub elide: Option<usize>,
+}
+
+fn limit_or_switch<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<usize>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "expected a number of elements or a boolean")]
+    enum Elide {
+        Limit(Option<usize>),
+        Switch(bool),
+    }
+    Ok(match Elide::deserialize(from)? {
+        Elide::Limit(limit) => limit,
+        Elide::Switch(on) => on.then_some(16),
+    })
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct RunRequest {
+    #[serde(skip_serializing_if = "is_default")]
+    pub entry: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub inputs: Vec<Input>,
+    /// How many calls to time.
+    #[serde(skip_serializing_if = "is_default")]
+    pub repeat: Option<u32>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub threads: Option<u32>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub simulate: bool,
+}
+
+impl Request {
+    pub const MAX_TILE_SIZE: u64 = 1 << 40;
+    pub const MAX_UNROLL: u64 = 64;
+
+    /// Says why the request is malformed, without looking at its program.
+    pub fn check(&self) -> Result<(), String> {
+        let factors = |list: &Option<Vec<u64>>, most| {
+            let product = crate::element_count(list.as_deref().unwrap_or_default());
+            product.is_some_and(|product| (1..=most).contains(&product))
+        };
+        let rules = [
+            (self.source.is_some() != self.kernel.is_some(), "give either `source` or `kernel`"),
+            (self.part != Some(0), "`part` counts from 1"),
+            (self.opt_level.is_none_or(|level| level <= 3), "`opt_level` is 0, 1, 2 or 3"),
+            (factors(&self.tile_size, Self::MAX_TILE_SIZE), "`tile_size` is from 1 to 2^40"),
+            (factors(&self.unroll_factors, Self::MAX_UNROLL), "`unroll_factors` is from 1 to 64"),
+        ];
+        first_broken(&rules)?;
+        self.run.as_ref().map_or(Ok(()), RunRequest::check)
+    }
+}
+
+impl RunRequest {
+    pub const MAX_REPEAT: u32 = 1_000_000;
+    pub const MAX_THREADS: u32 = 256;
+
+    fn check(&self) -> Result<(), String> {
+        let within = |value: Option<u32>, most| value.is_none_or(|n| (1..=most).contains(&n));
+        first_broken(&[
+            (within(self.repeat, Self::MAX_REPEAT), "`run.repeat` is from 1 to 1,000,000"),
+            (within(self.threads, Self::MAX_THREADS), "`run.threads` is from 1 to 256"),
+        ])?;
+        self.inputs.iter().zip(1..).try_for_each(|(input, number)| {
+            input.check().map_err(|cause| format!("input {number}: {cause}"))
+        })
+    }
+}
+
+fn first_broken(rules: &[(bool, &str)]) -> Result<(), String> {
+    rules.iter().find(|(holds, _)| !holds).map_or(Ok(()), |(_, rule)| Err((*rule).to_owned()))
+}
