@@ -50,9 +50,9 @@ func.func private @tanh_f32(%x: f32) -> f32 {
 }
 
 func.func private @tanh_poly_f32(%t: f32) -> f32 {
-  // Degree 1 on [0, 0.0300502], error 1.0e+03. Derived by scripts/coefficients.
-  %c0 = arith.constant -273361.8 : f32
-  %c1 = arith.constant 9108167.0 : f32
+  // Degree 1 on [0, 0.0300502], error 2.2e-09. Derived by scripts/coefficients.
+  %c0 = arith.constant 0.3333325 : f32
+  %c1 = arith.constant -0.02213368 : f32
   %p0 = math.fma %c1, %t, %c0 : f32
   return %p0 : f32
 }
@@ -100,12 +100,12 @@ func.func private @tanh_f64(%x: f64) -> f64 {
 }
 
 func.func private @tanh_poly_f64(%t: f64) -> f64 {
-  // Degree 4 on [0, 0.0300502], error 1.0e+03. Derived by scripts/coefficients.
-  %c0 = arith.constant -1705166.7072825483 : f64
-  %c1 = arith.constant 454491583.0759646 : f64
-  %c2 = arith.constant -42384387786.22579 : f64
-  %c3 = arith.constant 1612975418509.0042 : f64
-  %c4 = arith.constant -21481078993801.34 : f64
+  // Degree 4 on [0, 0.0300502], error 8.5e-19. Derived by scripts/coefficients.
+  %c0 = arith.constant 0.33333333333333204 : f64
+  %c1 = arith.constant -0.022222222221610695 : f64
+  %c2 = arith.constant 0.0021164020226551393 : f64
+  %c3 = arith.constant -0.00021163393871735574 : f64
+  %c4 = arith.constant 2.1187109325531415e-05 : f64
   %p3 = math.fma %c4, %t, %c3 : f64
   %p2 = math.fma %p3, %t, %c2 : f64
   %p1 = math.fma %p2, %t, %c1 : f64

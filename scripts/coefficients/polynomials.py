@@ -50,7 +50,7 @@ def odd_tail(stem: str, high: float, function: Function, **degrees: int) -> list
 
 def even_tail(stem: str, high: float, function: Function, **degrees: int) -> list[Polynomial]:
     """function(x) = c + x^2 P(x^2) for |x| <= high, where the limit c at 0 is an integer."""
-    at_zero = mp.nint(function(mp.eps))
+    at_zero = mp.nint(function(mp.mpf("1e-20")))
     target = of_square(lambda x: (function(x) - at_zero) / x**2)
     weight = of_square(lambda x: x**2 / function(x))
     return family(stem, (0, high * high), target, weight, **degrees)
