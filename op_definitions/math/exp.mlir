@@ -1,5 +1,11 @@
 // e^x = 2^n e^r, where n is the integer nearest to x / ln(2), so that |r| <= ln(2) / 2.
 
+func.func private @narrow_c128(complex<f64>) -> complex<f32>
+func.func private @widen_c64(complex<f32>) -> complex<f64>
+
+// From libm.
+func.func private @cexp(f64, f64) -> (f64, f64)
+
 func.func private @exp_f32(%x: f32) -> f32 {
   %one = arith.constant 1.0 : f32
   %r, %exponent = func.call @exp_reduce_f32(%x) : (f32) -> (f32, i32)
@@ -81,8 +87,8 @@ func.func private @exp_poly_f32(%t: f32) -> f32 {
   %c0 = arith.constant 0.9999997 : f32
   %c1 = arith.constant 0.49999148 : f32
   %c2 = arith.constant 0.16667637 : f32
-  %c3 = arith.constant 0.041898094 : f32
-  %c4 = arith.constant 0.008290286 : f32
+  %c3 = arith.constant 0.0418981 : f32
+  %c4 = arith.constant 0.008290317 : f32
   %p3 = math.fma %c4, %t, %c3 : f32
   %p2 = math.fma %p3, %t, %c2 : f32
   %p1 = math.fma %p2, %t, %c1 : f32
@@ -145,8 +151,8 @@ func.func private @exp_extreme_f64(%x: f64, %factor: f64) -> f64 {
   %clamped = arith.select %is_high, %highest, %raised : f64
   %r, %exponent = func.call @exp_reduce_f64(%clamped) : (f64) -> (f64, i64)
   %exp_r = func.call @exp_reduced_f64(%r) : (f64) -> f64
-  %tiny = arith.constant 2.3283064365386963e-10 : f64
-  %huge = arith.constant 4294967296.0 : f64
+  %tiny = arith.constant 5.421010862427522e-20 : f64
+  %huge = arith.constant 1.8446744073709552e+19 : f64
   %is_negative = arith.cmpf olt, %x, %zero : f64
   %last_step = arith.select %is_negative, %tiny, %huge : f64
   // Subtracting the bits of powers of two divides them.
@@ -166,14 +172,14 @@ func.func private @exp_poly_f64(%t: f64) -> f64 {
   %c0 = arith.constant 1.0 : f64
   %c1 = arith.constant 0.5000000000000011 : f64
   %c2 = arith.constant 0.16666666666666471 : f64
-  %c3 = arith.constant 0.04166666666652996 : f64
-  %c4 = arith.constant 0.008333333333473842 : f64
-  %c5 = arith.constant 0.001388888894338707 : f64
-  %c6 = arith.constant 0.00019841269532141107 : f64
-  %c7 = arith.constant 2.4801493443276374e-05 : f64
-  %c8 = arith.constant 2.755757321945966e-06 : f64
-  %c9 = arith.constant 2.7630119151454577e-07 : f64
-  %c10 = arith.constant 2.500235316253095e-08 : f64
+  %c3 = arith.constant 0.0416666666665298 : f64
+  %c4 = arith.constant 0.008333333333473586 : f64
+  %c5 = arith.constant 0.0013888888943434932 : f64
+  %c6 = arith.constant 0.000198412695335979 : f64
+  %c7 = arith.constant 2.480149339544632e-05 : f64
+  %c8 = arith.constant 2.7557571510628927e-06 : f64
+  %c9 = arith.constant 2.7630135028765586e-07 : f64
+  %c10 = arith.constant 2.500296562610013e-08 : f64
   %t2 = arith.mulf %t, %t : f64
   %p8 = math.fma %c10, %t2, %c8 : f64
   %p6 = math.fma %p8, %t2, %c6 : f64
@@ -186,4 +192,19 @@ func.func private @exp_poly_f64(%t: f64) -> f64 {
   %p1 = math.fma %tail, %t, %c1 : f64
   %p0 = math.fma %p1, %t, %c0 : f64
   return %p0 : f64
+}
+
+func.func private @exp_c128(%z: complex<f64>) -> complex<f64> {
+  %x = complex.re %z : complex<f64>
+  %y = complex.im %z : complex<f64>
+  %real, %imaginary = func.call @cexp(%x, %y) : (f64, f64) -> (f64, f64)
+  %result = complex.create %real, %imaginary : complex<f64>
+  return %result : complex<f64>
+}
+
+func.func private @exp_c64(%z: complex<f32>) -> complex<f32> {
+  %wide_z = func.call @widen_c64(%z) : (complex<f32>) -> complex<f64>
+  %wide = func.call @exp_c128(%wide_z) : (complex<f64>) -> complex<f64>
+  %result = func.call @narrow_c128(%wide) : (complex<f64>) -> complex<f32>
+  return %result : complex<f32>
 }

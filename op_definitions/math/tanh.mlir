@@ -7,6 +7,12 @@
 //
 // Near zero n is 0, and nothing cancels.
 
+func.func private @narrow_c128(complex<f64>) -> complex<f32>
+func.func private @widen_c64(complex<f32>) -> complex<f64>
+
+// From libm.
+func.func private @ctanh(f64, f64) -> (f64, f64)
+
 func.func private @tanh_f32(%x: f32) -> f32 {
   %one = arith.constant 1.0 : f32
   %half = arith.constant 0.5 : f32
@@ -52,7 +58,7 @@ func.func private @tanh_f32(%x: f32) -> f32 {
 func.func private @tanh_poly_f32(%t: f32) -> f32 {
   // Degree 1 on [0, 0.0300502], error 2.2e-09. Derived by scripts/coefficients.
   %c0 = arith.constant 0.3333325 : f32
-  %c1 = arith.constant -0.02213368 : f32
+  %c1 = arith.constant -0.022133661 : f32
   %p0 = math.fma %c1, %t, %c0 : f32
   return %p0 : f32
 }
@@ -102,13 +108,28 @@ func.func private @tanh_f64(%x: f64) -> f64 {
 func.func private @tanh_poly_f64(%t: f64) -> f64 {
   // Degree 4 on [0, 0.0300502], error 8.5e-19. Derived by scripts/coefficients.
   %c0 = arith.constant 0.33333333333333204 : f64
-  %c1 = arith.constant -0.022222222221610695 : f64
-  %c2 = arith.constant 0.0021164020226551393 : f64
-  %c3 = arith.constant -0.00021163393871735574 : f64
-  %c4 = arith.constant 2.1187109325531415e-05 : f64
+  %c1 = arith.constant -0.022222222221610705 : f64
+  %c2 = arith.constant 0.0021164020226567904 : f64
+  %c3 = arith.constant -0.00021163393880063407 : f64
+  %c4 = arith.constant 2.1187110657517572e-05 : f64
   %p3 = math.fma %c4, %t, %c3 : f64
   %p2 = math.fma %p3, %t, %c2 : f64
   %p1 = math.fma %p2, %t, %c1 : f64
   %p0 = math.fma %p1, %t, %c0 : f64
   return %p0 : f64
+}
+
+func.func private @tanh_c128(%z: complex<f64>) -> complex<f64> {
+  %x = complex.re %z : complex<f64>
+  %y = complex.im %z : complex<f64>
+  %real, %imaginary = func.call @ctanh(%x, %y) : (f64, f64) -> (f64, f64)
+  %result = complex.create %real, %imaginary : complex<f64>
+  return %result : complex<f64>
+}
+
+func.func private @tanh_c64(%z: complex<f32>) -> complex<f32> {
+  %wide_z = func.call @widen_c64(%z) : (complex<f32>) -> complex<f64>
+  %wide = func.call @tanh_c128(%wide_z) : (complex<f64>) -> complex<f64>
+  %result = func.call @narrow_c128(%wide) : (complex<f64>) -> complex<f32>
+  return %result : complex<f32>
 }

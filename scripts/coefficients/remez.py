@@ -13,10 +13,12 @@ Function: TypeAlias = Callable[[Real], Real]
 mp.prec = 256
 
 # Even, so that no point falls on the middle of an interval, where a target may be 0/0.
-GRID_POINTS = 600
+GRID_POINTS = 400
 MAX_EXCHANGES = 30
+# The best possible error lies between the lowest and the highest peak.
+LEVEL_ENOUGH = 1.01
 # The rounding of later coefficients is too small to be worth a refit.
-REFITS = 3
+REFITS = 2
 
 
 @dataclass(frozen=True)
@@ -76,8 +78,10 @@ def minimax(samples: list[Sample], degree: int) -> list[Real]:
     reference = [(2 * i + 1) * len(samples) // (2 * count) for i in range(count)]
     for _ in range(MAX_EXCHANGES):
         coefficients = level([samples[i] for i in reference])
-        peaks = alternating_peaks(errors(coefficients, samples), count)
-        if peaks == reference or len(peaks) < count:
+        error = errors(coefficients, samples)
+        peaks = alternating_peaks(error, count)
+        sizes = [abs(error[i]) for i in peaks]
+        if len(peaks) < count or max(sizes) < LEVEL_ENOUGH * min(sizes):
             break
         reference = peaks
     return coefficients

@@ -1,0 +1,20 @@
+// 1 / z for a complex z.
+
+func.func private @div_c128(complex<f64>, complex<f64>) -> complex<f64>
+func.func private @narrow_c128(complex<f64>) -> complex<f32>
+func.func private @widen_c64(complex<f32>) -> complex<f64>
+
+func.func private @reciprocal_c128(%z: complex<f64>) -> complex<f64> {
+  %one = arith.constant 1.0 : f64
+  %zero = arith.constant 0.0 : f64
+  %numerator = complex.create %one, %zero : complex<f64>
+  %result = func.call @div_c128(%numerator, %z) : (complex<f64>, complex<f64>) -> complex<f64>
+  return %result : complex<f64>
+}
+
+func.func private @reciprocal_c64(%z: complex<f32>) -> complex<f32> {
+  %wide_z = func.call @widen_c64(%z) : (complex<f32>) -> complex<f64>
+  %wide = func.call @reciprocal_c128(%wide_z) : (complex<f64>) -> complex<f64>
+  %result = func.call @narrow_c128(%wide) : (complex<f64>) -> complex<f32>
+  return %result : complex<f32>
+}
