@@ -70,13 +70,16 @@ func.func private @lgamma_reflect_f32(%x: f32, %multiplier: f32, %subtrahend: f3
   %is_pole = arith.cmpf ueq, %r, %zero : f32
   %usual = arith.select %is_pole, %infinity, %difference : f32
 
-  // Beside each pole from about -5 to -10 lies a zero, where the two terms cancel.
-  %tolerated_loss = arith.constant 2.5 : f32
+  // Beside each pole from about -6 to -10 lies a zero, where the two terms cancel.
+  %tolerated_loss = arith.constant 3.5 : f32
   %size = math.absf %usual : f32
   %is_below_one = arith.cmpf olt, %size, %one : f32
   %unit = arith.select %is_below_one, %one, %size : f32
   %limit = arith.mulf %unit, %tolerated_loss : f32
-  %cancels = arith.cmpf ogt, %subtrahend, %limit : f32
+  %is_lossy = arith.cmpf ogt, %subtrahend, %limit : f32
+  // A positive lane can get here beside a negative one, and must not cause a call.
+  %is_negative = arith.cmpf olt, %x, %zero : f32
+  %cancels = arith.andi %is_lossy, %is_negative : i1
   %result = scf.if %cancels -> (f32) {
     %accurate = func.call @lgammaf(%x) : (f32) -> f32
     scf.yield %accurate : f32
@@ -192,13 +195,16 @@ func.func private @lgamma_reflect_f64(%x: f64, %multiplier: f64, %subtrahend: f6
   %is_pole = arith.cmpf ueq, %r, %zero : f64
   %usual = arith.select %is_pole, %infinity, %difference : f64
 
-  // Beside each pole from about -5 to -20 lies a zero, where the two terms cancel.
-  %tolerated_loss = arith.constant 2.5 : f64
+  // Beside each pole from about -6 to -20 lies a zero, where the two terms cancel.
+  %tolerated_loss = arith.constant 3.5 : f64
   %size = math.absf %usual : f64
   %is_below_one = arith.cmpf olt, %size, %one : f64
   %unit = arith.select %is_below_one, %one, %size : f64
   %limit = arith.mulf %unit, %tolerated_loss : f64
-  %cancels = arith.cmpf ogt, %subtrahend, %limit : f64
+  %is_lossy = arith.cmpf ogt, %subtrahend, %limit : f64
+  // A positive lane can get here beside a negative one, and must not cause a call.
+  %is_negative = arith.cmpf olt, %x, %zero : f64
+  %cancels = arith.andi %is_lossy, %is_negative : i1
   %result = scf.if %cancels -> (f64) {
     %accurate = func.call @lgamma(%x) : (f64) -> f64
     scf.yield %accurate : f64

@@ -169,8 +169,17 @@ POLYNOMIALS = [
         f64=6,
     ),
     *family("lgamma", (-1, 1), lambda u: mp.loggamma(2 + u) / u, lambda u: u, f32=9, f64=24),
-    *family("stirling", (0, 0.25), of_square(lambda v: stirling_tail(1 / v)), mp.sqrt, f32=2, f64=11),
-    *family("sinpi", (0, 0.25), of_square(mp.sincpi), of_square(lambda r: 1 / mp.sincpi(r)), f32=4, f64=8),
+    *family(
+        "stirling", (0, 0.25), of_square(lambda v: stirling_tail(1 / v)), mp.sqrt, f32=2, f64=11
+    ),
+    *family(
+        "sinpi",
+        (0, 0.25),
+        of_square(mp.sincpi),
+        of_square(lambda r: 1 / mp.sincpi(r)),
+        f32=4,
+        f64=8,
+    ),
     *family("digamma", (0, 4 / 9), digamma_tail, lambda t: t, f32=3, f64=16),
     *family(
         "cotpi",
