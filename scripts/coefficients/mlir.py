@@ -12,9 +12,9 @@ HORNER_TERMS = 2
 def derive(polynomial: Polynomial) -> str:
     p = polynomial
     fitted = fit(p.target, p.weight, p.low, p.high, p.degree, p.bits)
+    summary = f"Degree {p.degree} on [{p.low:.6g}, {p.high:.6g}], error {float(fitted.error):.1e}"
     body = [
-        f"// Degree {p.degree} on [{p.low:.6g}, {p.high:.6g}], error {float(fitted.error):.1e}."
-        " Derived by scripts/coefficients.",
+        f"// {summary}. Derived by scripts/coefficients.",
         *(
             f"%c{i} = arith.constant {literal(c, p.bits)} : {p.type}"
             for i, c in enumerate(fitted.coefficients)
