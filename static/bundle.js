@@ -1,0 +1,52 @@
+// `node static/bundle.js BINDINGS SITE` bundles wasm-bindgen's output, the editor and the styles
+// into the folder SITE. A file that is already right is left alone, as the server embeds them.
+
+import { build } from "esbuild";
+import fs from "node:fs";
+import path from "node:path";
+import process from "node:process";
+import { Buffer } from "node:buffer";
+import { fileURLToPath } from "node:url";
+
+const here = path.dirname(fileURLToPath(import.meta.url));
+const [bindings, site] = process.argv.slice(2).map((folder) => path.resolve(folder));
+const assets = path.join(site, "assets");
+
+const { outputFiles } = await build({
+  absWorkingDir: here,
+  entryPoints: ["main.js", "icon.svg"],
+  alias: { page: bindings, "lowerdeck-editor": "./editor/index.ts" },
+  loader: { ".wasm": "file", ".woff2": "file", ".svg": "copy" },
+  outdir: assets,
+  entryNames: "[name]-[hash]",
+  assetNames: "[name]-[hash]",
+  bundle: true,
+  minify: true,
+  format: "esm",
+  target: ["chrome114", "firefox125", "safari17"],
+  write: false,
+});
+
+const files = new Map(outputFiles.map((file) => [file.path, Buffer.from(file.contents)]));
+const hashed = new Map(
+  [...files.keys()]
+    .map((file) => path.basename(file))
+    .map((name) => [name.replace(/-\w+\./, "."), name]),
+);
+const html = fs
+  .readFileSync(path.join(here, "index.html"), "utf8")
+  .replace(/{(.+?)}/g, (_, name) => {
+    if (!hashed.has(name)) throw new Error(`index.html names ${name}, which is not in the bundle`);
+    return `assets/${hashed.get(name)}`;
+  });
+files.set(path.join(site, "index.html"), Buffer.from(html));
+
+fs.mkdirSync(assets, { recursive: true });
+for (const [file, contents] of files) {
+  if (!fs.existsSync(file) || !contents.equals(fs.readFileSync(file))) {
+    fs.writeFileSync(file, contents);
+  }
+}
+for (const name of fs.readdirSync(assets)) {
+  if (!files.has(path.join(assets, name))) fs.rmSync(path.join(assets, name));
+}

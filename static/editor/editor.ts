@@ -1,0 +1,91 @@
+// The source editor.
+
+import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import { type Diagnostic, lintKeymap, setDiagnostics } from "@codemirror/lint";
+import { EditorState, type Extension, type Text } from "@codemirror/state";
+import {
+  EditorView,
+  highlightActiveLineGutter,
+  keymap,
+  lineNumbers,
+  type ViewUpdate,
+} from "@codemirror/view";
+import { paint, type Painter } from "./paint";
+import { reading } from "./reading";
+
+/** A `Diagnostic` of the API. */
+interface Problem {
+  severity: "error" | "warning" | "note";
+  message: string;
+  line?: number;
+  column?: number;
+}
+
+export class Editor {
+  private readonly view: EditorView;
+  private readonly extensions: Extension;
+
+  /** `onEdit` also learns whether a paste replaced the whole text. */
+  constructor(
+    parent: HTMLElement,
+    painter: Painter,
+    onEdit: (text: string, whole: boolean) => void,
+  ) {
+    this.extensions = [
+      reading("Source"),
+      lineNumbers(),
+      highlightActiveLineGutter(),
+      history(),
+      keymap.of([...defaultKeymap, ...historyKeymap, ...lintKeymap, indentWithTab]),
+      paint(painter, "text"),
+      // The page opens a dropped file; CodeMirror would insert it at the pointer.
+      EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
+      EditorView.updateListener.of((update) => {
+        if (update.docChanged) onEdit(update.state.doc.toString(), isWholePaste(update));
+      }),
+    ];
+    this.view = new EditorView({ parent, extensions: this.extensions });
+  }
+
+  /** Starts afresh with another text. The way back from that is the browser's Back. */
+  open(text: string): void {
+    this.view.setState(EditorState.create({ doc: text, extensions: this.extensions }));
+    this.view.dispatch({ effects: EditorView.scrollIntoView(0) });
+  }
+
+  underline(problemsJson: string): void {
+    const { state } = this.view;
+    const diagnostics = (JSON.parse(problemsJson) as Problem[]).flatMap((problem): Diagnostic[] => {
+      if (problem.line === undefined) return [];
+      const severity = problem.severity === "note" ? "info" : problem.severity;
+      const place = wordAt(state.doc, problem.line, problem.column ?? 1);
+      return [{ ...place, severity, message: problem.message }];
+    });
+    this.view.dispatch(setDiagnostics(state, diagnostics));
+  }
+
+  goTo(line: number, column: number): void {
+    const anchor = wordAt(this.view.state.doc, line, column).from;
+    const effects = EditorView.scrollIntoView(anchor, { y: "center" });
+    this.view.dispatch({ selection: { anchor }, effects });
+    this.view.focus();
+  }
+}
+
+function isWholePaste(update: ViewUpdate): boolean {
+  let replaced = 0;
+  update.changes.iterChangedRanges((from, to) => (replaced += to - from));
+  const pasted = update.transactions.some((change) => change.isUserEvent("input.paste"));
+  return pasted && replaced === update.startState.doc.length;
+}
+
+/** The server counts a column in characters, from 1; CodeMirror counts UTF-16 units. */
+function wordAt(doc: Text, lineNumber: number, column: number): { from: number; to: number } {
+  const line = doc.line(Math.max(1, Math.min(lineNumber, doc.lines)));
+  const before = Array.from(line.text).slice(0, Math.max(0, column - 1));
+  const start = before.join("").length;
+  const word = /^("[^"]*"|[%@^#!]?[\w.$]+|.?)/u.exec(line.text.slice(start))?.[0] ?? "";
+  // An error at the end of a line, such as a missing type, marks the last character.
+  const from = line.from + (word ? start : Math.max(0, start - 1));
+  return { from, to: line.from + start + word.length };
+}

@@ -1,0 +1,5 @@
+// What `web/src/code.rs` imports. The page's logic is in Rust; this folder only drives CodeMirror.
+
+export { copyText } from "./clipboard";
+export { Editor } from "./editor";
+export { Viewer } from "./viewer";

@@ -1,0 +1,21 @@
+// What the editor and the viewer share: moving about, finding, and matching brackets.
+
+import { standardKeymap } from "@codemirror/commands";
+import { bracketMatching } from "@codemirror/language";
+import { highlightSelectionMatches, search, searchKeymap } from "@codemirror/search";
+import { EditorState, type Extension } from "@codemirror/state";
+import { EditorView, highlightSpecialChars, keymap } from "@codemirror/view";
+
+export function reading(label: string): Extension {
+  return [
+    // A double click then takes `%arg0` or `arith.addf` whole, and lights its other uses.
+    EditorState.languageData.of(() => [{ wordChars: "%.@^#!$", commentTokens: { line: "//" } }]),
+    highlightSelectionMatches({ wholeWords: true, minSelectionLength: 2, maxMatches: 1000 }),
+    highlightSpecialChars(),
+    bracketMatching(),
+    search({ top: true }),
+    // Mod-Enter is the page's key for Run.
+    keymap.of([{ key: "Mod-Enter", run: () => true }, ...searchKeymap, ...standardKeymap]),
+    EditorView.contentAttributes.of({ "aria-label": label }),
+  ];
+}

@@ -1,0 +1,43 @@
+//! A coloured part of a line.
+
+use std::ops::Range;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Span {
+    /// In bytes.
+    pub range: Range<usize>,
+    pub colour: Colour,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Colour {
+    Op,
+    Value,
+    Type,
+    Attribute,
+    Symbol,
+    Number,
+    String,
+    Keyword,
+    Comment,
+    /// A word that a template's expansion replaces.
+    Placeholder,
+}
+
+impl Colour {
+    /// The class in the style sheet.
+    pub fn class(self) -> &'static str {
+        match self {
+            Self::Op => "ir-op",
+            Self::Value => "ir-value",
+            Self::Type => "ir-type",
+            Self::Attribute => "ir-attribute",
+            Self::Symbol => "ir-symbol",
+            Self::Number => "ir-number",
+            Self::String => "ir-string",
+            Self::Keyword => "ir-keyword",
+            Self::Comment => "ir-comment",
+            Self::Placeholder => "ir-placeholder",
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! The server's routes. Dropping a call's future closes its connection, which ends its job.
+
+use futures::{Stream, stream};
+use gloo_net::http::{Request as Http, RequestBuilder, Response};
+use gloo_timers::future::TimeoutFuture;
+use js_sys::Uint8Array;
+use lowerdeck_api::{ErrorBody, Kernel, KernelList, Progress, Request, StepIndex, Trace};
+use std::fmt;
+use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{AbortController, ReadableStreamDefaultReader, ReadableStreamReadResult};
+
+/// How often a request waits out a full queue before it gives up.
+const RETRIES: u32 = 3;
+
+#[derive(Debug)]
+pub enum Error {
+    Unreachable,
+    /// The server no longer has the trace.
+    Expired,
+    Refused(String),
+    Unreadable(serde_json::Error),
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Unreachable => f.write_str("The server does not answer. Is it still running?"),
+            Self::Expired => f.write_str("The server no longer has this trace."),
+            Self::Refused(cause) => f.write_str(cause),
+            Self::Unreadable(cause) => {
+                write!(f, "The server's answer is unreadable ({cause}). Reload the page.")
+            }
+        }
+    }
+}
+
+pub async fn kernels() -> Result<Vec<Kernel>, Error> {
+    let text = Call::get("kernels").await?.text().await?;
+    Ok(serde_json::from_str::<KernelList>(&text).map_err(Error::Unreadable)?.kernels)
+}
+
+pub async fn step_text(trace: &str, step: StepIndex) -> Result<String, Error> {
+    Call::get(&format!("traces/{trace}/steps/{step}")).await?.text().await
+}
+
+pub async fn compile(request: &Request) -> Result<Trace, Error> {
+    // Parsed here and not by the browser, whose JSON rounds 64-bit integers.
+    let text = Call::post("compile", request).await?.text().await?;
+    serde_json::from_str(&text).map_err(Error::Unreadable)
+}
+
+/// Never ends by itself: a body that stops before `Progress::Done` is an error.
+pub async fn compile_stream(
+    request: &Request,
+) -> Result<impl Stream<Item = Result<Progress, Error>> + use<>, Error> {
+    let call = Call::post("compile/stream", request).await?;
+    let reader = call.response.body().ok_or(Error::Unreachable)?.get_reader().unchecked_into();
+    let lines = Lines { reader, unread: Vec::new(), _call: call };
+    Ok(stream::unfold(lines, async |mut lines| {
+        let line = lines.next().await;
+        let parse = |line: Vec<u8>| serde_json::from_slice(&line).map_err(Error::Unreadable);
+        Some((line.and_then(parse), lines))
+    }))
+}
+
+struct Lines {
+    reader: ReadableStreamDefaultReader,
+    unread: Vec<u8>,
+    _call: Call,
+}
+
+impl Lines {
+    async fn next(&mut self) -> Result<Vec<u8>, Error> {
+        let mut searched = 0;
+        loop {
+            if let Some(end) = self.unread[searched..].iter().position(|&byte| byte == b'\n') {
+                return Ok(self.unread.drain(..=searched + end).collect());
+            }
+            searched = self.unread.len();
+            let chunk = JsFuture::from(self.reader.read()).await.map_err(|_| Error::Unreachable)?;
+            let bytes = chunk.unchecked_into::<ReadableStreamReadResult>().get_value();
+            let bytes = bytes.dyn_into::<Uint8Array>().map_err(|_| Error::Unreachable)?;
+            self.unread.extend(bytes.to_vec());
+        }
+    }
+}
+
+struct Call {
+    response: Response,
+    _connection: Connection,
+}
+
+struct Connection(AbortController);
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        self.0.abort();
+    }
+}
+
+impl Call {
+    async fn get(route: &str) -> Result<Self, Error> {
+        Self::send(Http::get, route, None).await
+    }
+
+    async fn post(route: &str, request: &Request) -> Result<Self, Error> {
+        let body = serde_json::to_string(request).expect("a request is plain data");
+        Self::send(Http::post, route, Some(&body)).await
+    }
+
+    async fn send(
+        method: fn(&str) -> RequestBuilder,
+        route: &str,
+        body: Option<&str>,
+    ) -> Result<Self, Error> {
+        let mut retries = 0..RETRIES;
+        loop {
+            let connection = Connection(AbortController::new().map_err(|_| Error::Unreachable)?);
+            // Relative, so that the site can live under a path.
+            let http = method(&format!("api/v1/{route}"));
+            let http = http.abort_signal(Some(&connection.0.signal()));
+            let http = match body {
+                Some(body) => http.header("Content-Type", "application/json").body(body),
+                None => http.build(),
+            };
+            let sent = http.map_err(|_| Error::Unreachable)?.send().await;
+            let response = sent.map_err(|_| Error::Unreachable)?;
+            let wait = response.headers().get("Retry-After").and_then(|s| s.parse::<u32>().ok());
+            let call = Self { response, _connection: connection };
+            match (call.response.status(), wait) {
+                (200, _) => return Ok(call),
+                (410, _) => return Err(Error::Expired),
+                (429 | 503, Some(seconds)) if retries.next().is_some() => {
+                    TimeoutFuture::new(seconds.clamp(1, 30) * 1000).await;
+                }
+                (status, _) => {
+                    let body = serde_json::from_str::<ErrorBody>(&call.text().await?);
+                    let unexplained = |_| format!("The server answered with status {status}.");
+                    return Err(Error::Refused(body.map_or_else(unexplained, |body| body.error)));
+                }
+            }
+        }
+    }
+
+    async fn text(self) -> Result<String, Error> {
+        self.response.text().await.map_err(|_| Error::Unreachable)
+    }
+}

@@ -1,0 +1,39 @@
+//! The playground: a source on the left, its trace on the right.
+//!
+//! `model` holds what the page knows and talks to the server; `panes` draws it.
+
+mod file_drop;
+mod keys;
+mod model;
+mod panes;
+
+use crate::controls::{Axis, Splitter};
+use leptos::prelude::*;
+use lowerdeck_api::Kernel;
+use model::Playground;
+use panes::{Notice, PassList, RunPane, SourcePane, StepPane, Toolbar};
+
+#[component]
+pub fn PlaygroundPage(kernels: Vec<Kernel>) -> impl IntoView {
+    let page = Playground::start(kernels);
+    keys::listen(page);
+    let dragging = file_drop::listen(page);
+    let (width, height) = (RwSignal::new(35.0), RwSignal::new(60.0));
+    let percent = |share: RwSignal<f64>| move || format!("{}%", share.get());
+    view! {
+        <Toolbar page />
+        <main class="playground" class:dragging=dragging>
+            <div class="program" style:width=percent(width)>
+                <div class="source-slot" style:height=percent(height)>
+                    <SourcePane page />
+                </div>
+                <Splitter label="Height of the source" axis=Axis::Y percent=height />
+                <RunPane page />
+            </div>
+            <Splitter label="Width of the source" axis=Axis::X percent=width />
+            <PassList page />
+            <StepPane page />
+        </main>
+        <Notice page />
+    }
+}

@@ -1,0 +1,114 @@
+//! The texts that come with Lowerdeck: the examples, and the server's kernel templates.
+
+use super::{State, address};
+use lowerdeck_api::Kernel;
+
+#[derive(PartialEq)]
+pub struct Example {
+    pub name: &'static str,
+    pub title: &'static str,
+    source: &'static str,
+    /// How it opens, as the query of an address.
+    view: &'static str,
+}
+
+macro_rules! example {
+    ($name:literal, $title:literal, $view:expr) => {
+        Example {
+            name: $name,
+            title: $title,
+            source: include_str!(concat!("../../../../static/examples/", $name, ".mlir")),
+            view: $view,
+        }
+    };
+}
+
+/// The page opens on the first.
+pub static EXAMPLES: &[Example] = &[
+    example!(
+        "hypot",
+        "hypot: four ops, one loop",
+        "step=kernel-fuse&wrap=1&in1=[[3], [5], [8]]&in2=[4, 12, 15]"
+    ),
+    example!("gelu", "gelu", "step=kernel-fuse&wrap=1&in1=[-2, -1, -0.5, 0, 0.5, 1, 2]"),
+    example!("swish", "swish", "step=kernel-fuse&wrap=1&in1=[-2, -1, -0.5, 0, 0.5, 1, 2]"),
+    example!("clamp", "clamp", "step=kernel-fuse&wrap=1&in1=[[-3, 0, 2], [5, 6, 9]]&in2=0&in3=6"),
+    example!(
+        "matmul",
+        "matmul in linalg",
+        concat!(
+            "step=convert-linalg-to-loops&diff=1",
+            "&in1=[[1, 2, 3], [4, 5, 6]]&in2=[[1, 0], [0, 1], [1, 1]]"
+        )
+    ),
+    example!("vectors", "vectors and vector.print", "step=emit-assembly"),
+    example!(
+        "tiling",
+        "loop tiling: a given pipeline",
+        concat!(
+            "step=affine-loop-tile&diff=1&in1=iota&in2=zeros&pipeline=",
+            "--affine-loop-tile=tile-size=4\n--lower-affine --convert-scf-to-cf\n",
+            "--convert-to-llvm --reconcile-unrealized-casts"
+        )
+    ),
+];
+
+impl Example {
+    pub fn state(&self) -> State {
+        let mut state = State { source: self.source.into(), ..State::default() };
+        address::apply(self.view, &mut state);
+        state
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    Example(&'static Example),
+    Kernel(&'static Kernel),
+}
+
+impl Origin {
+    pub fn state(self) -> State {
+        match self {
+            Self::Example(example) => example.state(),
+            Self::Kernel(kernel) => State::of_kernel(kernel),
+        }
+    }
+
+    /// How an address names it.
+    pub fn parameter(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Example(example) => ("example", example.name),
+            Self::Kernel(kernel) => ("kernel", &kernel.name),
+        }
+    }
+
+    fn source(self) -> &'static str {
+        match self {
+            Self::Example(example) => example.source,
+            Self::Kernel(kernel) => &kernel.source,
+        }
+    }
+}
+
+pub struct Catalog {
+    pub kernels: Vec<Kernel>,
+}
+
+impl Catalog {
+    pub fn origins(&'static self) -> impl Iterator<Item = Origin> {
+        EXAMPLES.iter().map(Origin::Example).chain(self.kernels.iter().map(Origin::Kernel))
+    }
+
+    pub fn origin_of(&'static self, source: &str) -> Option<Origin> {
+        self.origins().find(|origin| origin.source() == source)
+    }
+
+    pub fn find(&'static self, key: &str, name: &str) -> Option<Origin> {
+        self.origins().find(|origin| origin.parameter() == (key, name))
+    }
+
+    pub fn kernel(&self, name: &str) -> Option<&Kernel> {
+        self.kernels.iter().find(|kernel| kernel.name == name)
+    }
+}

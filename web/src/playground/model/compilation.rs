@@ -1,0 +1,114 @@
+//! Compiles whatever the page asks for, and decides which trace is on screen meanwhile.
+
+use crate::{client, latest::Latest};
+use futures::{
+    StreamExt,
+    future::{Either, select},
+};
+use gloo_timers::future::TimeoutFuture;
+use leptos::prelude::*;
+use lowerdeck_api::{Diagnostic, Progress, Request, Status, StepKind, Trace};
+use std::{pin::pin, sync::Arc};
+
+/// The pause in typing after which to compile.
+const PAUSE_MS: u32 = 150;
+/// A quick compile replaces the old trace in one go. A slower one shows its steps at this pace.
+const PROGRESS_MS: u32 = 300;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Phase {
+    #[default]
+    Compiling,
+    Done {
+        millis: u64,
+    },
+    /// The text did not parse. The trace on screen is of an earlier one.
+    Unparsed,
+    /// The server gave no trace.
+    Unanswered,
+}
+
+pub struct Compiled {
+    pub request: Arc<Request>,
+    pub trace: Trace,
+    pub finished: bool,
+}
+
+impl Compiled {
+    pub fn reaches_machine_code(&self) -> bool {
+        let last = self.trace.steps.last();
+        self.trace.status == Status::Ok && last.is_some_and(|step| step.kind == StepKind::Asm)
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Compilation {
+    pub phase: RwSignal<Phase>,
+    /// The last whole trace of a text that parsed.
+    pub finished: RwSignal<Option<Arc<Compiled>>>,
+    /// That, or the steps so far of a slow compile.
+    pub shown: RwSignal<Option<Arc<Compiled>>>,
+    /// Of the last answer, whichever trace is shown.
+    pub diagnostics: RwSignal<Vec<Diagnostic>>,
+    task: Latest,
+}
+
+impl Compilation {
+    pub fn follow(self, request: Memo<Arc<Request>>, is_typing: impl Fn() -> bool + 'static) {
+        Effect::new(move || self.start(request.get(), if is_typing() { PAUSE_MS } else { 0 }));
+    }
+
+    pub fn start(self, request: Arc<Request>, after_ms: u32) {
+        self.phase.set(Phase::Compiling);
+        self.task.start(async move {
+            if after_ms > 0 {
+                TimeoutFuture::new(after_ms).await;
+            }
+            let started = js_sys::Date::now();
+            let (phase, diagnostics) = match self.receive(&request).await {
+                Ok(trace) if has_parsed(&trace) => {
+                    let diagnostics = trace.diagnostics.clone();
+                    self.finished.set(Some(Arc::new(Compiled { request, trace, finished: true })));
+                    (Phase::Done { millis: (js_sys::Date::now() - started) as u64 }, diagnostics)
+                }
+                Ok(trace) => (Phase::Unparsed, trace.diagnostics),
+                Err(error) => (Phase::Unanswered, vec![Diagnostic::error(error.to_string())]),
+            };
+            self.shown.set(self.finished.get_untracked());
+            self.diagnostics.set(diagnostics);
+            self.phase.set(phase);
+        });
+    }
+
+    async fn receive(self, request: &Arc<Request>) -> Result<Trace, client::Error> {
+        let mut lines = pin!(client::compile_stream(request).await?);
+        let mut trace = Trace::default();
+        let mut published = 0;
+        let mut tick = TimeoutFuture::new(PROGRESS_MS);
+        loop {
+            match select(lines.next(), &mut tick).await {
+                Either::Left((line, _)) => match line.ok_or(client::Error::Unreachable)?? {
+                    Progress::Started { id } => trace.id = id,
+                    Progress::Step(step) => trace.steps.push(step),
+                    Progress::Done(trace) => return Ok(*trace),
+                },
+                Either::Right(_) => {
+                    tick = TimeoutFuture::new(PROGRESS_MS);
+                    if has_parsed(&trace) && trace.steps.len() > published {
+                        published = trace.steps.len();
+                        let (request, trace) = (request.clone(), trace.clone());
+                        self.shown.set(Some(Arc::new(Compiled {
+                            request,
+                            trace,
+                            finished: false,
+                        })));
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn has_parsed(trace: &Trace) -> bool {
+    trace.steps.len() > 1
+}

@@ -1,0 +1,78 @@
+//! Runs the program, apart from compiling it, so that new inputs leave the trace alone.
+
+use crate::{client, latest::Latest};
+use leptos::prelude::*;
+use lowerdeck_api::{Diagnostic, Request, Run};
+use std::sync::Arc;
+
+pub struct Outcome {
+    /// What was run, to tell when the page has moved on from it.
+    pub request: Result<Request, String>,
+    pub run: Option<Run>,
+    pub errors: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Activity {
+    #[default]
+    Idle,
+    /// Asked for while the text was still compiling.
+    Waiting,
+    Running,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Execution {
+    pub outcome: RwSignal<Option<Arc<Outcome>>>,
+    activity: RwSignal<Activity>,
+    task: Latest,
+}
+
+impl Execution {
+    pub fn is_busy(self) -> bool {
+        self.activity.get() != Activity::Idle
+    }
+
+    pub fn is_waiting(self) -> bool {
+        self.activity.get() == Activity::Waiting
+    }
+
+    pub fn wait(self) {
+        self.activity.set(Activity::Waiting);
+    }
+
+    pub fn start(self, request: Result<Request, String>) {
+        self.activity.set(Activity::Running);
+        self.task.start(async move {
+            let answer = match &request {
+                Ok(request) => client::compile(request).await.map_err(|error| error.to_string()),
+                Err(cause) => Err(cause.clone()),
+            };
+            let (run, mut errors) = match answer {
+                Ok(trace) => (trace.run, trace.diagnostics),
+                Err(cause) => (None, vec![Diagnostic::error(cause)]),
+            };
+            // Warnings are the compile's, and stand under the source already.
+            errors.retain(|diagnostic| diagnostic.is_error() || run.is_none());
+            self.outcome.set(Some(Arc::new(Outcome { request, run, errors })));
+            self.activity.set(Activity::Idle);
+        });
+    }
+
+    /// The program has changed, so a run of the old one would only hold up the compile.
+    pub fn supersede(self) {
+        if !self.is_waiting() {
+            self.stop();
+        }
+    }
+
+    pub fn stop(self) {
+        self.task.cancel();
+        self.activity.set(Activity::Idle);
+    }
+
+    pub fn clear(self) {
+        self.stop();
+        self.outcome.set(None);
+    }
+}

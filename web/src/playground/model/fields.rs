@@ -1,0 +1,147 @@
+//! Each choice as text, declared once for both the address and the options menu.
+
+use super::State;
+use crate::units::joined;
+use lowerdeck_api::{Input, Request, RunRequest, Target};
+use std::{ops::RangeInclusive, str::FromStr};
+
+pub struct Field {
+    /// Its name in the address. Where the API has the same field, the same name.
+    pub key: &'static str,
+    /// Absent for a choice that has a control of its own.
+    pub menu: Option<MenuEntry>,
+    /// Empty for the default.
+    pub get: fn(&State) -> String,
+    pub set: fn(&mut State, &str) -> Result<(), String>,
+}
+
+#[derive(Clone, Copy)]
+pub struct MenuEntry {
+    pub group: &'static str,
+    pub label: &'static str,
+    /// What an empty box stands for. A switch has none.
+    pub default: Option<&'static str>,
+}
+
+/// A field whose text comes from `$show` and whose value comes from `$read`.
+macro_rules! field {
+    ($key:literal, $($path:ident).+, $show:expr, $read:expr) => {
+        Field {
+            key: $key,
+            menu: None,
+            get: |state| $show(&state.$($path).+),
+            set: |state, text| $read(text).map(|value| state.$($path).+ = value),
+        }
+    };
+    ($key:literal, switch $($path:ident).+) => {
+        field!($key, $($path).+, show_switch, read_switch)
+    };
+    ($key:literal, $($path:ident).+) => {
+        field!($key, $($path).+, show, read)
+    };
+    ($key:literal, $($path:ident).+ in $range:expr) => {
+        field!($key, $($path).+, show, |text| read_within(text, $range))
+    };
+    ($key:literal, $($path:ident).+, factors to $most:expr) => {
+        field!($key, $($path).+, show_factors, |text| read_factors(text, $most))
+    };
+}
+
+pub static FIELDS: &[Field] = &[
+    field!("elem_type", options.elem_type),
+    field!("output_type", options.output_type),
+    field!("target", options.target, show_target, read_target),
+    field!("pipeline", options.pipeline),
+    field!("entry", entry),
+    field!("step", step, String::clone, |text: &str| Ok(text.to_owned())),
+    field!("diff", switch diff),
+    field!("wrap", switch wrap),
+    field!("generic", switch options.print.generic),
+    field!("unchanged", switch unchanged),
+    field!("allow_unregistered", switch options.allow_unregistered)
+        .switch("Source", "Allow unregistered dialects"),
+    field!("part", options.part in 1..=1_000_000).text("Source", "Part (// -----)", "whole"),
+    field!("locations", switch options.print.locations).switch("Printing", "Locations"),
+    field!("elide", options.print.elide in 0..=1_000_000_000).text(
+        "Printing",
+        "Elide constants over",
+        "never",
+    ),
+    field!("tile_size", options.tile_size, factors to Request::MAX_TILE_SIZE).text(
+        "Template",
+        "Tile size",
+        "kernel's own",
+    ),
+    field!("unroll_factors", options.unroll_factors, factors to Request::MAX_UNROLL).text(
+        "Template",
+        "Unroll factors",
+        "kernel's own",
+    ),
+    field!("specialize", switch options.specialize).switch("Template", "Specialize to the inputs"),
+    field!("opt_level", options.opt_level in 0..=3).text("LLVM", "Optimization level", "2"),
+    field!("cpu", options.cpu).text("LLVM", "CPU", "host"),
+    field!("fast_math", switch options.fast_math).switch("LLVM", "Fast math"),
+    field!("threads", threads in 1..=RunRequest::MAX_THREADS).text("Run", "Threads", "all"),
+    field!("repeat", repeat in 1..=RunRequest::MAX_REPEAT).text("Run", "Calls to time", "100"),
+];
+
+impl Field {
+    const fn switch(self, group: &'static str, label: &'static str) -> Self {
+        Self { menu: Some(MenuEntry { group, label, default: None }), ..self }
+    }
+
+    const fn text(self, group: &'static str, label: &'static str, default: &'static str) -> Self {
+        Self { menu: Some(MenuEntry { group, label, default: Some(default) }), ..self }
+    }
+}
+
+fn show<T: ToString>(value: &Option<T>) -> String {
+    value.as_ref().map(T::to_string).unwrap_or_default()
+}
+
+fn read<T: FromStr<Err: ToString>>(text: &str) -> Result<Option<T>, String> {
+    let value = (!text.is_empty()).then(|| text.parse());
+    value.transpose().map_err(|cause: T::Err| cause.to_string())
+}
+
+fn read_within<T>(text: &str, range: RangeInclusive<T>) -> Result<Option<T>, String>
+where
+    T: FromStr<Err: ToString> + PartialOrd + std::fmt::Display,
+{
+    let value = read(text).ok().filter(|value| value.as_ref().is_none_or(|n| range.contains(n)));
+    value.ok_or_else(|| format!("a whole number from {} to {}", range.start(), range.end()))
+}
+
+fn show_switch(on: &bool) -> String {
+    if *on { "1" } else { "" }.into()
+}
+
+fn read_switch(text: &str) -> Result<bool, String> {
+    Ok(!matches!(text, "" | "0" | "false"))
+}
+
+fn show_target(target: &Target) -> String {
+    if *target == Target::Gpu { "gpu" } else { "" }.into()
+}
+
+fn read_target(text: &str) -> Result<Target, String> {
+    match text {
+        "" | "cpu" => Ok(Target::Cpu),
+        "gpu" => Ok(Target::Gpu),
+        _ => Err("cpu or gpu".into()),
+    }
+}
+
+fn show_factors(factors: &Option<Vec<u64>>) -> String {
+    joined(factors.as_deref().unwrap_or_default(), ",")
+}
+
+fn read_factors(text: &str, most: u64) -> Result<Option<Vec<u64>>, String> {
+    let fits = |factors: &Vec<u64>| {
+        lowerdeck_api::element_count(factors).is_some_and(|product| (1..=most).contains(&product))
+    };
+    let factors = Input::parse_shape(text).ok().filter(fits);
+    let factors =
+        factors.ok_or_else(|| format!("whole numbers, with a product from 1 to {most}"))?;
+    Ok((!factors.is_empty()).then_some(factors))
+}

@@ -1,0 +1,74 @@
+//! Everything that a person has chosen. The address holds all of it.
+
+use super::inputs;
+use lowerdeck_api::{ElemType, Function, Kernel, Request, RunRequest};
+use std::{collections::BTreeMap, sync::Arc};
+
+/// Enough calls for a steady median. The server stops early if they are slow.
+pub const DEFAULT_REPEAT: u32 = 100;
+
+#[derive(Clone, Default, PartialEq)]
+pub struct State {
+    pub source: Arc<str>,
+    /// The request, but for its `source` and its `run`.
+    pub options: Request,
+    pub entry: Option<String>,
+    /// As typed, by the parameter's index. The others take [`inputs::suggestion`].
+    pub inputs: BTreeMap<usize, String>,
+    pub repeat: Option<u32>,
+    pub threads: Option<u32>,
+    /// A key of [`super::steps`], or empty for the last MLIR step.
+    pub step: String,
+    pub diff: bool,
+    pub wrap: bool,
+    /// List the passes that changed nothing.
+    pub unchanged: bool,
+}
+
+impl State {
+    pub fn of_kernel(kernel: &Kernel) -> Self {
+        let mut types = kernel.types.iter().map(|pair| pair.elem_type);
+        let takes_default = types.clone().any(|elem| elem == ElemType::F32);
+        let elem_type = types.next().filter(|_| !takes_default);
+        let options = Request { elem_type, ..Request::default() };
+        Self { source: kernel.source.as_str().into(), options, ..Self::default() }
+    }
+
+    pub fn elem_type(&self) -> ElemType {
+        self.options.elem_type.unwrap_or(ElemType::F32)
+    }
+
+    pub fn request(&self, is_template: bool, entry: impl Fn() -> Option<Function>) -> Request {
+        // Specializing is for the inputs' shapes, so only then does a compile need the inputs.
+        let entry = self.options.specialize.then(entry).flatten();
+        let run = entry.and_then(|entry| self.run_request(Some(&entry)).ok());
+        Request {
+            source: Some(self.source.to_string()),
+            elem_type: is_template.then(|| self.elem_type()),
+            output_type: self.options.output_type.filter(|_| is_template),
+            specialize: run.is_some(),
+            run: run.map(|run| RunRequest { repeat: None, ..run }),
+            ..self.options.clone()
+        }
+    }
+
+    pub fn input_text(&self, entry: &Function, index: usize) -> String {
+        self.inputs.get(&index).cloned().unwrap_or_else(|| inputs::suggestion(entry, index))
+    }
+
+    pub fn run_request(&self, entry: Option<&Function>) -> Result<RunRequest, String> {
+        let inputs = entry.into_iter().flat_map(|entry| {
+            entry.inputs.iter().enumerate().map(|(index, parameter)| {
+                inputs::parse(&self.input_text(entry, index), parameter)
+                    .map_err(|cause| format!("Input {}: {cause}", index + 1))
+            })
+        });
+        Ok(RunRequest {
+            entry: entry.map(|entry| entry.name.clone()),
+            inputs: inputs.collect::<Result<_, _>>()?,
+            repeat: self.repeat.or(Some(DEFAULT_REPEAT)),
+            threads: self.threads,
+            ..RunRequest::default()
+        })
+    }
+}

@@ -1,0 +1,69 @@
+//! A field for each parameter of the entry.
+
+use crate::{
+    controls::{Choice, Picker},
+    playground::model::{Playground, Visit, inputs},
+};
+use leptos::{ev, prelude::*};
+use lowerdeck_api::Function;
+
+const FILLS: [&str; 4] = ["random", "iota", "ones", "zeros"];
+
+#[component]
+pub fn Inputs(page: Playground) -> impl IntoView {
+    move || {
+        let entry = page.entry.get()?;
+        let row = |index| view! { <InputRow page entry=entry.clone() index /> };
+        Some(view! { <div class="inputs">{(0..entry.inputs.len()).map(row).collect_view()}</div> })
+    }
+}
+
+#[component]
+fn InputRow(page: Playground, entry: Function, index: usize) -> impl IntoView {
+    let parameter = StoredValue::new(entry.inputs[index].clone());
+    let suggestion = inputs::suggestion(&entry, index);
+    let text = Memo::new(move |_| page.state.read().input_text(&entry, index));
+    let fault = Memo::new(move |_| inputs::parse(&text.read(), &parameter.read_value()).err());
+    let set = move |visit, text| page.change(visit, |state| _ = state.inputs.insert(index, text));
+    let fill = move || {
+        let named = FILLS.into_iter().find(|fill| text.read().trim_start().starts_with(fill));
+        named.unwrap_or("values").to_owned()
+    };
+    let pick_fill = move |fill: String| {
+        let text = match &*fill {
+            "values" => suggestion.clone(),
+            fill => inputs::filled(fill, &text.read(), &parameter.read_value()),
+        };
+        set(Visit::Same, text);
+    };
+    let run_on_enter = move |event: ev::KeyboardEvent| {
+        if event.key() == "Enter" && !(event.ctrl_key() || event.meta_key()) {
+            page.run();
+        }
+    };
+    let number = index + 1;
+    let type_text = move || parameter.read_value().text.clone();
+    view! {
+        <label for=format!("input-{number}") title=type_text>{type_text}</label>
+        <input
+            id=format!("input-{number}")
+            type="text"
+            spellcheck="false"
+            autocomplete="off"
+            placeholder="[[1, 2], [3, 4]] or random:1024x1024"
+            aria-label=format!("Input {number}")
+            aria-invalid=move || fault.read().is_some().to_string()
+            prop:value=move || text.get()
+            on:input=move |event| set(Visit::Typing, event_target_value(&event))
+            on:keydown=run_on_enter
+        />
+        <Picker
+            label=format!("Fill of input {number}")
+            bare=true
+            choices={["values"].into_iter().chain(FILLS).map(Choice::plain).collect::<Vec<_>>()}
+            value=Signal::derive(fill)
+            on_pick=pick_fill
+        />
+        {move || fault.get().map(|fault| view! { <p class="fault">{fault}</p> })}
+    }
+}

@@ -1,0 +1,20 @@
+//! The parts of the playground, each a view of the model.
+
+mod inputs;
+mod notice;
+mod options;
+mod passes;
+mod pipeline;
+mod problems;
+mod run;
+mod source;
+mod step;
+mod tensor;
+mod toolbar;
+
+pub use notice::Notice;
+pub use passes::PassList;
+pub use run::RunPane;
+pub use source::SourcePane;
+pub use step::StepPane;
+pub use toolbar::Toolbar;

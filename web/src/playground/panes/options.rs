@@ -1,0 +1,64 @@
+//! The menu of the options that most people leave alone.
+
+use crate::playground::model::{
+    Playground, Visit,
+    fields::{FIELDS, Field, MenuEntry},
+};
+use leptos::prelude::*;
+
+#[component]
+pub fn OptionsMenu(page: Playground) -> impl IntoView {
+    let entries = || FIELDS.iter().filter_map(|field| Some((field, field.menu?)));
+    // An option that is out of sight must not be forgotten.
+    let badge = move || {
+        let set = entries().filter(|(field, _)| !(field.get)(&page.state.read()).is_empty());
+        Some(set.count()).filter(|&count| count > 0)
+    };
+    let group = |entries: &[(&'static Field, MenuEntry)]| {
+        let rows = entries.iter().map(|&(field, entry)| view! { <OptionRow page field entry /> });
+        view! { <fieldset><legend>{entries[0].1.group}</legend>{rows.collect_view()}</fieldset> }
+    };
+    let entries: Vec<_> = entries().collect();
+    view! {
+        <button class="options-button" popovertarget="options">
+            "Options" <span class="badge">{badge}</span>
+        </button>
+        <div id="options" class="options" popover="auto" role="group" aria-label="Options">
+            {entries.chunk_by(|a, b| a.1.group == b.1.group).map(group).collect_view()}
+        </div>
+    }
+}
+
+#[component]
+fn OptionRow(page: Playground, field: &'static Field, entry: MenuEntry) -> impl IntoView {
+    let value = Memo::new(move |_| (field.get)(&page.state.read()));
+    let fault = RwSignal::new(None);
+    let set = move |text: &str| {
+        page.change(Visit::New, |state| fault.set((field.set)(state, text.trim()).err()));
+    };
+    let control = match entry.default {
+        None => view! {
+            <input
+                type="checkbox"
+                prop:checked=move || !value.read().is_empty()
+                on:change=move |event| set(if event_target_checked(&event) { "1" } else { "" })
+            />
+        }
+        .into_any(),
+        Some(default) => view! {
+            <input
+                type="text"
+                spellcheck="false"
+                placeholder=default
+                aria-invalid=move || fault.read().is_some().to_string()
+                prop:value=move || value.get()
+                on:change=move |event| set(&event_target_value(&event))
+            />
+        }
+        .into_any(),
+    };
+    view! {
+        <label><span>{entry.label}</span>{control}</label>
+        {move || fault.get().map(|it| view! { <p class="fault" role="alert">"Give " {it}</p> })}
+    }
+}

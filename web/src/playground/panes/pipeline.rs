@@ -1,0 +1,82 @@
+//! The choice of passes: automatic, from the source's `RUN:` line, or written out.
+
+use crate::{
+    controls::{Choice, Picker},
+    playground::model::{Playground, Visit, source::run_line},
+};
+use leptos::prelude::*;
+use lowerdeck_api::Trace;
+
+#[component]
+pub fn PipelinePicker(page: Playground) -> impl IntoView {
+    let source = Memo::new(move |_| page.state.read().source.clone());
+    let run_line = Memo::new(move |_| run_line(&source.read()));
+    let mode = Memo::new(move |_| match &page.state.read().options.pipeline {
+        None => "auto",
+        given if *given == *run_line.read() => "run-line",
+        Some(_) => "custom",
+    });
+    let chosen_by_auto = move || {
+        let compiled =
+            page.compilation.finished.get().filter(|it| it.request.pipeline.is_none())?;
+        Some(one_pass_a_line(&compiled.trace)).filter(|_| !compiled.trace.passes.is_empty())
+    };
+    let choices = move || {
+        let editable = mode.get() == "auto" && chosen_by_auto().is_some();
+        let choices = [
+            Some(Choice::plain("auto")),
+            editable.then(|| Choice::new("edit", "edit what auto chose")),
+            run_line.read().is_some().then(|| Choice::new("run-line", "from the RUN line")),
+            Some(Choice::plain("custom")),
+        ];
+        choices.into_iter().flatten().collect()
+    };
+    let pick = move |mode: String| {
+        let pipeline = match &*mode {
+            "auto" => None,
+            "edit" => chosen_by_auto(),
+            "run-line" => run_line.get(),
+            _ => Some("--canonicalize --cse".to_owned()),
+        };
+        page.change(Visit::New, |state| state.options.pipeline = pipeline);
+    };
+    let offer_run_line = move || mode.get() == "auto" && run_line.read().is_some();
+    view! {
+        <Show when=offer_run_line>
+            <button class="quiet" on:click=move |_| pick("run-line".into())>"Use RUN line"</button>
+        </Show>
+        <Picker
+            label="Pipeline"
+            choices=Signal::derive(choices)
+            value=Signal::derive(move || mode.get().to_owned())
+            on_pick=pick
+        />
+    }
+}
+
+#[component]
+pub fn PipelineText(page: Playground) -> impl IntoView {
+    let pipeline = Memo::new(move |_| page.state.read().options.pipeline.clone());
+    let edit = move |event| {
+        let text = event_target_value(&event);
+        page.change(Visit::Typing, |state| state.options.pipeline = Some(text));
+    };
+    view! {
+        <Show when=move || pipeline.read().is_some()>
+            <textarea
+                class="pipeline"
+                aria-label="Passes to run"
+                placeholder="--cse --canonicalize, builtin.module(cse), or a whole mlir-opt command"
+                spellcheck="false"
+                autocapitalize="off"
+                rows="4"
+                prop:value=move || pipeline.get().unwrap_or_default()
+                on:input=edit
+            />
+        </Show>
+    }
+}
+
+fn one_pass_a_line(trace: &Trace) -> String {
+    format!("builtin.module(\n  {}\n)", trace.passes.join(",\n  "))
+}

@@ -1,0 +1,47 @@
+//! A list of diagnostics, each with its place and its way out.
+
+use crate::{playground::model::Playground, units};
+use leptos::prelude::*;
+use lowerdeck_api::{Diagnostic, Position, Severity};
+
+const MAX_LISTED: usize = 100;
+
+#[component]
+pub fn Problems(page: Playground, diagnostics: Vec<Diagnostic>) -> impl IntoView {
+    let unlisted = diagnostics.len().saturating_sub(MAX_LISTED);
+    let rows = diagnostics.into_iter().take(MAX_LISTED).map(|it| row(page, it));
+    view! {
+        <ul class="problems">
+            {rows.collect_view()}
+            {(unlisted > 0).then(|| view! { <li>{units::count(unlisted, "more message")}</li> })}
+        </ul>
+    }
+}
+
+fn row(page: Playground, diagnostic: Diagnostic) -> impl IntoView {
+    let severity = match diagnostic.severity {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        Severity::Note => "note",
+    };
+    let place = diagnostic.line.map(|line| {
+        let column = diagnostic.column.unwrap_or(1);
+        let go = move |_| page.caret.set(Some(Position { line, column }));
+        view! {
+            <button class="place" aria-label=format!("Go to line {line}") on:click=go>
+                {format!("{line}:{column}")}
+            </button>
+        }
+    });
+    let fix = diagnostic.fix.map(|fix| {
+        let label = fix.label.clone();
+        view! { <button class="fix" on:click=move |_| page.apply(&fix)>{label}</button> }
+    });
+    view! {
+        <li class=severity>
+            <b>{severity}</b>
+            {place}
+            <div><p>{diagnostic.message}</p>{fix}</div>
+        </li>
+    }
+}

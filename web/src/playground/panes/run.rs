@@ -1,0 +1,111 @@
+//! Inputs, the Run button, and what came of the last run.
+
+use super::{inputs::Inputs, problems::Problems, tensor::TensorTable};
+use crate::{
+    controls::{Choice, Picker},
+    playground::model::{Outcome, Playground, Visit},
+    units,
+};
+use leptos::prelude::*;
+use lowerdeck_api::Run;
+
+#[component]
+pub fn RunPane(page: Playground) -> impl IntoView {
+    let execution = page.execution;
+    let is_stale = Memo::new(move |_| {
+        execution.outcome.get().is_some_and(|outcome| outcome.request != page.run_request())
+    });
+    let timing = move || {
+        let outcome = execution.outcome.get()?;
+        outcome.run.as_ref().filter(|run| run.calls > 0).map(timing)
+    };
+    let results = move || match execution.outcome.get() {
+        Some(outcome) => results(page, &outcome).into_any(),
+        None if execution.is_busy() => ().into_any(),
+        None => view! { <p class="hint">"Run, or Ctrl+Enter, calls the function."</p> }.into_any(),
+    };
+    let toggle = move |_| if execution.is_busy() { execution.stop() } else { page.run() };
+    view! {
+        <section
+            class="pane run"
+            class:stale=move || is_stale.get()
+            aria-label="Run"
+            aria-busy=move || execution.is_busy().to_string()
+        >
+            <header>
+                <button class="primary" title="Ctrl+Enter" on:click=toggle>
+                    {move || if execution.is_busy() { "Stop" } else { "Run" }}
+                </button>
+                <EntryPicker page />
+                <span class="spacer" />
+                {timing}
+            </header>
+            <div class="run-body">
+                <Inputs page />
+                <div class="results">{results}</div>
+            </div>
+        </section>
+    }
+}
+
+#[component]
+fn EntryPicker(page: Playground) -> impl IntoView {
+    let choices = Memo::new(move |_| {
+        let compiled = page.compilation.finished.get();
+        let functions = compiled.iter().flat_map(|compiled| &compiled.trace.functions);
+        functions.map(|it| Choice::new(&it.name, format!("@{}", it.name))).collect::<Vec<_>>()
+    });
+    let name = Signal::derive(move || page.entry.get().map(|it| it.name).unwrap_or_default());
+    let pick = move |name| {
+        page.change(Visit::New, |state| {
+            state.entry = Some(name);
+            state.inputs.clear();
+        });
+    };
+    let only =
+        move || view! { <h2>{move || page.entry.get().map(|it| format!("@{}", it.name))}</h2> };
+    view! {
+        <Show when={move || choices.read().len() > 1} fallback=only>
+            <Picker label="Entry" bare=true choices value=name on_pick=pick />
+        </Show>
+    }
+}
+
+fn timing(run: &Run) -> impl IntoView + use<> {
+    let calls = units::count(run.calls as usize, "call");
+    let threads = units::count(run.threads as usize, "thread");
+    let (median, least) = (units::duration(run.nanos.median), units::duration(run.nanos.min));
+    let detail = format!("The median of {calls}; the fastest took {least}. Up to {threads}.");
+    view! {
+        <p class="timing" title=detail>
+            <b>{median}</b> " per call" <span>{format!(" · min {least} · {calls}")}</span>
+        </p>
+    }
+}
+
+fn results(page: Playground, outcome: &Outcome) -> impl IntoView + use<> {
+    let run = outcome.run.clone().unwrap_or_default();
+    let outputs = run.outputs.into_iter().zip(1..).map(|(it, n)| (format!("Output {n}"), it));
+    let written = run.written.into_iter();
+    let written = written.map(|it| (format!("Input {}, after the call", it.index + 1), it.tensor));
+    let tables = outputs.chain(written).map(|(name, tensor)| view! { <TensorTable name tensor /> });
+    let tables = tables.collect_view();
+    let streams = [("stdout", run.stdout), ("stderr", run.stderr)].into_iter();
+    let streams = streams.filter(|(_, text)| !text.is_empty()).map(|(name, text)| {
+        view! {
+            <figure aria-label=name>
+                <figcaption><b>{name}</b></figcaption>
+                <pre tabindex="0">{text}</pre>
+            </figure>
+        }
+    });
+    let streams = streams.collect_view();
+    let is_silent = tables.is_empty() && streams.is_empty() && outcome.errors.is_empty();
+    let diagnostics = outcome.errors.clone();
+    view! {
+        <Problems page diagnostics />
+        {tables}
+        {streams}
+        {is_silent.then(|| view! { <p class="hint">"It returned and printed nothing."</p> })}
+    }
+}

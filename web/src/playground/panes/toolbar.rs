@@ -1,0 +1,142 @@
+//! The bar at the top: which program, for which types and target.
+
+use super::options::OptionsMenu;
+use crate::{
+    controls::{Choice, Picker},
+    playground::model::{Origin, Phase, Playground, Visit},
+    units,
+};
+use leptos::prelude::*;
+use lowerdeck_api::{ElemType, Status, Target, TypePair};
+
+#[component]
+pub fn Toolbar(page: Playground) -> impl IntoView {
+    let target = move || match page.state.read().options.target {
+        Target::Cpu => "cpu".to_owned(),
+        Target::Gpu => "gpu".to_owned(),
+    };
+    let pick_target = move |name: String| {
+        let target = if name == "gpu" { Target::Gpu } else { Target::Cpu };
+        page.change(Visit::New, |state| state.options.target = target);
+    };
+    view! {
+        <header class="toolbar">
+            <h1>"Lowerdeck"</h1>
+            <ProgramPicker page />
+            <Picker
+                label="Target"
+                choices=Vec::from(["cpu", "gpu"].map(Choice::plain))
+                value=Signal::derive(target)
+                on_pick=pick_target
+            />
+            <OptionsMenu page />
+            <Show when=move || page.is_template.get()>
+                <TypePickers page />
+            </Show>
+            <CompileStatus page />
+        </header>
+    }
+}
+
+#[component]
+fn ProgramPicker(page: Playground) -> impl IntoView {
+    let value_of = |origin: Origin| <[_; 2]>::from(origin.parameter()).join("=");
+    let choices = move || {
+        let own = match page.origin.get() {
+            None => Some(Choice::new("", "your text")),
+            Some(_) => page.history.has_draft.get().then(|| Choice::new("draft", "your draft")),
+        };
+        let built_in = page.catalog.origins().map(|origin| match origin {
+            Origin::Example(it) => Choice::new(value_of(origin), it.title).under("Examples"),
+            Origin::Kernel(it) => Choice::new(value_of(origin), &it.name).under("Kernel templates"),
+        });
+        own.into_iter().chain(built_in).collect()
+    };
+    let pick = move |value: String| match value
+        .split_once('=')
+        .and_then(|(key, name)| page.catalog.find(key, name))
+    {
+        Some(Origin::Kernel(kernel)) => page.open_kernel(kernel),
+        Some(example) => page.open(example.state()),
+        None => page.history.draft().into_iter().for_each(|draft| page.open(draft)),
+    };
+    view! {
+        <div class="program-picker">
+            <Picker
+                label="Kernel"
+                choices=Signal::derive(choices)
+                value=Signal::derive(move || page.origin.get().map(value_of).unwrap_or_default())
+                on_pick=pick
+            />
+        </div>
+    }
+}
+
+#[component]
+fn TypePickers(page: Playground) -> impl IntoView {
+    // An unedited kernel offers only the types that it has.
+    let offered = move |admits: &dyn Fn(&TypePair, ElemType) -> bool, chosen| {
+        let origin = page.origin.get();
+        let has = |&elem: &ElemType| match origin {
+            Some(Origin::Kernel(kernel)) => kernel.types.iter().any(|pair| admits(pair, elem)),
+            _ => true,
+        };
+        let types = ElemType::all().filter(|elem| has(elem) || Some(*elem) == chosen);
+        types.map(Choice::plain).collect::<Vec<_>>()
+    };
+    let elem = Memo::new(move |_| page.state.read().elem_type());
+    let output = Memo::new(move |_| page.state.read().options.output_type);
+    let elems = move || offered(&|pair, it| pair.elem_type == it, Some(elem.get()));
+    let outputs = move || {
+        let admits = |pair: &TypePair, it| pair.elem_type == elem.get() && pair.output_type == it;
+        [vec![Choice::new("", "auto")], offered(&admits, output.get())].concat()
+    };
+    let pick_elem = move |name: String| {
+        page.change(Visit::New, |state| {
+            state.options.elem_type = name.parse().ok();
+            let (elem_type, output) = (state.elem_type(), &mut state.options.output_type);
+            if let Some(Origin::Kernel(kernel)) = page.origin.get_untracked() {
+                output.take_if(|&mut output_type| {
+                    !kernel.types.contains(&TypePair { elem_type, output_type })
+                });
+            }
+        });
+    };
+    let pick_output = move |name: String| {
+        page.change(Visit::New, |state| state.options.output_type = name.parse().ok());
+    };
+    view! {
+        <Picker
+            label="Element type"
+            choices=Signal::derive(elems)
+            value=Signal::derive(move || elem.get().to_string())
+            on_pick=pick_elem
+        />
+        <Show when=move || page.state.read().source.contains("output_type")>
+            <Picker
+                label="Output type"
+                choices=Signal::derive(outputs)
+                value=Signal::derive(move || output.get().map_or("", ElemType::name).to_owned())
+                on_pick=pick_output
+            />
+        </Show>
+    }
+}
+
+#[component]
+fn CompileStatus(page: Playground) -> impl IntoView {
+    let status = Memo::new(move |_| {
+        let finished = page.compilation.finished.get();
+        match (page.compilation.phase.get(), finished.as_ref().map(|it| &it.trace)) {
+            (Phase::Compiling, _) => ("compiling", "Compiling…".to_owned()),
+            (Phase::Done { millis }, Some(trace)) if trace.status == Status::Ok => {
+                let time = units::micros(millis * 1000);
+                let how = if trace.cached { "From the cache" } else { "Compiled" };
+                ("ok", format!("{how} in {time} · MLIR {}", trace.toolchain))
+            }
+            (Phase::Done { .. }, _) => ("error", "Stopped at an error".to_owned()),
+            (Phase::Unparsed | Phase::Unanswered, _) => ("error", "Not compiled".to_owned()),
+        }
+    });
+    view! { <p class="status" data-status=move || status.read().0>{move || status.get().1}</p> }
+}
