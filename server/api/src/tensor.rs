@@ -43,6 +43,11 @@ pub enum Fill {
 }
 
 impl Input {
+    /// The shape as given, or as the length of `data` implies it.
+    pub fn given_shape(&self) -> Option<Vec<u64>> {
+        self.shape.clone().or_else(|| Some(vec![self.data.as_ref()?.len() as u64]))
+    }
+
     /// Says how the input contradicts itself, whatever program it is for.
     pub fn check(&self) -> Result<(), String> {
         let data = match (&self.data, self.fill) {

@@ -41,6 +41,11 @@ impl Trace {
         Self::pipeline_of(&[pending, self.passes.get(next..).unwrap_or_default()].concat())
     }
 
+    pub fn without_text(mut self) -> Self {
+        self.steps.iter_mut().for_each(|step| step.text = None);
+        self
+    }
+
     pub fn pipeline_of(passes: &[String]) -> String {
         format!("builtin.module({})", passes.join(","))
     }

@@ -1,0 +1,41 @@
+//! The commands.
+
+mod limits;
+mod report;
+mod request;
+mod run;
+mod serve;
+
+use clap::Parser;
+use std::{fs, io::Read, path::Path, process::ExitCode};
+
+/// A playground for MLIR: see the IR after every pass, then run the result.
+#[derive(Parser)]
+#[command(name = "lowerdeck", version)]
+pub enum Command {
+    /// Serve the page and the API
+    Serve(serve::Serve),
+    /// Compile one file with no server, and run it if it takes no inputs or they are given
+    Run(Box<run::Run>),
+}
+
+impl Command {
+    #[tokio::main]
+    pub async fn execute(self) -> anyhow::Result<ExitCode> {
+        match self {
+            Self::Serve(serve) => serve.execute().await,
+            Self::Run(run) => run.execute().await,
+        }
+    }
+}
+
+/// `-` is standard input.
+fn read_text(path: &Path) -> anyhow::Result<String> {
+    let mut bytes = Vec::new();
+    let read = match path == Path::new("-") {
+        true => std::io::stdin().read_to_end(&mut bytes),
+        false => fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)),
+    };
+    anyhow::Context::with_context(read, || format!("cannot read {}", path.display()))?;
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}

@@ -1,0 +1,117 @@
+//! A trace, for a terminal.
+
+use itertools::Itertools;
+use lowerdeck_api::{Element, Run, StepKind, Tensor, Trace};
+use std::{
+    io::{self, Write},
+    time::Duration,
+};
+
+/// Past this many elements, only the first are printed.
+const MAX_SHOWN: usize = 1024;
+
+/// A program's text must not steer the terminal.
+fn printable(text: &str) -> String {
+    let escape = |c: char| {
+        if c.is_control() && c != '\n' && c != '\t' {
+            c.escape_default().to_string()
+        } else {
+            c.into()
+        }
+    };
+    text.chars().map(escape).collect()
+}
+
+pub fn diagnostics(trace: &Trace, file: &str, out: &mut impl Write) -> io::Result<()> {
+    let source = trace.steps.first().and_then(|step| step.text.as_deref()).unwrap_or_default();
+    for diagnostic in &trace.diagnostics {
+        let place = diagnostic.line.zip(diagnostic.column);
+        let at = place.map_or(String::new(), |(line, column)| format!(":{line}:{column}"));
+        let severity = format!("{:?}", diagnostic.severity).to_lowercase();
+        writeln!(out, "{file}{at}: {severity}: {}", printable(&diagnostic.message))?;
+        let line = place
+            .and_then(|(line, column)| Some((source.lines().nth(line.checked_sub(1)?)?, column)));
+        if let Some((line, column)) = line.filter(|(line, _)| line.len() <= 200) {
+            let indent = line
+                .chars()
+                .take(column.saturating_sub(1))
+                .map(|c| if c == '\t' { c } else { ' ' });
+            writeln!(out, "{}\n{}^", printable(line), indent.collect::<String>())?;
+        }
+        if let Some(fix) = &diagnostic.fix {
+            let flags = [
+                fix.allow_unregistered.map(|_| "--allow-unregistered".into()),
+                fix.pipeline.as_ref().map(|pipeline| format!("--pipeline '{pipeline}'")),
+                fix.kernel.as_ref().map(|kernel| format!("--kernel {kernel}")),
+                fix.part.map(|part| format!("--part {part}")),
+            ];
+            writeln!(out, "hint: {}", printable(&flags.into_iter().flatten().join(" ")))?;
+        }
+    }
+    Ok(())
+}
+
+pub fn passes(trace: &Trace, out: &mut impl Write) -> io::Result<()> {
+    let steps = || trace.steps.iter().enumerate().filter(|(_, step)| step.kind != StepKind::Source);
+    let Some(width) = steps().map(|(_, step)| step.name.len()).max() else { return Ok(()) };
+    let millis = |micros: u64| micros as f64 / 1000.0;
+    writeln!(out, "  #  {:width$}  {:>11}  {:>7}  {:>7}", "step", "time", "ops", "lines")?;
+    for (index, step) in steps() {
+        let (name, note) = (printable(&step.name), if step.changed { "" } else { "  unchanged" });
+        writeln!(
+            out,
+            "{index:3}  {name:width$}  {:8.3} ms  {:7}  {:7}{note}",
+            millis(step.micros),
+            step.ops,
+            step.lines
+        )?;
+    }
+    writeln!(
+        out,
+        "     {:width$}  {:8.3} ms\n",
+        "total",
+        millis(steps().map(|(_, step)| step.micros).sum())
+    )
+}
+
+pub fn run(run: &Run, out: &mut impl Write) -> io::Result<()> {
+    eprint!("{}", printable(&run.stderr));
+    write!(out, "{}", printable(&run.stdout))?;
+    if !run.stdout.is_empty() && !run.stdout.ends_with('\n') {
+        writeln!(out)?;
+    }
+    let outputs =
+        run.outputs.iter().zip(1..).map(|(tensor, number)| (format!("output {number}"), tensor));
+    let written = run
+        .written
+        .iter()
+        .map(|argument| (format!("input {}, as written", argument.index + 1), &argument.tensor));
+    for (label, tensor) in outputs.chain(written) {
+        let sizes = tensor.shape.iter().map(|size| format!("{size}x")).join("");
+        writeln!(out, "{label} ({sizes}{}): {}", tensor.dtype, contents(tensor))?;
+    }
+    let [min, median] = [run.nanos.min, run.nanos.median].map(Duration::from_nanos);
+    match run.calls {
+        0 => Ok(()),
+        1 => writeln!(out, "time: {min:.1?} for one call"),
+        calls => writeln!(out, "time: {median:.1?} median, {min:.1?} least, over {calls} calls"),
+    }
+}
+
+fn contents(tensor: &Tensor) -> String {
+    let (elements, show) = (tensor.elements(), |element: &Element| element.display(tensor.dtype));
+    if elements.is_empty() {
+        return "[]".into();
+    }
+    if tensor.data.is_some() && elements.len() <= MAX_SHOWN {
+        let nest = |items: Vec<String>, &size: &u64| {
+            items.chunks(size as usize).map(|row| format!("[{}]", row.join(", "))).collect()
+        };
+        return tensor.shape.iter().rfold(elements.iter().map(show).collect(), nest).concat();
+    }
+    let summary = tensor.summary.as_ref().map_or(String::new(), |summary| {
+        let (min, max, mean) = (show(&summary.min), show(&summary.max), show(&summary.mean));
+        format!(" min {min}, max {max}, mean {mean}, {} NaN", summary.nans)
+    });
+    format!("[{}, ...]{summary}", elements.iter().take(8).map(show).join(", "))
+}

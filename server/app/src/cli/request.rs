@@ -1,0 +1,156 @@
+//! The flags that mirror a request's fields.
+
+use clap::Args;
+use lowerdeck_api::{
+    ElemType, Input, Language, PrintOptions, Request, RunRequest, StepKind, Target,
+};
+use serde::de::DeserializeOwned;
+
+/// Reads a flag's value as the API spells it.
+fn word<T: DeserializeOwned>(text: &str) -> Result<T, serde_json::Error> {
+    serde_json::from_value(text.to_lowercase().into())
+}
+
+fn input(text: &str) -> Result<Input, String> {
+    match text.trim_start().starts_with('{') {
+        true => serde_json::from_str(text).map_err(|error| error.to_string()),
+        false => text.parse(),
+    }
+}
+
+#[derive(Clone)]
+struct InputList(Vec<Input>);
+
+fn input_list(json: &str) -> Result<InputList, serde_json::Error> {
+    serde_json::from_str(json).map(InputList)
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Compiling")]
+pub struct CompileFlags {
+    /// A built-in template, in place of FILE
+    #[arg(long, value_name = "NAME", conflicts_with = "file")]
+    pub kernel: Option<String>,
+    /// Treat the text as a template, for this type
+    #[arg(long, value_name = "TYPE")]
+    elem_type: Option<ElemType>,
+    /// The template's result type [default: the kernel's own]
+    #[arg(long, value_name = "TYPE")]
+    output_type: Option<ElemType>,
+    /// `auto`, or passes as mlir-opt takes them
+    #[arg(long, short, value_name = "PASSES", allow_hyphen_values = true, alias = "pass-pipeline")]
+    pipeline: Option<String>,
+    /// Stop after the last step of this kind: source, mlir, llvm-ir or asm
+    #[arg(long, value_name = "KIND", value_parser = word::<StepKind>)]
+    until: Option<StepKind>,
+    /// cpu or gpu
+    #[arg(long, default_value = "cpu", value_parser = word::<Target>)]
+    target: Target,
+    /// What the text is written in
+    #[arg(long, default_value = "mlir", value_parser = word::<Language>)]
+    language: Language,
+    /// Which part of a text cut by `// -----`, from 1
+    #[arg(long, value_name = "N")]
+    part: Option<usize>,
+    /// Accept ops of dialects that Lowerdeck lacks
+    #[arg(long, alias = "allow-unregistered-dialect")]
+    allow_unregistered: bool,
+    /// Print ops in generic form
+    #[arg(long, alias = "generic")]
+    print_generic: bool,
+    /// Print locations
+    #[arg(long, alias = "locations")]
+    print_locations: bool,
+    /// Leave out constants of more elements than this
+    #[arg(long, value_name = "N", alias = "elide")]
+    print_elide: Option<usize>,
+    /// LLVM's level [default: 2]
+    #[arg(long, short = 'O', value_name = "0-3")]
+    opt_level: Option<u8>,
+    /// Let LLVM treat floats as real numbers
+    #[arg(long)]
+    fast_math: bool,
+    /// LLVM's name for a CPU [default: this one]
+    #[arg(long, value_name = "NAME")]
+    cpu: Option<String>,
+    /// The elements that a thread takes at a time
+    #[arg(long, value_name = "N,...", value_delimiter = ',')]
+    tile_size: Option<Vec<u64>>,
+    /// The vector registers that one turn of a loop fills
+    #[arg(long, value_name = "N,...", value_delimiter = ',')]
+    unroll_factors: Option<Vec<u64>>,
+    /// Compile a template for the inputs' shapes only
+    #[arg(long)]
+    specialize: bool,
+}
+
+impl CompileFlags {
+    pub fn request(self, source: Option<String>, run: Option<RunRequest>) -> Request {
+        Request {
+            source,
+            kernel: self.kernel,
+            language: self.language,
+            part: self.part,
+            allow_unregistered: self.allow_unregistered,
+            print: PrintOptions {
+                generic: self.print_generic,
+                locations: self.print_locations,
+                elide: self.print_elide,
+            },
+            elem_type: self.elem_type,
+            output_type: self.output_type,
+            target: self.target,
+            pipeline: self.pipeline,
+            until: self.until,
+            opt_level: self.opt_level,
+            fast_math: self.fast_math,
+            cpu: self.cpu,
+            tile_size: self.tile_size,
+            unroll_factors: self.unroll_factors,
+            specialize: self.specialize,
+            run,
+            inline_text: false,
+        }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Running")]
+pub struct RunFlags {
+    /// An input, once for each: `2.5`, `[[1, 2], [3, 4]]`, `random:1024x1024`, or a tensor in JSON
+    #[arg(long, short, value_name = "VALUE", allow_hyphen_values = true, value_parser = input)]
+    input: Vec<Input>,
+    /// All the inputs, as the API's JSON list
+    #[arg(long, value_name = "JSON", conflicts_with = "input", value_parser = input_list)]
+    inputs: Option<InputList>,
+    /// The function to call [default: the `tf_entry` one, else `main`, else the only public one]
+    #[arg(long, short, value_name = "NAME")]
+    entry: Option<String>,
+    /// How many calls to time
+    #[arg(long, value_name = "N")]
+    repeat: Option<u32>,
+    /// How many threads a kernel may use [default: one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<u32>,
+    /// Fail if the result cannot be run
+    #[arg(long)]
+    run: bool,
+    /// Only compile
+    #[arg(long, conflicts_with_all = ["run", "input", "inputs", "entry", "repeat", "threads"])]
+    pub no_run: bool,
+}
+
+impl RunFlags {
+    /// `None` unless some flag asks for a run.
+    pub fn request(self) -> Option<RunRequest> {
+        let inputs = self.inputs.map_or(self.input, |list| list.0);
+        let run = RunRequest {
+            entry: self.entry,
+            inputs,
+            repeat: self.repeat,
+            threads: self.threads,
+            ..RunRequest::default()
+        };
+        (self.run || run != RunRequest::default()).then_some(run)
+    }
+}

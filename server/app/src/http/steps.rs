@@ -1,0 +1,44 @@
+//! Stored traces, and the text of their steps.
+
+use super::{ApiError, App};
+use axum::{
+    Json,
+    extract::{Path, State},
+    http::{StatusCode, header},
+    response::IntoResponse,
+};
+use lowerdeck_api::Trace;
+use std::sync::Arc;
+
+async fn find(app: App, id: &str) -> Result<Arc<Trace>, ApiError> {
+    let id =
+        id.parse().map_err(|_| ApiError::new(StatusCode::NOT_FOUND, "that is not a trace's id"))?;
+    let found = tokio::task::spawn_blocking(move || app.traces.get(id)).await.ok().flatten();
+    found.ok_or_else(|| ApiError::new(StatusCode::GONE, "the trace has expired; compile again"))
+}
+
+pub async fn trace(
+    State(app): State<App>,
+    Path(id): Path<String>,
+) -> Result<Json<Trace>, ApiError> {
+    let trace = find(app, &id).await?;
+    if trace.id.is_empty() {
+        return Err(ApiError::new(StatusCode::CONFLICT, "the trace is not finished yet"));
+    }
+    Ok(Json(Trace::clone(&trace).without_text()))
+}
+
+pub async fn text(
+    State(app): State<App>,
+    Path((id, number)): Path<(String, String)>,
+) -> Result<impl IntoResponse, ApiError> {
+    let trace = find(app, &id).await?;
+    let text = number.parse().ok().and_then(|index: usize| trace.steps.get(index)?.text.as_deref());
+    let text = text.ok_or_else(|| {
+        ApiError::new(
+            StatusCode::NOT_FOUND,
+            format!("the trace has {} steps, numbered from 0", trace.steps.len()),
+        )
+    })?;
+    Ok(([(header::CACHE_CONTROL, "private, max-age=3600, immutable")], text.to_owned()))
+}

@@ -1,0 +1,178 @@
+//! Keeps each trace for a while, so that its id resolves: a compressed file each, within a size limit.
+
+use lowerdeck_api::{Request, Step, Trace};
+use serde::{Deserialize, Serialize};
+use std::{
+    collections::{HashMap, VecDeque},
+    fs::{self, File},
+    io::{self, BufWriter, Write},
+    path::PathBuf,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::{Duration, SystemTime},
+};
+use uuid::Uuid;
+
+const RECENT_BYTES: u64 = 256 << 20;
+
+#[derive(Serialize, Deserialize)]
+struct Record {
+    request: Arc<Request>,
+    /// A step that changed nothing has no text here.
+    trace: Trace,
+}
+
+pub struct TraceStore {
+    folder: PathBuf,
+    keep_for: Duration,
+    max_bytes: u64,
+    /// The traces that are being made or written.
+    open: Mutex<HashMap<Uuid, Arc<Trace>>>,
+    /// Spares the disk while a person steps through a trace.
+    recent: moka::sync::Cache<Uuid, Arc<Trace>>,
+    ledger: Mutex<Ledger>,
+}
+
+#[derive(Default)]
+struct Ledger {
+    /// Oldest first.
+    files: VecDeque<(SystemTime, Uuid, u64)>,
+    bytes: u64,
+    last_write_failed: bool,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl TraceStore {
+    pub fn open(folder: PathBuf, keep_for: Duration, max_bytes: u64) -> io::Result<Arc<Self>> {
+        fs::create_dir_all(&folder)?;
+        let mut files = Vec::new();
+        for entry in fs::read_dir(&folder)? {
+            let entry = entry?;
+            if let Ok(id) = entry.file_name().to_string_lossy().parse() {
+                files.push((entry.metadata()?.modified()?, id, entry.metadata()?.len()));
+            }
+        }
+        files.sort();
+        let bytes = files.iter().map(|(_, _, bytes)| bytes).sum();
+        let ledger = Mutex::new(Ledger { files: files.into(), bytes, last_write_failed: false });
+        let weigh =
+            |_: &Uuid, trace: &Arc<Trace>| u32::try_from(size_of_trace(trace)).unwrap_or(u32::MAX);
+        let recent = moka::sync::Cache::builder().max_capacity(RECENT_BYTES).weigher(weigh);
+        let recent = recent.eviction_policy(moka::policy::EvictionPolicy::lru()).build();
+        Ok(Arc::new(Self { folder, keep_for, max_bytes, open: Mutex::default(), recent, ledger }))
+    }
+
+    fn path(&self, id: Uuid) -> PathBuf {
+        self.folder.join(id.simple().to_string())
+    }
+
+    /// A new id, under which steps resolve as they are added.
+    pub fn begin(self: &Arc<Self>) -> Draft {
+        let id = Uuid::new_v4();
+        lock(&self.open).insert(id, Arc::default());
+        Draft { store: Arc::clone(self), id }
+    }
+
+    /// With every step's text. May read the disk.
+    pub fn get(&self, id: Uuid) -> Option<Arc<Trace>> {
+        self.expire();
+        let open = lock(&self.open).get(&id).cloned();
+        open.or_else(|| self.recent.optionally_get_with(id, || self.read(id).ok().map(Arc::new)))
+    }
+
+    fn read(&self, id: Uuid) -> io::Result<Trace> {
+        let json = zstd::decode_all(File::open(self.path(id))?)?;
+        let Record { mut trace, .. } = serde_json::from_slice(&json)?;
+        for index in 1..trace.steps.len() {
+            let before = trace.steps[index - 1].text.clone();
+            trace.steps[index].text = trace.steps[index].text.take().or(before);
+        }
+        Ok(trace)
+    }
+
+    /// A write that is cut short leaves a file that does not decode, which reads as expired.
+    fn write(&self, id: Uuid, request: Arc<Request>, mut trace: Trace) {
+        trace.steps.iter_mut().filter(|step| !step.changed).for_each(|step| step.text = None);
+        let write = || {
+            let mut json = BufWriter::new(zstd::Encoder::new(File::create(self.path(id))?, 1)?);
+            serde_json::to_writer(&mut json, &Record { request, trace })?;
+            json.flush()?;
+            io::Result::Ok(
+                json.into_inner().map_err(|error| error.into_error())?.finish()?.metadata()?.len(),
+            )
+        };
+        let written = write().inspect_err(|error| tracing::error!("cannot store a trace: {error}"));
+        let (mut ledger, bytes) = (lock(&self.ledger), *written.as_ref().unwrap_or(&0));
+        ledger.files.push_back((SystemTime::now(), id, bytes));
+        ledger.bytes += bytes;
+        ledger.last_write_failed = written.is_err();
+    }
+
+    /// A trace is never dropped early to make room: its id was promised for `keep_for`.
+    fn expire(&self) {
+        let is_old = |file: &mut (SystemTime, Uuid, u64)| {
+            file.0.elapsed().is_ok_and(|age| age > self.keep_for)
+        };
+        let mut ledger = lock(&self.ledger);
+        while let Some((_, id, bytes)) = ledger.files.pop_front_if(is_old) {
+            ledger.bytes -= bytes;
+            // Its write may have failed.
+            let _ = fs::remove_file(self.path(id));
+            self.recent.invalidate(&id);
+        }
+    }
+}
+
+fn size_of_trace(trace: &Trace) -> usize {
+    let texts =
+        trace.steps.iter().filter(|step| step.changed).filter_map(|step| step.text.as_ref());
+    let printed = trace.run.as_ref().map_or(0, |run| run.stdout.len() + run.stderr.len());
+    let elements =
+        trace.run.iter().flat_map(|run| &run.outputs).map(|tensor| size_of_val(tensor.elements()));
+    texts.map(|text| text.len()).chain(elements).sum::<usize>() + printed + 512 * trace.steps.len()
+}
+
+/// A trace in the making. Dropped unfinished, it leaves nothing behind.
+pub struct Draft {
+    store: Arc<TraceStore>,
+    id: Uuid,
+}
+
+impl Draft {
+    pub fn id(&self) -> String {
+        self.id.simple().to_string()
+    }
+
+    pub fn add(&self, step: &Step) {
+        if let Some(trace) = lock(&self.store.open).get_mut(&self.id) {
+            Arc::make_mut(trace).steps.push(step.clone());
+        }
+    }
+
+    /// Stores the trace in the background. Says whether its id can be counted on.
+    pub fn finish(self, request: Arc<Request>, trace: &Trace) -> bool {
+        let (shared, store) = (Arc::new(trace.clone()), &self.store);
+        lock(&store.open).insert(self.id, Arc::clone(&shared));
+        store.expire();
+        let ledger = lock(&store.ledger);
+        let (has_room, disk_works) = (ledger.bytes < store.max_bytes, !ledger.last_write_failed);
+        drop(ledger);
+        tokio::task::spawn_blocking(move || {
+            // The whole draft moves here, and keeps the trace open until it is written.
+            let draft = self;
+            draft.store.recent.insert(draft.id, Arc::clone(&shared));
+            if has_room {
+                draft.store.write(draft.id, request, Trace::clone(&shared));
+            }
+        });
+        has_room && disk_works
+    }
+}
+
+impl Drop for Draft {
+    fn drop(&mut self) {
+        lock(&self.store.open).remove(&self.id);
+    }
+}

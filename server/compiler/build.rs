@@ -1,0 +1,45 @@
+//! Generates the tf dialect from its TableGen, and compiles it and the bridge.
+
+use std::{env, error::Error, path::PathBuf, process::Command};
+
+const DIALECT: &str = "../../op_definitions/tf";
+
+const GENERATED: [(&str, &str); 4] = [
+    ("-gen-dialect-decls", "TFDialect.h.inc"),
+    ("-gen-dialect-defs", "TFDialect.cpp.inc"),
+    ("-gen-op-decls", "TFOps.h.inc"),
+    ("-gen-op-defs", "TFOps.cpp.inc"),
+];
+
+fn main() -> Result<(), Box<dyn Error>> {
+    println!("cargo::rerun-if-changed=cpp");
+    println!("cargo::rerun-if-changed={DIALECT}");
+    println!("cargo::rerun-if-env-changed=MLIR_SYS_220_PREFIX");
+    let prefix = PathBuf::from(env::var("MLIR_SYS_220_PREFIX")?);
+    let include = prefix.join("include");
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+
+    for (generator, file) in GENERATED {
+        let status = Command::new(prefix.join("bin/mlir-tblgen"))
+            .args([generator, &format!("{DIALECT}/TFOps.td"), "-I", DIALECT, "-I"])
+            .args([&include, &PathBuf::from("-o"), &out.join(file)])
+            .status()?;
+        if !status.success() {
+            return Err(format!("mlir-tblgen {generator} failed").into());
+        }
+    }
+
+    cc::Build::new()
+        .cpp(true)
+        .std("c++17")
+        .files(["cpp/tf_dialect.cpp", "cpp/bridge.cpp"])
+        // Debian builds MLIR without assertions, and the headers' inline code must agree with it.
+        .define("NDEBUG", None)
+        .flags(["-fno-exceptions", "-Werror"])
+        .flags([format!("-isystem{}", include.display()), format!("-isystem{}", out.display())])
+        // The generated code is large, and none of it is hot.
+        .opt_level(0)
+        .debug(false)
+        .try_compile("lowerdeck_bridge")?;
+    Ok(())
+}

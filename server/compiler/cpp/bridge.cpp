@@ -1,0 +1,153 @@
+// What the C APIs of MLIR and LLVM cannot reach. src/bridge.rs is the only caller.
+
+#include "mlir/AsmParser/AsmParser.h"
+#include "mlir/AsmParser/AsmParserState.h"
+#include "mlir/CAPI/IR.h"
+#include "mlir/CAPI/Pass.h"
+#include "mlir/CAPI/Support.h"
+#include "mlir/CAPI/Utils.h"
+#include "mlir/Parser/Parser.h"
+#include "mlir/Pass/Pass.h"
+#include "mlir/Pass/PassRegistry.h"
+#include "llvm/MC/MCSubtargetInfo.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/SourceMgr.h"
+
+using namespace mlir;
+
+namespace {
+// Resources of unknown owners in the parsed text, which mlir-opt prints back.
+FallbackAsmResourceMap foreignResources;
+
+const PassRegistryEntry *lookup(StringRef name) {
+  if (const auto *pipeline = PassPipelineInfo::lookup(name))
+    return pipeline;
+  return PassInfo::lookup(name);
+}
+
+// MLIR keeps these two members for subclasses.
+struct OwnedPass : OpPassManager::pass_iterator {
+  explicit OwnedPass(OpPassManager::pass_iterator at) : OpPassManager::pass_iterator(at) {}
+  std::unique_ptr<Pass> take() { return std::move(*I); }
+};
+struct Scheduling : Pass {
+  static bool allows(const Pass &pass, RegisteredOperationName op) {
+    bool (Pass::*test)(RegisteredOperationName) const = &Scheduling::canScheduleOn;
+    return (pass.*test)(op);
+  }
+};
+
+// A pass with its default options; null for a named pipeline.
+std::unique_ptr<Pass> instantiate(StringRef name) {
+  OpPassManager any;
+  const PassInfo *info = PassInfo::lookup(name);
+  if (!info || failed(info->addToPipeline(any, "", [](const Twine &) { return failure(); })))
+    return nullptr;
+  return OwnedPass(any.begin()).take();
+}
+
+std::unique_ptr<llvm::MCSubtargetInfo> subtarget(StringRef name, StringRef cpu) {
+  std::string error;
+  const llvm::Triple triple(name);
+  const llvm::Target *target = llvm::TargetRegistry::lookupTarget(triple, error);
+  return std::unique_ptr<llvm::MCSubtargetInfo>(
+      target ? target->createMCSubtargetInfo(triple, cpu, "") : nullptr);
+}
+} // namespace
+
+extern "C" {
+
+// Parses as mlir-opt does, but does not verify. Given `origin`, reports where each op stands in the
+// text, which its location does not say if the text has a `loc(...)` for it.
+MlirModule lowerdeckParse(MlirContext context, MlirStringRef text, MlirStringRef name,
+                          void (*origin)(MlirLocation, size_t, void *), void *user) {
+  llvm::SourceMgr source;
+  auto buffer = llvm::MemoryBuffer::getMemBufferCopy(unwrap(text), unwrap(name));
+  const char *start = buffer->getBufferStart();
+  source.AddNewSourceBuffer(std::move(buffer), SMLoc());
+
+  Block block;
+  AsmParserState state;
+  const ParserConfig config(unwrap(context), /*verifyAfterParse=*/false, &foreignResources);
+  if (failed(parseAsmSourceFile(source, &block, config, origin ? &state : nullptr)))
+    return {nullptr};
+  if (origin)
+    block.walk([&](Operation *op) {
+      if (const auto *definition = state.getOpDef(op))
+        origin(wrap(op->getLoc()), definition->loc.Start.getPointer() - start, user);
+    });
+  const Location file = FileLineColLoc::get(unwrap(context), unwrap(name), 0, 0);
+  return wrap(
+      detail::constructContainerOpForParserIfNecessary<ModuleOp>(&block, unwrap(context), file)
+          .release());
+}
+
+void lowerdeckPrint(MlirModule module, MlirOpPrintingFlags flags, MlirStringCallback text,
+                    void *user) {
+  std::string buffer;
+  llvm::raw_string_ostream stream(buffer);
+  AsmState state(unwrap(module), unwrap(flags)->assumeVerified(), nullptr, &foreignResources);
+  unwrap(module)->print(stream, state);
+  text(wrap(StringRef(buffer)), user);
+}
+
+// Gives each registered name, then its description.
+void lowerdeckListPasses(MlirStringCallback text, void *user) {
+  // The registry cannot be iterated, but this parser makes an option of each entry.
+  static const PassPipelineCLParser options("", "");
+  for (const auto &option : llvm::cl::getRegisteredOptions())
+    if (const PassRegistryEntry *entry = lookup(option.first)) {
+      text(wrap(entry->getPassArgument()), user);
+      text(wrap(entry->getPassDescription()), user);
+    }
+}
+
+// Gives the one op that a pass is written for, if there is one.
+void lowerdeckPassAnchor(MlirStringRef name, MlirStringCallback text, void *user) {
+  if (auto pass = instantiate(unwrap(name)); pass && pass->getOpName())
+    text(wrap(*pass->getOpName()), user);
+}
+
+bool lowerdeckPassRunsOn(MlirContext context, MlirStringRef name, MlirStringRef op) {
+  auto pass = instantiate(unwrap(name));
+  auto registered = RegisteredOperationName::lookup(unwrap(op), unwrap(context));
+  return !pass || !registered || Scheduling::allows(*pass, *registered);
+}
+
+// Builds a pass, or each pass of a named pipeline, in a manager of its own, nested under `path`.
+// Moving the pass objects keeps the options that their printed form would lose.
+bool lowerdeckBuildStages(MlirContext context, const MlirStringRef *path, size_t depth,
+                          MlirStringRef name, MlirStringRef options,
+                          void (*stage)(MlirPassManager, void *), void *user) {
+  const auto implicit = OpPassManager::Nesting::Implicit;
+  const auto report = [&](const Twine &message) {
+    return LogicalResult(emitError(UnknownLoc::get(unwrap(context)), message));
+  };
+  OpPassManager built(depth ? unwrap(path[depth - 1]) : "builtin.module", implicit);
+  const PassRegistryEntry *entry = lookup(unwrap(name));
+  if (!entry || failed(entry->addToPipeline(built, unwrap(options), report)))
+    return false;
+  for (auto pass = built.begin(); pass != built.end(); ++pass) {
+    auto manager = std::make_unique<PassManager>(unwrap(context), "builtin.module", implicit);
+    OpPassManager *level = manager.get();
+    for (const MlirStringRef anchor : ArrayRef(path, depth))
+      level = &level->nest(unwrap(anchor));
+    level->addPass(OwnedPass(pass).take());
+    stage(wrap(manager.release()), user);
+  }
+  return true;
+}
+
+void lowerdeckListCpus(MlirStringRef triple, MlirStringCallback text, void *user) {
+  if (auto info = subtarget(unwrap(triple), ""))
+    for (const auto &cpu : info->getAllProcessorDescriptions())
+      text(wrap(StringRef(cpu.Key)), user);
+}
+
+void lowerdeckCpuFeatures(MlirStringRef triple, MlirStringRef cpu, MlirStringCallback text,
+                          void *user) {
+  if (auto info = subtarget(unwrap(triple), unwrap(cpu)))
+    for (const auto &feature : info->getEnabledProcessorFeatures())
+      text(wrap(StringRef(feature.Key)), user);
+}
+}

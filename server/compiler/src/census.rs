@@ -1,0 +1,103 @@
+//! What a module holds, as `auto` and the messages about leftovers need to know it.
+
+use crate::{
+    ir::{Op, TypeExt, ValueLike},
+    passes,
+};
+use melior::ir::TypeLike;
+use std::collections::BTreeMap;
+
+/// Dialects that translate to LLVM IR as they are.
+const TRANSLATABLE: &str =
+    "llvm omp acc nvvm rocdl xevm amx x86vector arm_neon arm_sve arm_sme ptr";
+
+#[derive(Clone, Copy)]
+pub struct Tally {
+    pub count: usize,
+    pub first: Op,
+}
+
+/// Holds handles, so it is good only until the next pass.
+pub struct Census {
+    pub total: usize,
+    tallies: BTreeMap<&'static str, Tally>,
+}
+
+impl Census {
+    pub fn of(ops: &[Op]) -> Self {
+        let mut tallies = BTreeMap::new();
+        for &op in ops {
+            for name in [op.name()].into_iter().chain(marks(op)) {
+                tallies.entry(name).or_insert(Tally { count: 0, first: op }).count += 1;
+            }
+        }
+        Self { total: ops.len(), tallies }
+    }
+
+    /// How many ops match any of the patterns, which are separated by spaces.
+    pub fn count(&self, patterns: &str) -> usize {
+        let matching = self.tallies.iter().filter(|(name, _)| matches(patterns, name));
+        matching.map(|(_, tally)| tally.count).sum()
+    }
+
+    pub fn has(&self, patterns: &str) -> bool {
+        self.count(patterns) > 0
+    }
+
+    pub fn ops(&self) -> impl Iterator<Item = (&'static str, Tally)> {
+        let ops = self.tallies.iter().filter(|(name, _)| !name.starts_with('<'));
+        ops.map(|(&name, &tally)| (name, tally))
+    }
+
+    /// The ops that stand between this module and LLVM IR.
+    pub fn leftovers(&self) -> impl Iterator<Item = (&'static str, Tally)> {
+        self.ops().filter(|(name, tally)| {
+            !TRANSLATABLE.split(' ').any(|dialect| dialect == tally.first.dialect())
+                && !matches("builtin.module gpu.binary gpu.launch_func", name)
+        })
+    }
+}
+
+/// A pattern is a name or a mark, or a prefix and a `*`.
+pub fn matches(patterns: &str, name: &str) -> bool {
+    patterns.split(' ').any(|pattern| {
+        pattern.strip_suffix('*').map_or(pattern == name, |prefix| name.starts_with(prefix))
+    })
+}
+
+/// What an op's name does not tell. A census counts these beside the names.
+pub fn marks(op: Op) -> impl Iterator<Item = &'static str> {
+    let (name, dialect) = (op.name(), op.dialect());
+    let mut types = Vec::new();
+    if dialect != "llvm" {
+        types.extend(op.operands().iter().chain(&op.results()).map(|value| value.r#type()));
+    }
+    if name == "func.func" {
+        types.extend(op.signature().into_iter().flat_map(|(ins, outs)| [ins, outs]).flatten());
+    }
+    let tensor = types.iter().any(|of| of.is_tensor());
+    let scalar_math = matches!(dialect, "arith" | "math" | "complex") && name != "arith.constant";
+    let converts = matches!(name, "arith.extf" | "arith.truncf");
+    let divides = matches!(name, "arith.divsi" | "arith.divui" | "math.ipowi");
+    let script = name == "transform.named_sequence"
+        && op.symbol().is_some_and(|symbol| symbol == "__transform_main");
+    let in_callee = dialect == "tf" && op.ancestors().all(|f| f.attribute("tf_entry").is_none());
+    [
+        ("<tf-in-callee>", in_callee),
+        ("<library-math>", passes::is_library_math(op)),
+        ("<independent-loop>", name == "scf.for" && op.attribute(passes::INDEPENDENT).is_some()),
+        ("<tensor>", tensor),
+        ("<tensor-math>", tensor && scalar_math),
+        ("<sparse>", tensor && types.iter().any(|of| of.has_encoding())),
+        (
+            "<bf16-conversion>",
+            converts
+                && types.iter().any(|of| of.elem_type() == Some(lowerdeck_api::ElemType::Bf16)),
+        ),
+        ("<integer-division>", divides && !types[0].is_index()),
+        ("<unregistered>", !op.is_registered()),
+        ("<script>", script),
+    ]
+    .into_iter()
+    .filter_map(|(mark, applies)| applies.then_some(mark))
+}

@@ -1,0 +1,88 @@
+//! The steps after the LLVM dialect: LLVM IR, optimized LLVM IR and assembly.
+
+use crate::{
+    leftovers,
+    llvm::{Cpu, LlvmModule, Machine},
+    lowering::Lowering,
+    passes,
+    report::{Reporter, timed_step},
+};
+use lowerdeck_api::{Diagnostic, Step, StepKind};
+use lowerdeck_runtime::Program;
+use std::time::Instant;
+
+/// Gives no program if `until` stops it first. After an error, MLIR's handler may have a better one.
+pub fn generate(lowering: Lowering<'_, '_>, cpu: &Cpu) -> Result<Option<Program>, Diagnostic> {
+    let root = lowering.root();
+    let Lowering { request, reporter, signatures, assertions, module: _module, .. } = lowering;
+    let level = request.opt_level.unwrap_or(2);
+    let machine = Machine::new(cpu, level).map_err(Diagnostic::error)?;
+    if let Some(op) = leftovers::elided_constant(&root.walk()) {
+        let message = "This constant was elided when the IR was printed, so its values are lost. \
+                       Print the IR again without `--mlir-elide-elementsattrs-if-larger`.";
+        return Err(Diagnostic::error(message).at(reporter.position_of(op.location())));
+    }
+
+    let step =
+        Timed::start("translate-to-llvm-ir", "Translate the LLVM dialect to LLVM IR", reporter);
+    let mut module = LlvmModule::translate(root, &machine)
+        .ok_or_else(|| Diagnostic::error("The module does not translate to LLVM IR."))?;
+    if request.fast_math {
+        module.relax_floats(root.attribute(passes::INLINED_MATH).is_some());
+    }
+    step.finish_with_ir(&module, reporter);
+
+    let summary = format!("Run LLVM's optimizer at -O{level}");
+    let step = Timed::start("optimize-llvm-ir", &summary, reporter);
+    module.optimize().map_err(Diagnostic::error)?;
+    step.finish_with_ir(&module, reporter);
+    if request.until == Some(StepKind::LlvmIr) {
+        return Ok(None);
+    }
+
+    let summary = format!("Choose instructions and registers for {}", cpu.name);
+    let step = Timed::start("emit-assembly", &summary, reporter);
+    let callables = signatures.callables(|name| module.exported_type(name));
+    let assembly = module.assembly().map_err(Diagnostic::error)?;
+    let object = LlvmModule::assemble(&assembly, &machine).map_err(Diagnostic::error)?;
+    let step = step.stop(StepKind::Asm);
+    reporter.step(Step { ops: count_instructions(&assembly), ..step }, assembly);
+
+    Ok(Some(Program {
+        object,
+        callables,
+        entry: signatures.entry,
+        assertions,
+        cpu: cpu.name.clone(),
+        features: cpu.features.clone(),
+    }))
+}
+
+/// Instructions are indented; directives begin with a dot.
+fn count_instructions(assembly: &str) -> usize {
+    let lines = assembly.lines().filter_map(|line| line.strip_prefix('\t'));
+    lines.filter(|line| line.starts_with(|c: char| c.is_ascii_alphabetic())).count()
+}
+
+struct Timed<'a> {
+    name: &'a str,
+    summary: &'a str,
+    start: Instant,
+}
+
+impl<'a> Timed<'a> {
+    fn start(name: &'a str, summary: &'a str, reporter: &mut Reporter<'_>) -> Self {
+        reporter.begin(name);
+        Self { name, summary, start: Instant::now() }
+    }
+
+    fn stop(self, kind: StepKind) -> Step {
+        timed_step(self.name, self.summary, kind, self.start.elapsed())
+    }
+
+    fn finish_with_ir(self, module: &LlvmModule<'_>, reporter: &mut Reporter<'_>) {
+        let step = self.stop(StepKind::LlvmIr);
+        reporter.forward_mlir();
+        reporter.step(Step { ops: module.instructions().count(), ..step }, module.text());
+    }
+}

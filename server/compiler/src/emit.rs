@@ -1,0 +1,234 @@
+//! The upstream ops that our passes make, a method for each.
+
+use crate::ir::{
+    Builder, Op, Region, Type, TypeExt, Value, ValueLike, attr, string_attr, ty, type_attr,
+};
+use itertools::Itertools;
+use melior::ir::{TypeLike, attribute::FlatSymbolRefAttribute, r#type::FunctionType};
+
+/// In the order of `arith::CmpIPredicate` and `arith::CmpFPredicate`.
+const INT_PREDICATES: &str = "eq ne slt sle sgt sge ult ule ugt uge";
+const FLOAT_PREDICATES: &str = "false oeq ogt oge olt ole one ord ueq ugt uge ult ule une uno true";
+
+pub fn types_of(values: &[Value]) -> Vec<Type> {
+    values.iter().map(|value| value.r#type()).collect()
+}
+
+pub fn function_type(inputs: &[Type], results: &[Type]) -> Type {
+    FunctionType::new(crate::ir::context(), inputs, results).into()
+}
+
+/// Asks LLVM to leave a loop as it is: unrolling a short one costs compile time and gains nothing.
+pub fn keep_rolled(for_op: Op) {
+    let hint = "#llvm.loop_annotation<vectorize = <disable = true>, unroll = <disable = true>>";
+    for_op.set_attribute("loop_annotation", attr(hint));
+}
+
+/// Arithmetic.
+impl Builder {
+    /// An op whose result has the type of its first operand.
+    pub fn apply(self, name: &str, operands: &[Value]) -> Value {
+        self.op(name, operands, &[operands[0].r#type()]).value()
+    }
+
+    /// An op of one operand whose result has another type.
+    pub fn convert(self, name: &str, value: Value, to: Type) -> Value {
+        self.op(name, &[value], &[to]).value()
+    }
+
+    /// A scalar constant, from a literal as MLIR reads it.
+    pub fn literal(self, text: impl std::fmt::Display, of: Type) -> Value {
+        self.op("arith.constant", &[], &[of]).attr("value", attr(&format!("{text} : {of}"))).value()
+    }
+
+    /// A whole number, in an integer or a float type.
+    pub fn number(self, value: impl Into<i128>, of: Type) -> Value {
+        self.literal(format!("{}{}", value.into(), if of.is_float() { ".0" } else { "" }), of)
+    }
+
+    pub fn index(self, value: u64) -> Value {
+        self.number(value, ty("index"))
+    }
+
+    pub fn boolean(self, value: bool) -> Value {
+        self.number(value, ty("i1"))
+    }
+
+    /// `arith.cmpi` or `arith.cmpf`, by the operands' type.
+    pub fn compare(self, predicate: &str, x: Value, y: Value) -> Value {
+        let (name, predicates) = match x.r#type().is_float() {
+            true => ("arith.cmpf", FLOAT_PREDICATES),
+            false => ("arith.cmpi", INT_PREDICATES),
+        };
+        let number = predicates.split(' ').position(|known| known == predicate);
+        let predicate = attr(&number.expect("a known predicate").to_string());
+        self.op(name, &[x, y], &[ty("i1")]).attr("predicate", predicate).value()
+    }
+
+    pub fn compare_with(self, predicate: &str, x: Value, number: i64) -> Value {
+        self.compare(predicate, x, self.number(number, x.r#type()))
+    }
+
+    pub fn select(self, condition: Value, yes: Value, no: Value) -> Value {
+        self.op("arith.select", &[condition, yes, no], &[yes.r#type()]).value()
+    }
+
+    pub fn addi(self, x: Value, y: Value) -> Value {
+        self.apply("arith.addi", &[x, y])
+    }
+
+    pub fn subi(self, x: Value, y: Value) -> Value {
+        self.apply("arith.subi", &[x, y])
+    }
+
+    pub fn muli(self, x: Value, y: Value) -> Value {
+        self.apply("arith.muli", &[x, y])
+    }
+
+    pub fn and(self, x: Value, y: Value) -> Value {
+        self.apply("arith.andi", &[x, y])
+    }
+
+    pub fn or(self, x: Value, y: Value) -> Value {
+        self.apply("arith.ori", &[x, y])
+    }
+
+    pub fn not(self, x: Value) -> Value {
+        self.apply("arith.xori", &[x, self.number(-1, x.r#type())])
+    }
+
+    /// The same bits under a type that lowers to the same LLVM type, where the cast then vanishes.
+    pub fn relabel(self, value: Value, to: Type) -> Value {
+        if value.r#type() == to {
+            return value;
+        }
+        self.convert("builtin.unrealized_conversion_cast", value, to)
+    }
+}
+
+/// Control flow and functions.
+impl Builder {
+    pub fn assert(self, holds: Value, message: &str) {
+        self.op("cf.assert", &[holds], &[]).attr("msg", string_attr(message)).build();
+    }
+
+    /// A region that ends by yielding what `body` gives.
+    pub fn yielding(
+        self,
+        terminator: &str,
+        arguments: &[Type],
+        body: impl FnOnce(Self, &[Value]) -> Vec<Value>,
+    ) -> (Region<'static>, Vec<Type>) {
+        let mut types = Vec::new();
+        let region = self.region(arguments, |b, arguments| {
+            let yielded = body(b, arguments);
+            types = types_of(&yielded);
+            b.op(terminator, &yielded, &[]).build();
+        });
+        (region, types)
+    }
+
+    /// `scf.if`; `branch` is called for the then-side and for the else-side.
+    pub fn branch(self, on: Value, mut branch: impl FnMut(Self, bool) -> Vec<Value>) -> Vec<Value> {
+        let (yes, types) = self.yielding("scf.yield", &[], |b, _| branch(b, true));
+        let (no, _) = self.yielding("scf.yield", &[], |b, _| branch(b, false));
+        self.op("scf.if", &[on], &types).region(yes).region(no).build().results()
+    }
+
+    /// `scf.for` over `[from, to, step]`; `body` gets the index and the carried values.
+    pub fn repeat(
+        self,
+        range: [Value; 3],
+        initial: &[Value],
+        body: impl FnOnce(Self, Value, &[Value]) -> Vec<Value>,
+    ) -> Op {
+        let arguments = [&[ty("index")][..], &types_of(initial)].concat();
+        let (region, types) =
+            self.yielding("scf.yield", &arguments, |b, all| body(b, all[0], &all[1..]));
+        self.op("scf.for", &[&range[..], initial].concat(), &types).region(region).build()
+    }
+
+    pub fn call(self, callee: &str, operands: &[Value], results: &[Type]) -> Vec<Value> {
+        self.op("func.call", operands, results).attr("callee", symbol(callee)).build().results()
+    }
+
+    /// A private function; with an empty region, a declaration.
+    pub fn function(self, name: &str, of: Type, body: Region<'static>) -> Op {
+        self.op("func.func", &[], &[])
+            .attr("sym_name", string_attr(name))
+            .attr("sym_visibility", string_attr("private"))
+            .attr("function_type", type_attr(of))
+            .region(body)
+            .build()
+    }
+}
+
+pub fn symbol(name: &str) -> crate::ir::Attribute {
+    FlatSymbolRefAttribute::new(crate::ir::context(), name).into()
+}
+
+/// Tensors and memrefs.
+impl Builder {
+    pub fn dim(self, shaped: Value, axis: Value) -> Value {
+        let name = if shaped.r#type().is_tensor() { "tensor.dim" } else { "memref.dim" };
+        self.op(name, &[shaped, axis], &[ty("index")]).value()
+    }
+
+    pub fn load(self, shaped: Value, indices: &[Value]) -> Value {
+        let name = if shaped.r#type().is_tensor() { "tensor.extract" } else { "memref.load" };
+        self.op(name, &[&[shaped], indices].concat(), &[shaped.r#type().element()]).value()
+    }
+
+    pub fn store(self, value: Value, memref: Value, indices: &[Value]) {
+        self.op("memref.store", &[&[value, memref], indices].concat(), &[]).build();
+    }
+
+    /// A list of `length` indices on the stack.
+    pub fn index_list(self, length: Value) -> Value {
+        self.op("memref.alloca", &[length], &[ty("memref<?xindex>")]).segments(&[1, 0]).value()
+    }
+
+    pub fn cast_tensor(self, tensor: Value, to: Type) -> Value {
+        if tensor.r#type() == to { tensor } else { self.convert("tensor.cast", tensor, to) }
+    }
+
+    /// A tensor of dynamic sizes with no contents yet.
+    pub fn empty(self, sizes: &[Value], element: Type) -> Value {
+        self.op("tensor.empty", sizes, &[element.tensor_of(&vec![None; sizes.len()])]).value()
+    }
+
+    /// A `linalg.generic` that makes each element of its results from the same element of each
+    /// input. `body` gets one scalar for each input.
+    pub fn elementwise(
+        self,
+        inputs: &[Value],
+        outputs: &[Value],
+        body: impl FnOnce(Self, &[Value]) -> Vec<Value>,
+    ) -> Op {
+        let operands = [inputs, outputs].concat();
+        let scalars: Vec<_> = operands.iter().map(|tensor| tensor.r#type().element()).collect();
+        let (region, _) =
+            self.yielding("linalg.yield", &scalars, |b, all| body(b, &all[..inputs.len()]));
+        let rank = outputs[0].r#type().shape().map_or(0, |shape| shape.len());
+        let [maps, iterators] = elementwise_attributes(rank, operands.len());
+        self.op("linalg.generic", &operands, &types_of(outputs))
+            .segments(&[inputs.len(), outputs.len()])
+            .attr(maps.0, maps.1)
+            .attr(iterators.0, iterators.1)
+            .region(region)
+            .build()
+    }
+}
+
+/// The attributes that make a `linalg.generic` elementwise.
+pub fn elementwise_attributes(
+    rank: usize,
+    operands: usize,
+) -> [(&'static str, crate::ir::Attribute); 2] {
+    let dims = (0..rank).map(|axis| format!("d{axis}")).join(", ");
+    let list = |item: &str, count| attr(&format!("[{}]", vec![item; count].join(", ")));
+    [
+        ("indexing_maps", list(&format!("affine_map<({dims}) -> ({dims})>"), operands)),
+        ("iterator_types", list("#linalg.iterator_type<parallel>", rank)),
+    ]
+}

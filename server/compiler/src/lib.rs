@@ -1,0 +1,51 @@
+//! Turns a request into steps, and into a program that can run.
+//!
+//! A user's mistake is a diagnostic, never an `Err`. MLIR may crash or hang on any input, so
+//! [`compile`] belongs in a job process; [`kernels`] and [`expand`] are safe anywhere.
+
+mod auto;
+mod bridge;
+mod census;
+mod codegen;
+mod emit;
+mod ir;
+pub mod kernels;
+mod leftovers;
+mod llvm;
+mod lowering;
+mod passes;
+mod pipeline;
+mod report;
+mod session;
+mod signatures;
+mod source;
+mod words;
+
+pub use session::{compile, initialize, source_step};
+pub use source::{Placeholders, expand};
+
+use lowerdeck_api::{Diagnostic, Function, Step};
+use lowerdeck_runtime::Program;
+use serde::{Deserialize, Serialize};
+
+/// The version of LLVM and MLIR.
+pub fn toolchain() -> String {
+    llvm::version()
+}
+
+/// What [`compile`] reports as it goes.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Event {
+    /// The work that starts now, such as a pass's name.
+    Begin(String),
+    /// The source's functions, and which of them a run calls by default.
+    Functions(Vec<Function>, Option<String>),
+    /// More entries of the pipeline.
+    Passes(Vec<String>),
+    /// A step after the source. It has no text if that is the text of the step before.
+    Step(Step),
+    Diagnostic(Diagnostic),
+}
+
+/// What there is to run, or the diagnostics to give to a request that asks for a run.
+pub type Outcome = Result<Program, Vec<Diagnostic>>;

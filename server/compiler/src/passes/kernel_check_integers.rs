@@ -1,0 +1,38 @@
+//! Gives a meaning to the integer operations that `arith` and `math` leave undefined.
+//! It comes after fusion because a check has an effect, which would pin its op in place.
+
+use super::{Failure, Options, Pass};
+use crate::ir::{Builder, Op, ValueLike};
+use melior::ir::TypeLike;
+
+pub const PASS: Pass = Pass {
+    name: "kernel-check-integers",
+    summary: "Make a zero divisor or a negative integer power an error instead of a crash",
+    options: &[],
+    run,
+};
+
+fn run(module: Op, _: &Options) -> Result<(), Failure> {
+    for op in module.walk() {
+        let name = op.name();
+        if !matches!(name, "arith.divsi" | "arith.divui" | "math.ipowi") {
+            continue;
+        }
+        let (b, x, y) = (Builder::before(op), op.operand(0), op.operand(1));
+        if !y.r#type().is_integer() {
+            continue;
+        }
+        if name == "math.ipowi" {
+            b.assert(b.compare_with("sge", y, 0), "negative integer power");
+            continue;
+        }
+        b.assert(b.compare_with("ne", y, 0), "integer division by zero");
+        if name == "arith.divsi" {
+            // The least integer over -1 traps on x86. Negating it wraps around, as other ops do.
+            let negates = b.compare_with("eq", y, -1);
+            let quotient = b.apply(name, &[x, b.select(negates, b.number(1, y.r#type()), y)]);
+            op.replace(&[b.select(negates, b.subi(b.number(0, x.r#type()), x), quotient)]);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,106 @@
+//! Replaces math functions with their definitions in op_definitions/math. Left to LLVM, each would
+//! be a call to libm for each lane.
+
+use super::{
+    Failure, Options, Pass,
+    math_library::{self, Library},
+    symbols::Symbols,
+};
+use crate::{
+    emit::{function_type, types_of},
+    ir::{Builder, Mapping, Op, ValueLike, attr},
+};
+use std::collections::HashSet;
+
+pub const PASS: Pass = Pass {
+    name: "kernel-inline-math",
+    summary: "Replace exp, tanh and their kin with polynomials that can be vectorized",
+    options: &[],
+    run,
+};
+
+/// Marks a module whose float ops must not be regrouped: the polynomials rely on how each rounds.
+pub const INLINED_MATH: &str = "kernel.inlined_math";
+
+const MAX_DEPTH: usize = 16;
+
+fn run(module: Op, _: &Options) -> Result<(), Failure> {
+    let mut library = Library::default();
+    Symbols::in_each_module(module, |mut symbols| {
+        let functions = symbols.functions("func.func");
+        let is_math = |op: &Op| op.symbol().is_some_and(|name| math_library::defines(&name));
+        let (math, kernels): (Vec<Op>, Vec<Op>) = functions.into_iter().partition(is_math);
+        let ops = kernels.into_iter().flat_map(Op::walk);
+        let mut pending: Vec<_> =
+            ops.filter(|&op| callee(op).is_some()).map(|op| (op, 0)).collect();
+
+        while let Some((op, depth)) = pending.pop() {
+            let Some(name) = callee(op) else { continue };
+            // The module's own definition wins, so a person can paste one and change it.
+            let own = symbols.get(&name).filter(|function| function.blocks().len() == 1);
+            let own = own.filter(|_| depth > 0 || math_library::defines(&name));
+            let wanted = function_type(&types_of(&op.operands()), &types_of(&op.results()));
+            let Some(definition) = own.or_else(|| library.get(&name)) else {
+                if op.name() == "func.call" {
+                    symbols.declare(&name, wanted);
+                }
+                continue;
+            };
+            if definition.function_type() != Some(wanted) {
+                return Err(Failure::at(op, format!("`@{name}` must have the type `{wanted}`.")));
+            }
+            if depth == MAX_DEPTH {
+                return Err(Failure::at(
+                    op,
+                    format!("`@{name}` calls itself, so it cannot be inlined."),
+                ));
+            }
+            // A definition may use a `math` op, such as the one that it stands for, as it is.
+            let calls = inline(op, definition).into_iter().filter(|op| op.name() == "func.call");
+            pending.extend(calls.map(|call| (call, depth + 1)));
+            module.set_attribute(INLINED_MATH, attr("unit"));
+        }
+        erase_unused(module, math);
+        Ok(())
+    })
+}
+
+/// Whether this pass would replace an op.
+pub fn is_library_math(op: Op) -> bool {
+    callee(op).is_some_and(|name| math_library::defines(&name))
+}
+
+/// The function that an op calls or stands for: `exp_f32` for a `math.exp` of an f32.
+fn callee(op: Op) -> Option<String> {
+    match math_library::function_name(op.name()) {
+        Some(name) => Some(format!("{name}_{}", op.result().r#type())),
+        None => (op.name() == "func.call").then(|| op.text_attribute("callee"))?,
+    }
+}
+
+/// Gives the new ops, which take the location of the one that they replace.
+fn inline(op: Op, definition: Op) -> Vec<Op> {
+    let (b, mut mapping) = (Builder::before(op), Mapping::default());
+    mapping.extend(&definition.body().arguments(), &op.operands());
+    let (body, returned) = definition.body().contents();
+    let copies: Vec<_> = body.into_iter().flat_map(|op| b.copy(op, &mut mapping).walk()).collect();
+    copies.iter().for_each(|copy| copy.set_location(b.location));
+    op.replace(&mapping.all(&returned));
+    copies
+}
+
+/// Drops the module's own math functions, unless something else still refers to one.
+fn erase_unused(module: Op, math: Vec<Op>) {
+    let others = module.walk().into_iter().filter(|op| !op.ancestors().any(|f| math.contains(&f)));
+    let references = others.filter(|op| matches!(op.name(), "func.call" | "func.constant"));
+    let used: HashSet<_> = references
+        .filter_map(|op| op.text_attribute("callee").or(op.text_attribute("value")))
+        .collect();
+    let is_needed = |function: &Op| {
+        function.symbol().is_some_and(|name| used.contains(&name))
+            || function.text_attribute("sym_visibility").is_none()
+    };
+    if !math.iter().any(is_needed) {
+        math.into_iter().for_each(Op::erase);
+    }
+}

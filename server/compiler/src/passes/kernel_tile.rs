@@ -1,0 +1,110 @@
+//! Turns an elementwise generic on buffers into loops over tiles. A tile is a run of elements in
+//! row-major order, so all tiles are alike whether the rows are few and long or many and short.
+
+use super::{Failure, Options, Pass, generic::Elementwise};
+use crate::ir::{Builder, Mapping, Op, Value, ValueExt, ValueKey, ValueLike, attr, ty};
+use itertools::Itertools;
+use lowerdeck_api::Request;
+use std::collections::HashSet;
+
+pub const PASS: Pass = Pass {
+    name: "kernel-tile",
+    summary: "Cut each elementwise op into tiles that can run side by side, and loop over them",
+    options: &[("tile-size", "32768")],
+    run,
+};
+
+/// Marks an `scf.for` whose turns do not depend on each other.
+pub const INDEPENDENT: &str = "kernel.independent";
+
+fn run(module: Op, options: &Options) -> Result<(), Failure> {
+    let tile_size = options.number("tile-size", 1..=Request::MAX_TILE_SIZE, module)?;
+    let generics = module.walk().into_iter().filter_map(Elementwise::of);
+    let fits = |g: &Elementwise| g.op.results().is_empty() && (1..=2).contains(&g.rank);
+    for generic in generics.filter(fits).collect_vec().into_iter().rev() {
+        tile(&generic, tile_size);
+        generic.op.erase();
+    }
+    Ok(())
+}
+
+fn tile(generic: &Elementwise, tile_size: u64) {
+    let b = Builder::before(generic.op);
+    let (zero, one, tile_size) = (b.index(0), b.index(1), b.index(tile_size));
+    let sizes = (0..generic.rank as u64).map(|axis| b.dim(generic.outputs[0], b.index(axis)));
+    let sizes = sizes.collect_vec();
+    let count = sizes.iter().copied().reduce(|x, y| b.muli(x, y)).unwrap_or(one);
+    let over = |b: Builder, x, y| b.apply("arith.divui", &[x, y]);
+    let over_up = |b: Builder, x, y| over(b, b.addi(x, b.subi(y, one)), y);
+    let tiles = over_up(b, count, tile_size);
+
+    let (body, _) = b.yielding("scf.reduce", &[ty("index")], |b, tile| {
+        let begin = b.muli(tile[0], tile_size);
+        let end = b.apply("arith.minui", &[b.addi(begin, tile_size), count]);
+        let &[_, columns] = &sizes[..] else {
+            elements(b, generic, None, [begin, end, one]);
+            return Vec::new();
+        };
+        let rows = [over(b, begin, columns), over_up(b, end, columns), one];
+        b.repeat(rows, &[], |b, row, _| {
+            let start = b.muli(row, columns);
+            let first = b.subi(b.apply("arith.maxui", &[begin, start]), start);
+            let last = b.apply("arith.minui", &[b.subi(end, start), columns]);
+            elements(b, generic, Some(row), [first, last, one]);
+            Vec::new()
+        });
+        Vec::new()
+    });
+    b.op("scf.parallel", &[zero, tiles, one], &[]).segments(&[1, 1, 1, 0]).region(body).build();
+}
+
+/// The loop along one row. What is the same for the whole row comes before it.
+fn elements(b: Builder, generic: &Elementwise, row: Option<Value>, range: [Value; 3]) {
+    let block = generic.op.body();
+    let (ops, yielded) = block.contents();
+    let is_index = |op: &Op| op.name() == "linalg.index";
+    let (indices, ops): (Vec<Op>, Vec<Op>) = ops.into_iter().partition(is_index);
+    let along_row = attr(&(generic.rank - 1).to_string());
+    let (columns, rows): (Vec<Op>, Vec<Op>) =
+        indices.into_iter().partition(|op| op.attribute("dim") == Some(along_row));
+
+    let varying = block.arguments().into_iter().chain(columns.iter().map(|op| op.result()));
+    let mut varying: HashSet<ValueKey> = varying.map(ValueExt::key).collect();
+    let (each, once): (Vec<Op>, Vec<Op>) = ops.into_iter().partition(|op| {
+        let mut used = op.walk().into_iter().flat_map(Op::operands);
+        // Only what has no effect moves, and a check stays ahead of the division that it guards.
+        let stays = !can_move(*op) || used.any(|value| varying.contains(&value.key()));
+        varying.extend(op.results().into_iter().filter(|_| stays).map(ValueExt::key));
+        stays
+    });
+
+    let mut mapping = Mapping::default();
+    rows.iter().zip(row.iter().cycle()).for_each(|(op, &row)| mapping.insert(op.result(), row));
+    for op in once {
+        b.copy(op, &mut mapping);
+    }
+    let turns = b.repeat(range, &[], |b, column, _| {
+        let at = row.into_iter().chain([column]).collect_vec();
+        columns.iter().for_each(|op| mapping.insert(op.result(), column));
+        for (argument, buffer) in block.arguments().into_iter().zip(generic.op.operands()) {
+            if !argument.users().is_empty() {
+                mapping.insert(argument, b.load(buffer, &at));
+            }
+        }
+        for op in each {
+            b.copy(op, &mut mapping);
+        }
+        for (&value, &buffer) in yielded.iter().zip(&generic.outputs) {
+            b.store(mapping.get(value), buffer, &at);
+        }
+        Vec::new()
+    });
+    turns.set_attribute(INDEPENDENT, attr("unit"));
+}
+
+/// Index arithmetic and the loads that feed it.
+fn can_move(op: Op) -> bool {
+    let harmless = |op: &Op| matches!(op.dialect(), "arith" | "scf") || op.name() == "memref.load";
+    op.results().iter().all(|result| result.r#type() == ty("index"))
+        && op.walk().iter().all(harmless)
+}

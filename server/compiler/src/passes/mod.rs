@@ -1,0 +1,99 @@
+//! Our passes. Each is a file, a line in [`ALL`], and a test in `tests/passes`.
+
+mod erase_schedule;
+mod generic;
+mod kernel_check_integers;
+mod kernel_fuse;
+mod kernel_inline_math;
+mod kernel_return_errors;
+mod kernel_threads;
+mod kernel_tile;
+mod kernel_vectorize;
+mod math_library;
+mod symbols;
+mod tf_broadcast;
+mod tf_specialize;
+mod tf_to_linalg;
+
+pub use kernel_inline_math::{INLINED_MATH, is_library_math};
+pub use kernel_tile::INDEPENDENT;
+pub use tf_specialize::shapes_option;
+
+use crate::{
+    ir::{Location, Op},
+    words,
+};
+use std::{collections::HashMap, ops::RangeInclusive};
+
+/// In the order in which a template meets them.
+pub const ALL: &[&Pass] = &[
+    &tf_specialize::PASS,
+    &tf_broadcast::PASS,
+    &tf_to_linalg::PASS,
+    &kernel_fuse::PASS,
+    &kernel_check_integers::PASS,
+    &kernel_tile::PASS,
+    &kernel_inline_math::PASS,
+    &kernel_vectorize::PASS,
+    &kernel_threads::PASS,
+    &kernel_return_errors::PASS,
+    &erase_schedule::PASS,
+];
+
+/// A pass on a whole module.
+pub struct Pass {
+    pub name: &'static str,
+    /// What the page shows beside the step.
+    pub summary: &'static str,
+    /// Each option's name and default.
+    pub options: &'static [(&'static str, &'static str)],
+    pub run: fn(Op, &Options) -> Result<(), Failure>,
+}
+
+pub fn find(name: &str) -> Option<&'static Pass> {
+    ALL.iter().copied().find(|pass| pass.name == name)
+}
+
+/// Why a pass cannot do its work.
+pub struct Failure {
+    pub location: Location,
+    pub message: String,
+}
+
+impl Failure {
+    fn at(op: Op, message: impl Into<String>) -> Self {
+        Self { location: op.location(), message: message.into() }
+    }
+}
+
+pub struct Options(HashMap<&'static str, String>);
+
+impl Options {
+    /// Reads `name=value name=value`.
+    pub fn parse(pass: &Pass, text: &str) -> Result<Self, String> {
+        let defaults = pass.options.iter().map(|&(name, default)| (name, default.to_owned()));
+        let mut values: HashMap<_, _> = defaults.collect();
+        for option in text.split_whitespace() {
+            let (name, value) = option.split_once('=').unwrap_or((option, ""));
+            *values.get_mut(name).ok_or_else(|| {
+                let known = pass.options.iter().map(|(name, _)| format!("`{name}`"));
+                let known =
+                    if pass.options.is_empty() { "none".into() } else { words::list(known, "and") };
+                format!("`{}` has no option `{name}`. It has {known}.", pass.name)
+            })? = value.to_owned();
+        }
+        Ok(Self(values))
+    }
+
+    fn text(&self, name: &str) -> &str {
+        &self.0[name]
+    }
+
+    fn number(&self, name: &str, range: RangeInclusive<u64>, module: Op) -> Result<u64, Failure> {
+        let number = self.text(name).parse().ok().filter(|number| range.contains(number));
+        let (low, high) = range.into_inner();
+        number.ok_or_else(|| {
+            Failure::at(module, format!("`{name}` is a number from {low} to {high}."))
+        })
+    }
+}

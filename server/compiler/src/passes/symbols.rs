@@ -1,0 +1,50 @@
+//! A module's symbols, for passes that add some.
+
+use crate::ir::{Builder, Op, Region, Type};
+use std::collections::HashMap;
+
+pub struct Symbols {
+    module: Op,
+    by_name: HashMap<String, Op>,
+}
+
+impl Symbols {
+    /// Runs `rewrite` on the outer module and on each module in it.
+    pub fn in_each_module<E>(
+        root: Op,
+        rewrite: impl FnMut(Self) -> Result<(), E>,
+    ) -> Result<(), E> {
+        root.find_all("builtin.module").into_iter().map(Self::of).try_for_each(rewrite)
+    }
+
+    pub fn of(module: Op) -> Self {
+        let named = module.body().ops().into_iter().filter_map(|op| Some((op.symbol()?, op)));
+        Self { module, by_name: named.collect() }
+    }
+
+    /// The module's own functions of a kind: `func.func` or `llvm.func`.
+    pub fn functions(&self, kind: &str) -> Vec<Op> {
+        self.module.body().ops().into_iter().filter(|op| op.name() == kind).collect()
+    }
+
+    pub fn get(&self, name: &str) -> Option<Op> {
+        self.by_name.get(name).copied()
+    }
+
+    /// `stem`, with a number after it if that is taken.
+    pub fn fresh_name(&self, stem: &str) -> String {
+        let numbered = (2..).map(|number| format!("{stem}{number}"));
+        let mut names = [stem.to_owned()].into_iter().chain(numbered);
+        names.find(|name| !self.by_name.contains_key(name)).unwrap_or_default()
+    }
+
+    /// Adds what `make` builds at the module's end, unless the name is there already.
+    pub fn ensure(&mut self, name: &str, make: impl FnOnce(Builder) -> Op) {
+        let end = Builder::at_end(self.module.body(), self.module.location());
+        self.by_name.entry(name.to_owned()).or_insert_with(|| make(end));
+    }
+
+    pub fn declare(&mut self, name: &str, of: Type) {
+        self.ensure(name, |b| b.function(name, of, Region::new()));
+    }
+}

@@ -1,0 +1,172 @@
+//! Pipelines in the spelling of a shell: flags, whole commands and `RUN:` lines.
+
+use super::{Entry, registry, syntax};
+use crate::{source::count_parts, words::regex};
+use lowerdeck_api::{Diagnostic, Request};
+use regex::Regex;
+use std::sync::LazyLock;
+
+/// A request, with what its pipeline's text adds to it.
+pub struct Reading {
+    pub request: Request,
+    /// `None` for `auto`.
+    pub entries: Option<Vec<Entry>>,
+    /// The function that a pasted `mlir-runner -e` names.
+    pub entry: Option<String>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// Flags of `mlir-opt` and `mlir-runner` that are not passes: whole names, or prefixes with a `*`.
+const TOOL_FLAGS: &str = "mlir-* o verify-* debug* dump-* emit-bytecode* no-implicit-module \
+    show-dialects list-passes run-reproducer output-split-marker irdl-file load-* log-* remark* \
+    elide-resource-data-from-bytecode time-passes stats color print-ir-after* print-ir-before* \
+    entry-point-result shared-libs object-filename march mattr mcpu enable-*-listener";
+
+/// Those whose value may be the next word.
+const TAKE_A_VALUE: &str = "o e p pass-pipeline entry-point-result shared-libs irdl-file \
+    mlir-elide-elementsattrs-if-larger";
+
+static RUN_PREFIX: LazyLock<Regex> = LazyLock::new(|| regex(r"(?m)^[ \t]*(?://|;|#)?[ \t]*RUN:"));
+static CONTINUATION: LazyLock<Regex> = LazyLock::new(|| regex(r"\\[ \t]*(?:\n|\z)"));
+static COMMENT: LazyLock<Regex> = LazyLock::new(|| regex(r"(?m)(?:^|\s)(?://|#)\s.*"));
+static COMMAND: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"\A(?:\$\s+)?(?:-|\S*[-/]opt(?:-\d+|\.exe)?(?:\s|\z)|[^(){}]*\s-)"));
+static SHELL_OPERATOR: LazyLock<Regex> = LazyLock::new(|| regex(r"\|\|?|&&"));
+
+pub fn read_request(request: &Request) -> Result<Reading, String> {
+    let mut reading =
+        Reading { request: request.clone(), entries: None, entry: None, warnings: Vec::new() };
+    let text = request.pipeline.as_deref().unwrap_or("auto").trim_start_matches('\u{feff}');
+    let text = text.replace('\r', "").replace(['\u{201c}', '\u{201d}'], "\"");
+    let text = text.replace('\u{a0}', " ").replace(['\u{2013}', '\u{2014}'], "--");
+    if text.trim().eq_ignore_ascii_case("auto") {
+        return Ok(reading);
+    }
+    let text = first_command(&text, &mut reading.warnings);
+    let text = text.trim();
+    reading.entries = Some(Vec::new());
+    if COMMAND.is_match(text) {
+        reading.read_command(text)?;
+    } else {
+        reading.add(syntax::parse(text.trim_matches(['"', '\'']))?);
+    }
+    Ok(reading)
+}
+
+/// Joins continued lines. Of several `RUN:` commands, keeps the first and those that add to it.
+fn first_command(text: &str, warnings: &mut Vec<Diagnostic>) -> String {
+    let clean = |text: &str| {
+        let joined = CONTINUATION.replace_all(text, " ");
+        COMMENT.replace_all(&joined, " ").into_owned()
+    };
+    if !RUN_PREFIX.is_match(text) {
+        return clean(text);
+    }
+    let run_lines = text.lines().filter_map(|line| Some(&line[RUN_PREFIX.find(line)?.end()..]));
+    let joined = clean(&itertools::join(run_lines, "\n"));
+    let mut commands = joined.lines().map(str::trim).filter(|line| !line.is_empty()).peekable();
+    let mut first = commands.next().unwrap_or_default().to_owned();
+    while let Some(more) = commands.next_if(|line| line.starts_with(['-', '|'])) {
+        first = format!("{first} {more}");
+    }
+    if commands.next().is_some() {
+        warnings.push(Diagnostic::warning("Only the first of the `RUN:` commands is used."));
+    }
+    first
+}
+
+impl Reading {
+    fn add(&mut self, entries: impl IntoIterator<Item = Entry>) {
+        self.entries.get_or_insert_default().extend(entries);
+    }
+
+    fn ignore(&mut self, what: &str, why: &str) {
+        self.warnings.push(Diagnostic::warning(format!("`{what}` is ignored: {why}.")));
+    }
+
+    fn read_command(&mut self, text: &str) -> Result<(), String> {
+        let spaced = SHELL_OPERATOR.replace_all(text.trim_start_matches('$'), " | ");
+        let words = shlex::split(&spaced).ok_or("The pipeline has a quote that is not closed.")?;
+        for (index, command) in words.split(|word| word == "|").enumerate() {
+            let Some(first) = command.first() else { continue };
+            let tool = first.rsplit('/').next().unwrap_or_default();
+            let runs = tool.contains("runner");
+            if runs || tool.contains("opt") || first.starts_with('-') || index == 0 {
+                self.read_flags(command, runs)?;
+            } else {
+                self.ignore(tool, "it is not a tool that runs passes");
+            }
+        }
+        Ok(())
+    }
+
+    fn read_flags(&mut self, words: &[String], of_runner: bool) -> Result<(), String> {
+        let mut words = words.iter();
+        while let Some(word) = words.next() {
+            let flag = word.trim_start_matches('-');
+            // The tool, a file or a redirection; or a pass that lost its dashes.
+            if flag.is_empty() || (flag == word && registry::summary(flag).is_none()) {
+                continue;
+            }
+            let (name, value) = flag.split_at(flag.find(['=', '{']).unwrap_or(flag.len()));
+            let mut value = value.strip_prefix('=').unwrap_or(value).to_owned();
+            if value.is_empty() && TAKE_A_VALUE.split(' ').any(|known| known == name) {
+                value = words.next().cloned().unwrap_or_default();
+            }
+            // Unquoted brackets with spaces in them reach here as several words.
+            while value.matches(['(', '{']).count() > value.matches([')', '}']).count() {
+                let Some(more) = words.next() else { break };
+                value = format!("{value} {more}");
+            }
+            self.read_flag(name, &value, of_runner)?;
+        }
+        Ok(())
+    }
+
+    fn read_flag(&mut self, name: &str, value: &str, of_runner: bool) -> Result<(), String> {
+        let on = !matches!(value, "false" | "0");
+        let request = &mut self.request;
+        match name {
+            "pass-pipeline" | "p" => self.add(syntax::parse(value)?),
+            "allow-unregistered-dialect" => request.allow_unregistered |= on,
+            "mlir-print-op-generic" => request.print.generic |= on,
+            "mlir-print-debuginfo" => request.print.locations |= on,
+            "mlir-elide-elementsattrs-if-larger" => {
+                let limit = value.parse().map_err(|_| format!("`--{name}` takes a number."))?;
+                request.print.elide.get_or_insert(limit);
+            }
+            "O0" | "O1" | "O2" | "O3" => {
+                request.opt_level.get_or_insert(name.as_bytes()[1] - b'0');
+            }
+            "e" => self.entry = Some(value.to_owned()),
+            "split-input-file" => self.split_input(),
+            _ if of_runner || is_tool_flag(name) => {
+                self.ignore(&format!("--{name}"), "it is not a pass, and sets nothing here");
+            }
+            _ => {
+                let braced = value.strip_prefix('{').and_then(|inner| inner.strip_suffix('}'));
+                let (name, options) = (name.to_owned(), braced.unwrap_or(value).trim().to_owned());
+                self.add([Entry { path: Vec::new(), name, options, implicit: true }]);
+            }
+        }
+        Ok(())
+    }
+
+    fn split_input(&mut self) {
+        let parts = count_parts(self.request.source.as_deref().unwrap_or_default());
+        if parts > 1 && self.request.part.is_none() {
+            self.request.part = Some(1);
+            self.warnings.push(Diagnostic::warning(format!(
+                "`--split-input-file`: this is part 1 of {parts}. Set `part` to see another."
+            )));
+        }
+    }
+}
+
+fn is_tool_flag(name: &str) -> bool {
+    let matches = |pattern: &str| match pattern.split_once('*') {
+        Some((start, end)) => name.starts_with(start) && name.ends_with(end),
+        None => name == pattern,
+    };
+    registry::summary(name).is_none() && TOOL_FLAGS.split(' ').any(matches)
+}

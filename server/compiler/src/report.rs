@@ -1,0 +1,166 @@
+//! Sends steps and diagnostics out as they come, each placed in the source as submitted.
+
+use crate::{
+    Event, bridge,
+    ir::{Location, context},
+    source::Source,
+};
+use lowerdeck_api::{Diagnostic, Position, Severity, Step, StepIndex, StepKind};
+use melior::{
+    diagnostic::{DiagnosticHandlerId, DiagnosticSeverity},
+    ir::attribute::AttributeLike,
+};
+use std::{cell::RefCell, collections::HashMap, rc::Rc, sync::Arc, time::Duration};
+
+/// The file that the source's locations name.
+pub const INPUT_NAME: &str = "input.mlir";
+
+/// Past this, a pass that complains of every op is cut short.
+const MAX_DIAGNOSTICS: usize = 100;
+const MAX_MESSAGE_BYTES: usize = 4000;
+
+/// A diagnostic as MLIR raised it.
+pub struct Raised {
+    pub severity: Severity,
+    pub message: String,
+    pub location: Location,
+}
+
+pub struct Reporter<'a> {
+    pub source: Source,
+    sink: &'a mut dyn FnMut(Event),
+    raised: Rc<RefCell<Vec<Raised>>>,
+    handler: DiagnosticHandlerId,
+    /// Where the ops stand whose locations the source spells out.
+    origins: HashMap<usize, usize>,
+    /// The step being made.
+    step: StepIndex,
+    previous: Option<Arc<str>>,
+    reported: usize,
+    errors: usize,
+}
+
+impl<'a> Reporter<'a> {
+    /// Starts after step 0.
+    pub fn new(source: Source, sink: &'a mut dyn FnMut(Event)) -> Self {
+        let raised = Rc::<RefCell<Vec<_>>>::default();
+        let list = Rc::clone(&raised);
+        let handler = context().attach_diagnostic_handler(move |diagnostic| {
+            collect(&diagnostic, &mut list.borrow_mut());
+            true
+        });
+        let (origins, previous) = (HashMap::new(), None);
+        Self { source, sink, raised, handler, origins, step: 1, previous, reported: 0, errors: 0 }
+    }
+
+    pub fn send(&mut self, event: Event) {
+        (self.sink)(event);
+    }
+
+    /// Names the work that follows, so that a crash in it can be blamed.
+    pub fn begin(&mut self, name: &str) {
+        self.send(Event::Begin(name.to_owned()));
+    }
+
+    /// Sends a step. Its text goes along only if it differs from that of the step before.
+    pub fn step(&mut self, step: Step, text: String) {
+        let changed = self.previous.as_deref() != Some(&text);
+        let lines = text.lines().count();
+        let text = changed.then(|| Arc::<str>::from(text));
+        self.previous = text.clone().or(self.previous.take());
+        self.send(Event::Step(Step { changed, lines, text, ..step }));
+        self.step += 1;
+    }
+
+    pub fn report(&mut self, mut diagnostic: Diagnostic) {
+        self.errors += usize::from(diagnostic.is_error());
+        self.reported += 1;
+        // The first error always goes out: it is what makes the trace an error.
+        if self.reported <= MAX_DIAGNOSTICS || (diagnostic.is_error() && self.errors == 1) {
+            let end = diagnostic.message.floor_char_boundary(MAX_MESSAGE_BYTES);
+            if end < diagnostic.message.len() {
+                diagnostic.message.replace_range(end.., "...");
+            }
+            self.send(Event::Diagnostic(Diagnostic { step: Some(self.step), ..diagnostic }));
+        }
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.errors > 0
+    }
+
+    /// What MLIR has raised since the last call.
+    pub fn take_mlir(&mut self) -> Vec<Raised> {
+        self.raised.take()
+    }
+
+    pub fn forward_mlir(&mut self) {
+        for raised in self.take_mlir() {
+            self.report(self.locate(raised));
+        }
+    }
+
+    pub fn locate(&self, raised: Raised) -> Diagnostic {
+        Diagnostic::new(raised.severity, raised.message).at(self.position_of(raised.location))
+    }
+
+    pub fn set_origins(&mut self, origins: bridge::Origins) {
+        let known = origins.into_iter().filter(|&(at, _)| at != Location::unknown(context()));
+        self.origins = known.rev().map(|(location, offset)| (key(location), offset)).collect();
+    }
+
+    pub fn position_of(&self, location: Location) -> Option<Position> {
+        self.offset_of(location).map(|offset| self.source.position(offset))
+    }
+
+    /// The byte of the source's text that a location leads back to.
+    pub fn offset_of(&self, at: Location) -> Option<usize> {
+        if let Some(&offset) = self.origins.get(&key(at)) {
+            Some(offset)
+        } else if at.is_file_line_col_range() {
+            let ours = at.file_line_col_range_filename().as_string_ref().as_str() == Ok(INPUT_NAME);
+            let line = at.file_line_col_range_start_line();
+            self.source.offset(line, at.file_line_col_range_start_column()).filter(|_| ours)
+        } else if at.is_call_site() {
+            self.offset_of(at.call_site_callee()).or_else(|| self.offset_of(at.call_site_caller()))
+        } else if at.is_fused() {
+            (0..at.fused_num_locations()).find_map(|index| self.offset_of(at.fused_location(index)))
+        } else {
+            at.is_name().then(|| self.offset_of(at.name_child_location()))?
+        }
+    }
+}
+
+impl Drop for Reporter<'_> {
+    fn drop(&mut self) {
+        context().detach_diagnostic_handler(self.handler);
+    }
+}
+
+/// Equal locations are one object.
+fn key(location: Location) -> usize {
+    location.to_attribute().to_raw().ptr as usize
+}
+
+fn collect(diagnostic: &melior::diagnostic::Diagnostic<'_>, list: &mut Vec<Raised>) {
+    let message = diagnostic.to_string();
+    // That note repeats the op in generic form, and the step's text shows it better.
+    if list.len() > MAX_DIAGNOSTICS || message.starts_with("see current operation") {
+        return;
+    }
+    let severity = match diagnostic.severity() {
+        DiagnosticSeverity::Error => Severity::Error,
+        DiagnosticSeverity::Warning => Severity::Warning,
+        DiagnosticSeverity::Note | DiagnosticSeverity::Remark => Severity::Note,
+    };
+    list.push(Raised { severity, message, location: crate::ir::keep(diagnostic.location()) });
+    for note in (0..diagnostic.note_count()).flat_map(|index| diagnostic.note(index)) {
+        collect(&note, list);
+    }
+}
+
+/// A step that has yet to be given its text.
+pub fn timed_step(name: &str, summary: &str, kind: StepKind, took: Duration) -> Step {
+    let micros = took.as_nanos().div_ceil(1000).try_into().unwrap_or(u64::MAX);
+    Step { name: name.into(), summary: summary.into(), kind, micros, ..Step::default() }
+}

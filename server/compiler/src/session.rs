@@ -1,0 +1,122 @@
+//! One request, from its text to its program.
+
+use crate::{
+    Event, Outcome, codegen,
+    ir::context,
+    kernels,
+    llvm::{self, Cpu},
+    lowering::Lowering,
+    pipeline::{self, Reading},
+    report::Reporter,
+    source::{self, Placeholders, Source},
+};
+use lowerdeck_api::{Diagnostic, Language, Request, Step, StepKind};
+use std::time::Instant;
+
+/// The text as submitted, or the named kernel's template.
+fn submitted(request: &Request) -> Result<&str, String> {
+    match &request.kernel {
+        Some(name) => Ok(&kernels::find(name)?.source),
+        None => Ok(request.source.as_deref().unwrap_or_default()),
+    }
+}
+
+/// Step 0, which takes no compiler. Fails if the request names a kernel that there is not.
+pub fn source_step(request: &Request) -> Result<Step, String> {
+    let text = submitted(request)?;
+    let (lines, text) = (text.lines().count(), Some(text.into()));
+    Ok(Step { name: "source".into(), changed: true, lines, text, ..Step::default() })
+}
+
+fn placeholders(request: &Request, text: &str) -> Option<Placeholders> {
+    let kernel = request.kernel.as_deref().and_then(|name| kernels::find(name).ok());
+    let elem_type = request.elem_type.or(kernel.map(kernels::default_elem_type))?;
+    let output_type =
+        request.output_type.unwrap_or_else(|| kernels::default_output_type(text, elem_type));
+    Some(Placeholders { target: request.target, elem_type, output_type })
+}
+
+/// Sets MLIR and LLVM up, once. The runtime's JIT needs LLVM's targets too.
+pub fn initialize() {
+    llvm::initialize();
+    pipeline::load_registry();
+    context();
+}
+
+/// Compiles as far as the request asks, and tells `sink` of each step after step 0.
+pub fn compile(request: &Request, sink: &mut dyn FnMut(Event)) -> Outcome {
+    initialize();
+    if request.until == Some(StepKind::Source) {
+        return Err(stopped_by_until());
+    }
+    match prepare(request) {
+        Ok((reading, source, cpu)) => {
+            compile_source(reading, &cpu, &mut Reporter::new(source, sink))
+        }
+        Err(message) => {
+            sink(Event::Diagnostic(Diagnostic::error(message)));
+            Err(Vec::new())
+        }
+    }
+}
+
+fn prepare(request: &Request) -> Result<(Reading, Source, Cpu), String> {
+    if request.language != Language::Mlir {
+        return Err("This release reads only `language: \"mlir\"`.".into());
+    }
+    let text = submitted(request)?;
+    let reading = pipeline::read_request(request)?;
+    let source = Source::new(text, reading.request.part, placeholders(request, text))?;
+    Ok((reading, source, Cpu::named(request.cpu.as_deref())?))
+}
+
+fn stopped_by_until() -> Vec<Diagnostic> {
+    vec![Diagnostic::warning("Nothing is run: `until` stops before there is machine code.")]
+}
+
+fn compile_source(reading: Reading, cpu: &Cpu, reporter: &mut Reporter<'_>) -> Outcome {
+    let Reading { request, entries, entry, warnings } = reading;
+    warnings.into_iter().for_each(|warning| reporter.report(warning));
+    context().set_allow_unregistered_dialects(request.allow_unregistered);
+
+    let is_template = request.kernel.is_some() || request.elem_type.is_some();
+    if let Some(offset) = reporter.source.old_func.filter(|_| !is_template) {
+        let warning = Diagnostic::warning("The old `func` is read as `func.func`.");
+        reporter.report(warning.at(Some(reporter.source.position(offset))));
+    }
+    let (name, summary) = match is_template {
+        true => ("expand-template", "Fill in the template's placeholders, then parse and verify"),
+        false => ("parse", "Parse and verify, and print the module back"),
+    };
+    reporter.begin(name);
+    let start = Instant::now();
+    let module = source::parse(&request, reporter).ok_or_else(Vec::new)?;
+    let first = crate::report::timed_step(name, summary, StepKind::Mlir, start.elapsed());
+
+    let mut lowering = Lowering::start(module, first, entry, &request, reporter);
+    let leftovers = match entries {
+        Some(entries) => lowering.run_given(entries),
+        None => lowering.run_auto(cpu),
+    };
+    let leftovers = leftovers.ok_or_else(Vec::new)?;
+    if request.until == Some(StepKind::Mlir) {
+        return Err(stopped_by_until());
+    }
+    if !leftovers.is_empty() {
+        return Err(leftovers);
+    }
+    match codegen::generate(lowering, cpu) {
+        Ok(Some(program)) => match &cpu.obstacle {
+            Some(obstacle) => Err(vec![Diagnostic::error(obstacle)]),
+            None => Ok(program),
+        },
+        Ok(None) => Err(stopped_by_until()),
+        Err(error) => {
+            reporter.forward_mlir();
+            if !reporter.has_errors() {
+                reporter.report(error);
+            }
+            Err(Vec::new())
+        }
+    }
+}

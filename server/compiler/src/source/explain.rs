@@ -1,0 +1,123 @@
+//! Adds the cause and the way out to what MLIR's parser says.
+
+use super::{Source, count_parts};
+use crate::{
+    kernels,
+    words::{self, regex},
+};
+use lowerdeck_api::{Diagnostic, Fix, Request};
+
+/// `offset` is where in the source's text the parser stopped.
+pub fn parse_error(
+    error: Diagnostic,
+    offset: Option<usize>,
+    source: &Source,
+    request: &Request,
+) -> Diagnostic {
+    let (before, after) = source.text.split_at(offset.unwrap_or(0));
+    let place = Place { error: &error, before, after, source, request };
+    let causes = [doubled_star, missing_dialect, unknown_tf_op, unfilled_template, odd_character];
+    let explained = causes.iter().find_map(|cause| cause(&place));
+    explained.unwrap_or(error)
+}
+
+struct Place<'a> {
+    error: &'a Diagnostic,
+    before: &'a str,
+    after: &'a str,
+    source: &'a Source,
+    request: &'a Request,
+}
+
+impl Place<'_> {
+    fn saying(&self, message: String) -> Diagnostic {
+        Diagnostic { message, ..self.error.clone() }
+    }
+
+    fn adding(&self, advice: &str) -> Diagnostic {
+        self.saying(format!("{}. {advice}", self.error.message))
+    }
+
+    /// The name of the op, type or attribute at the error.
+    fn name(&self) -> &str {
+        let is_name = |c: char| c.is_ascii_alphanumeric() || "._$".contains(c);
+        let quote = self.after.len() - self.after.trim_start_matches(['"', '!', '#']).len();
+        let start = self.before.trim_end_matches(is_name).len() + quote;
+        let rest = &self.source.text[start..];
+        &rest[..rest.len() - rest.trim_start_matches(is_name).len()]
+    }
+}
+
+fn doubled_star(place: &Place<'_>) -> Option<Diagnostic> {
+    (place.before.ends_with("*x") && place.after.starts_with('*')).then(|| {
+        let message = "`tensor<*x*x...>` is not a type. One `*` stands for any rank: \
+                       write `tensor<*x...>`.";
+        place.saying(message.into())
+    })
+}
+
+fn missing_dialect(place: &Place<'_>) -> Option<Diagnostic> {
+    let message = &place.error.message;
+    if !message.contains("unregistered dialect") && !message.starts_with("Dialect `") {
+        return None;
+    }
+    let named = regex(r#"Dialect `(\w+)'|[#!]"?(\w+)"#).captures(message);
+    let named = named.and_then(|found| found.iter().skip(1).flatten().next());
+    let dialect = named.map_or(place.name().split('.').next()?, |name| name.as_str());
+    let lacks = format!("Lowerdeck does not have the `{dialect}` dialect.");
+
+    // TensorFlow's recent templates are half lowered, and named for their op.
+    let function = regex(r"@([A-Za-z0-9]+)_").captures(&place.source.text);
+    let own = function.and_then(|name| kernels::find(&name[1]).ok());
+    if let (Some(kernel), "mhlo" | "chlo" | "stablehlo") = (own, dialect) {
+        let name = &kernel.name;
+        let advice = format!("Its own template for this kernel is `{name}`, with `{}`.", kernel.op);
+        let label = format!("Use the {name} template");
+        let fix = Fix { label, kernel: Some(name.clone()), ..Fix::default() };
+        return Some(place.saying(format!("{lacks} {advice}")).with_fix(fix));
+    }
+    if message.starts_with("Dialect `") {
+        return Some(place.saying(format!(
+            "{lacks} Only its own tools can read the custom form of `{}`. Print the IR with \
+             `--mlir-print-op-generic`, and set `allow_unregistered` to view it here.",
+            place.name()
+        )));
+    }
+    let label = "Allow unregistered dialects".into();
+    let fix = Fix { label, allow_unregistered: Some(true), ..Fix::default() };
+    let advice = "Set `allow_unregistered` to view and clean up this IR.";
+    Some(place.saying(format!("{lacks} {advice}")).with_fix(fix))
+}
+
+fn unknown_tf_op(place: &Place<'_>) -> Option<Diagnostic> {
+    let name = place.name();
+    let unknown = ["unregistered operation", "is unknown"];
+    (name.starts_with("tf.") && unknown.iter().any(|text| place.error.message.contains(text))).then(
+        || {
+            let near = words::did_you_mean(name, kernels::all().iter().map(|kernel| &*kernel.op));
+            place.saying(format!("Lowerdeck's `tf` dialect has no op `{name}`.{near}"))
+        },
+    )
+}
+
+fn unfilled_template(place: &Place<'_>) -> Option<Diagnostic> {
+    let next = place.after.trim_start();
+    let placeholder = next.starts_with("elem_type") || next.starts_with("output_type");
+    if placeholder && place.request.elem_type.is_none() {
+        return Some(place.adding("This is a template: set `elem_type`, for example to `f32`."));
+    }
+    let parts = count_parts(&place.source.text);
+    (parts > 1 && place.error.message.contains("redefinition")).then(|| {
+        let advice = format!("`// -----` cuts this text into {parts} parts: set `part` to one.");
+        let fix = Fix { label: "Compile part 1".into(), part: Some(1), ..Fix::default() };
+        place.adding(&advice).with_fix(fix)
+    })
+}
+
+fn odd_character(place: &Place<'_>) -> Option<Diagnostic> {
+    let found = place.after.chars().next().filter(|c| !c.is_ascii())?;
+    let code = u32::from(found);
+    Some(
+        place.adding(&format!("`{found}` (U+{code:04X}) can stand only in a string or a comment.")),
+    )
+}

@@ -1,0 +1,92 @@
+//! Parsing and verifying.
+
+use super::{Source, explain, text::StringScanner};
+use crate::{
+    bridge,
+    ir::{Module, Op, TypeExt, ValueLike},
+    kernels,
+    report::{INPUT_NAME, Reporter},
+    words::{self, regex},
+};
+use lowerdeck_api::{Diagnostic, Request};
+use regex::Regex;
+use std::sync::LazyLock;
+
+static TYPE_NAME: LazyLock<Regex> = LazyLock::new(|| {
+    regex(r"(?i)^(?:b?f\d+|[su]?i\d+|index|tensor|memref|vector|complex)(?-u:\b)")
+});
+
+/// Gives the verified module, or reports why there is none.
+pub fn parse(request: &Request, reporter: &mut Reporter<'_>) -> Option<Module> {
+    let module = parse_mending_case(request, reporter)?;
+    let root = Op::of_module(&module);
+    if let Some(error) = root.walk().into_iter().find_map(|op| unsupported_type(op, reporter)) {
+        reporter.report(error);
+        return None;
+    }
+    let verified = root.verify();
+    reporter.forward_mlir();
+    verified.then_some(module)
+}
+
+/// A type's name in capitals can mean only one thing, so it is read as that, with a warning.
+fn parse_mending_case(request: &Request, reporter: &mut Reporter<'_>) -> Option<Module> {
+    // Each round mends one spelling, and there are few types.
+    for _ in 0..32 {
+        let mut origins = reporter.source.text.contains("loc(").then(Vec::new);
+        if let Some(module) = bridge::parse(&reporter.source.text, INPUT_NAME, origins.as_mut()) {
+            reporter.set_origins(origins.unwrap_or_default());
+            return Some(module);
+        }
+        let errors = reporter.take_mlir();
+        let offset = errors.first().and_then(|error| reporter.offset_of(error.location));
+        if let Some(warning) = offset.and_then(|at| mend_case(&mut reporter.source, at)) {
+            reporter.report(warning);
+            continue;
+        }
+        for error in errors {
+            let offset = reporter.offset_of(error.location);
+            let diagnostic = reporter.locate(error);
+            reporter.report(explain::parse_error(diagnostic, offset, &reporter.source, request));
+        }
+        return None;
+    }
+    reporter.report(Diagnostic::error("MLIR writes the names of types in lower case."));
+    None
+}
+
+fn mend_case(source: &mut Source, offset: usize) -> Option<Diagnostic> {
+    // MLIR points either at the token that it did not expect, or at the end of the one before.
+    let offset = source.text.len() - source.text[offset..].trim_start().len();
+    let word = TYPE_NAME.find(&source.text[offset..])?.as_str().to_owned();
+    let lower = word.to_ascii_lowercase();
+    if word == lower {
+        return None;
+    }
+    let mut strings = StringScanner::default();
+    let as_a_type = regex(&format!(r"(?:[\s:<>(,]|[\d?*\]]x)({word})(?-u:\b)"));
+    let places: Vec<_> = (as_a_type.captures_iter(&source.text))
+        .filter_map(|found| Some(found.get(1)?.start()))
+        .filter(|&at| !strings.is_inside(&source.text, at))
+        .chain([offset])
+        .collect();
+    for at in places {
+        source.text[at..at + word.len()].make_ascii_lowercase();
+    }
+    let message = format!("`{word}` is read as `{lower}`: MLIR writes types in lower case.");
+    Some(Diagnostic::warning(message).at(Some(source.position(offset))))
+}
+
+/// Says more than the verifier would of a tf op on a type that it lacks.
+fn unsupported_type(op: Op, reporter: &Reporter<'_>) -> Option<Diagnostic> {
+    let kernel = (op.dialect() == "tf").then(|| kernels::of_op(op.name()))??;
+    let operand = op.operands().first()?.r#type();
+    let supported = kernels::elem_types(kernel);
+    if operand.elem_type().is_some_and(|elem| supported.contains(&elem)) {
+        return None;
+    }
+    let given = operand.elem_type().map_or(operand.element().to_string(), |elem| elem.to_string());
+    let (name, supported) = (op.name(), words::list(supported, "and"));
+    let message = format!("`{name}` has no kernel for `{given}`. It supports {supported}.");
+    Some(Diagnostic::error(message).at(reporter.position_of(op.location())))
+}

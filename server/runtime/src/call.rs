@@ -1,0 +1,266 @@
+//! Calling the entry, and timing it.
+
+#![allow(unsafe_code)]
+
+use crate::{
+    Program,
+    abi::{self, Convention, Passed, Passing},
+    buffer::{Buffer, Placement},
+    inputs::Argument,
+    jit::{self, Thunk},
+    outputs::View,
+};
+use itertools::Itertools;
+use lowerdeck_api::{
+    Container, Diagnostic, Fill, Input, Nanos, RunRequest, Tensor, WrittenArgument,
+};
+use lowerdeck_support::{lowerdeck_free, lowerdeck_set_threads, lowerdeck_take_error};
+use std::{
+    ffi::{CStr, c_void},
+    time::{Duration, Instant},
+};
+
+/// What MLIR puts in place of the allocated pointer of a global.
+const GLOBAL: usize = 0xdead_beef;
+const WORD: usize = size_of::<usize>();
+
+/// What a call gave.
+pub struct Results {
+    pub outputs: Vec<Tensor>,
+    pub written: Vec<WrittenArgument>,
+    pub took: Duration,
+}
+
+/// The entry, linked, with its arguments in memory.
+pub struct Call<'a> {
+    program: &'a Program,
+    convention: Convention<'a>,
+    given_inputs: usize,
+    thunk: Thunk,
+    arguments: Vec<Argument>,
+    /// The contents of the arguments that a call may change or has changed, to put back.
+    originals: Vec<(usize, Vec<u8>)>,
+    /// The descriptors that `parameters` points into.
+    _descriptors: Vec<Vec<usize>>,
+    parameters: Vec<usize>,
+    results: Vec<Buffer>,
+    result_addresses: Vec<usize>,
+}
+
+impl<'a> Call<'a> {
+    /// Runs none of the program's code.
+    pub fn prepare(
+        program: &'a Program,
+        request: &RunRequest,
+        threads: u32,
+    ) -> Result<Self, String> {
+        let callable = program.callable(request.entry.as_deref())?;
+        let (name, given_inputs) = (&callable.name, callable.given_inputs);
+        let convention = Convention::of(callable)?;
+        if request.inputs.len() != given_inputs {
+            let types = callable.inputs[..given_inputs].iter().map(|slot| &slot.text).join(", ");
+            let (plural, given) = (if given_inputs == 1 { "" } else { "s" }, request.inputs.len());
+            return Err(format!(
+                "`{name}({types})` takes {given_inputs} input{plural}, and the run gives {given}."
+            ));
+        }
+        let thunk = jit::link(&program.object, &convention.thunk(name, program))?;
+
+        let blank = Input { fill: Some(Fill::Zeros), ..Input::default() };
+        let inputs = request.inputs.iter().chain(std::iter::repeat(&blank));
+        let arguments =
+            convention.inputs.iter().zip(inputs).zip(1..).map(|((passed, input), number)| {
+                Argument::new(input, passed.slot, passed.value, number)
+                    .map_err(|cause| format!("Input {number} does not fit: {cause}."))
+            });
+        let arguments: Vec<_> = arguments.try_collect()?;
+
+        let (mut descriptors, mut parameters) = (Vec::new(), Vec::new());
+        for (passed, argument) in convention.inputs.iter().zip(&arguments) {
+            let words = describe(argument);
+            let at = |index: usize| words.as_ptr() as usize + index * WORD;
+            match passed.passing {
+                Passing::Direct => parameters.push(argument.buffer.address()),
+                Passing::Bare => parameters.push(at(0)),
+                Passing::Ranked => parameters.extend((0..words.len()).map(at)),
+                Passing::Unranked => {
+                    let header = vec![argument.placement.shape.len(), at(0)];
+                    parameters.extend([0, WORD].map(|offset| header.as_ptr() as usize + offset));
+                    descriptors.push(header);
+                }
+            }
+            descriptors.push(words);
+        }
+
+        let repeats = request.repeat.is_some_and(|repeat| repeat > 1);
+        let mut originals = Vec::new();
+        for (index, (passed, argument)) in convention.inputs.iter().zip(&arguments).enumerate() {
+            if passed.value.container == Container::Memref && (repeats || !passed.slot.was_tensor) {
+                let mut copy = Vec::new();
+                copy.try_reserve_exact(argument.buffer.len())
+                    .map_err(|_| "The inputs are over the memory limit.")?;
+                copy.extend_from_slice(&argument.buffer);
+                originals.push((index, copy));
+            }
+        }
+        let results = convention.outputs.iter().map(result_buffer).collect::<Option<Vec<_>>>();
+        let results = results.ok_or("The results are over the memory limit.")?;
+        let result_addresses = results.iter().map(Buffer::address).collect();
+        lowerdeck_set_threads(threads as usize);
+        Ok(Self {
+            program,
+            convention,
+            given_inputs,
+            thunk,
+            arguments,
+            originals,
+            _descriptors: descriptors,
+            parameters,
+            results,
+            result_addresses,
+        })
+    }
+
+    fn invoke(&mut self) -> Result<Duration, Diagnostic> {
+        let start = Instant::now();
+        // SAFETY: the thunk was made for these parameters. What the program then does is the
+        // sandbox's concern.
+        unsafe { (self.thunk)(self.parameters.as_ptr(), self.result_addresses.as_ptr()) };
+        let took = start.elapsed();
+        let error = lowerdeck_take_error();
+        if error.is_null() {
+            return Ok(took);
+        }
+        // SAFETY: a kernel reports a constant string.
+        let message = unsafe { CStr::from_ptr(error) }.to_string_lossy();
+        let mut error = self.program.failed_check(&message);
+        if message.contains("shape") || message.contains("rank") {
+            let shapes =
+                self.arguments.iter().map(|argument| format!("{:?}", argument.placement.shape));
+            error.message += &format!(". The inputs have the shapes {}.", shapes.format(" and "));
+        }
+        Err(error)
+    }
+
+    /// The first call.
+    pub fn run(&mut self) -> Result<Results, Diagnostic> {
+        let took = self.invoke()?;
+        let view = |argument: &Argument| {
+            let (dtype, placement) = (argument.dtype, argument.placement.clone());
+            View { dtype, base: argument.buffer.address(), placement }
+        };
+        let returned = self
+            .convention
+            .outputs
+            .iter()
+            .zip(&self.results)
+            .map(|(passed, bytes)| result_view(passed, bytes));
+        let outputs = self.arguments[self.given_inputs..].iter().map(view).chain(returned);
+        let outputs = outputs.map(|view| view.to_tensor()).collect();
+
+        self.originals.retain(|(index, original)| *self.arguments[*index].buffer != **original);
+        let changed = self.originals.iter().map(|&(index, _)| index);
+        let written = changed
+            .filter(|&index| {
+                index < self.given_inputs && !self.convention.inputs[index].slot.was_tensor
+            })
+            .map(|index| WrittenArgument {
+                index,
+                tensor: view(&self.arguments[index]).to_tensor(),
+            });
+        Ok(Results { outputs, written: written.collect(), took })
+    }
+
+    /// Times up to `repeat` more calls on the same inputs, while `go_on` allows.
+    pub fn time(
+        &mut self,
+        repeat: u32,
+        mut go_on: impl FnMut(&[Duration]) -> bool,
+    ) -> Result<Vec<Duration>, Diagnostic> {
+        let mut times = Vec::with_capacity(repeat as usize);
+        while times.len() < repeat as usize && go_on(&times) {
+            self.free_results();
+            for (index, original) in &self.originals {
+                self.arguments[*index].buffer.copy_from_slice(original);
+            }
+            times.push(self.invoke()?);
+        }
+        Ok(times)
+    }
+
+    /// A result may also be an argument, a global or another result, and those are not ours to free.
+    fn free_results(&mut self) {
+        let mut blocks = Vec::new();
+        for (passed, bytes) in self.convention.outputs.iter().zip(&self.results) {
+            match passed.passing {
+                Passing::Ranked => blocks.push(word(bytes.address(), 0)),
+                Passing::Unranked => {
+                    let descriptor = word(bytes.address(), 1);
+                    blocks.extend([word(descriptor, 0), descriptor]);
+                }
+                Passing::Direct | Passing::Bare => {}
+            }
+        }
+        let is_argument =
+            |block| self.arguments.iter().any(|argument| argument.buffer.address() == block);
+        blocks.sort_unstable();
+        for block in
+            blocks.into_iter().dedup().filter(|&block| block != GLOBAL && !is_argument(block))
+        {
+            // SAFETY: by MLIR's convention, the caller frees what a function returns.
+            unsafe { lowerdeck_free(block as *mut c_void) }
+        }
+    }
+}
+
+pub fn summarize(mut times: Vec<Duration>) -> Nanos {
+    times.sort_unstable();
+    let at = |index| times.get(index).map_or(0, |time: &Duration| time.as_nanos().max(1) as u64);
+    Nanos { min: at(0), median: at(times.len() / 2) }
+}
+
+/// A ranked descriptor.
+fn describe(argument: &Argument) -> Vec<usize> {
+    let (Placement { shape, offset, strides }, address) =
+        (&argument.placement, argument.buffer.address());
+    let (sizes, strides) = (shape.iter().map(|&n| n as usize), strides.iter().map(|&n| n as usize));
+    [address, address, *offset as usize].into_iter().chain(sizes).chain(strides).collect()
+}
+
+fn result_buffer(passed: &Passed<'_>) -> Option<Buffer> {
+    let bytes = match passed.passing {
+        Passing::Direct => {
+            static_placement(passed).extent()?.checked_mul(2 * passed.value.dtype.bytes())?
+        }
+        _ => (3 + 2 * passed.rank()) * WORD,
+    };
+    Buffer::new(bytes)
+}
+
+fn static_placement(passed: &Passed<'_>) -> Placement {
+    abi::placement(passed.slot, passed.value, &passed.value.static_shape().unwrap_or_default())
+}
+
+fn word(address: usize, index: usize) -> usize {
+    // SAFETY: as for `View`: the program says where its descriptors are.
+    unsafe { ((address + index * WORD) as *const usize).read_unaligned() }
+}
+
+fn result_view(passed: &Passed<'_>, bytes: &Buffer) -> View {
+    let (dtype, at) = (passed.value.dtype, bytes.address());
+    let (rank, descriptor) = match passed.passing {
+        Passing::Direct => return View { dtype, base: at, placement: static_placement(passed) },
+        Passing::Bare => {
+            return View { dtype, base: word(at, 0), placement: static_placement(passed) };
+        }
+        Passing::Ranked => (passed.rank(), at),
+        Passing::Unranked => (word(at, 0), word(at, 1)),
+    };
+    let list = |first: usize| (first..first + rank).map(move |index| word(descriptor, index));
+    let placement = Placement {
+        shape: list(3).map(|size| size as u64).collect(),
+        offset: word(descriptor, 2) as i64,
+        strides: list(3 + rank).map(|stride| stride as i64).collect(),
+    };
+    View { dtype, base: word(descriptor, 1), placement }
+}

@@ -1,0 +1,93 @@
+//! From a request's inputs to the entry's arguments.
+
+use crate::{
+    Slot, abi,
+    buffer::{Buffer, Placement, encode},
+};
+use lowerdeck_api::{ElemType, Element, Fill, Input, TypeClass, ValueType};
+
+/// An input in memory.
+pub struct Argument {
+    pub dtype: ElemType,
+    pub placement: Placement,
+    pub buffer: Buffer,
+}
+
+impl Argument {
+    /// `number` counts from 1, and seeds a random fill that has no seed.
+    pub fn new(input: &Input, slot: &Slot, value: &ValueType, number: u64) -> Result<Self, String> {
+        let (dtype, text) = (value.dtype, &slot.text);
+        // MLIR's integers have no sign, so a person may mean either.
+        let same_bits = |given: ElemType| {
+            given.class() == TypeClass::Unsigned
+                && dtype.class() == TypeClass::Signed
+                && given.bytes() == dtype.bytes()
+        };
+        let given = input.dtype.unwrap_or(dtype);
+        if given != dtype && !same_bits(given) {
+            return Err(format!("it is {given}, and the entry takes `{text}`"));
+        }
+        let fills = |shape: &Vec<u64>| {
+            input
+                .data
+                .as_ref()
+                .is_none_or(|data| lowerdeck_api::element_count(shape) == Some(data.len() as u64))
+        };
+        let shape =
+            input.shape.clone().or(value.static_shape().filter(fills)).or(input.given_shape());
+        let shape =
+            shape.ok_or_else(|| format!("it needs a shape, since the entry takes `{text}`"))?;
+        if !value.admits(&shape) {
+            return Err(format!("it has the shape {shape:?}, and the entry takes `{text}`"));
+        }
+        let given_values = input.data.iter().flatten().chain(&input.low).chain(&input.high);
+        given_values.into_iter().try_for_each(|element| element.check(given))?;
+
+        let too_large = || format!("the shape {shape:?} of {dtype} is over the memory limit");
+        if shape.iter().any(|&size| i64::try_from(size).is_err()) {
+            return Err(too_large());
+        }
+        let placement = abi::placement(slot, value, &shape);
+        let bytes = placement.extent().and_then(|extent| extent.checked_mul(dtype.bytes()));
+        let mut buffer = bytes.and_then(Buffer::new).ok_or_else(too_large)?;
+        for (place, element) in placement.places().zip(values(input, given, number)) {
+            encode(element, dtype, &mut buffer[place as usize * dtype.bytes()..][..dtype.bytes()]);
+        }
+        Ok(Self { dtype, placement, buffer })
+    }
+}
+
+/// As many as are taken, in row-major order.
+fn values(input: &Input, dtype: ElemType, number: u64) -> Box<dyn Iterator<Item = Element> + '_> {
+    match input.fill {
+        None => Box::new(input.data.iter().flatten().copied()),
+        Some(Fill::Zeros) => Box::new(std::iter::empty()),
+        Some(Fill::Ones) => Box::new(std::iter::repeat(Element::Int(1))),
+        Some(Fill::Iota) => Box::new((0..).map(Element::Int)),
+        Some(Fill::Random) => {
+            let mut random = fastrand::Rng::with_seed(input.seed.unwrap_or(number));
+            if let Some((_, most)) = dtype.int_range() {
+                let bound = |given: Option<Element>| given.and_then(Element::as_int);
+                // No zero by default, so that a division has something to show.
+                let default_low = i128::from(dtype != ElemType::I1);
+                let low =
+                    bound(input.low).unwrap_or(default_low.min(bound(input.high).unwrap_or(1)));
+                let high = bound(input.high).unwrap_or(most.min(low + 99));
+                return Box::new(std::iter::repeat_with(move || {
+                    Element::Int(random.i128(low..=high) as i64)
+                }));
+            }
+            let [low, high] = [input.low, input.high].map(|bound| bound.map(|b| b.as_complex().0));
+            let low = low.unwrap_or(high.map_or(-1.0, |high| (high - 2.0).min(-1.0)));
+            let high = high.unwrap_or((low + 2.0).max(1.0));
+            let mut draw = move || {
+                let fraction = random.f64();
+                (low * (1.0 - fraction) + high * fraction).clamp(low, high)
+            };
+            let is_complex = dtype.class() == TypeClass::Complex;
+            Box::new(std::iter::repeat_with(move || {
+                Element::Complex(draw(), if is_complex { draw() } else { 0.0 })
+            }))
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! Links an object into this process, with LLVM's ORC.
+
+#![allow(unsafe_code)]
+
+use crate::{abi::THUNK, symbols};
+use llvm_sys::{
+    core::*,
+    error::*,
+    ir_reader::LLVMParseIRInContext2,
+    orc2::{lljit::*, *},
+    prelude::LLVMMemoryBufferRef,
+};
+use object::{Object, ObjectSymbol};
+use std::{
+    ffi::{CStr, CString, c_void},
+    ptr::null_mut,
+};
+
+pub type Thunk = unsafe extern "C" fn(arguments: *const usize, results: *const usize);
+
+fn check(error: LLVMErrorRef) -> Result<(), String> {
+    if error.is_null() {
+        return Ok(());
+    }
+    // SAFETY: the error is live, and its message is copied before it is freed.
+    unsafe {
+        let message = LLVMGetErrorMessage(error);
+        let text =
+            format!("The program does not link: {}", CStr::from_ptr(message).to_string_lossy());
+        LLVMDisposeErrorMessage(message);
+        Err(text)
+    }
+}
+
+fn copy_of(bytes: &[u8]) -> LLVMMemoryBufferRef {
+    // SAFETY: the bytes are copied.
+    unsafe {
+        LLVMCreateMemoryBufferWithMemoryRangeCopy(
+            bytes.as_ptr().cast(),
+            bytes.len(),
+            c"program".as_ptr(),
+        )
+    }
+}
+
+/// The address of each symbol that the object needs.
+fn imports(object: &object::File<'_>) -> Result<Vec<(CString, usize)>, String> {
+    let needed = object.symbols().filter(|symbol| symbol.is_undefined() && !symbol.is_weak());
+    let names = needed.filter_map(|symbol| symbol.name().ok());
+    let names = names.filter(|name| !matches!(*name, "" | "_GLOBAL_OFFSET_TABLE_"));
+    let import = |name| {
+        let address = symbols::find(name).ok_or_else(|| symbols::missing(name))?;
+        Ok((CString::new(name).unwrap_or_default(), address))
+    };
+    names.map(import).collect()
+}
+
+/// `thunk` is LLVM IR that defines [`THUNK`]. None of the program's code runs yet. The code stays
+/// until the process ends, since the program's threads may still be in it.
+pub fn link(object: &[u8], thunk: &str) -> Result<Thunk, String> {
+    let file = object::File::parse(object).map_err(|error| error.to_string())?;
+    let imports = imports(&file)?;
+    // SAFETY: each handle is used only after the call that made it has succeeded, and is given away
+    // at most once; the JIT itself is never disposed of.
+    unsafe {
+        let mut jit = null_mut();
+        check(LLVMOrcCreateLLJIT(&mut jit, null_mut()))?;
+        let library = LLVMOrcLLJITGetMainJITDylib(jit);
+        let mut pairs: Vec<_> = (imports.iter())
+            .map(|(name, address)| LLVMOrcCSymbolMapPair {
+                Name: LLVMOrcLLJITMangleAndIntern(jit, name.as_ptr()),
+                Sym: LLVMJITEvaluatedSymbol {
+                    Address: *address as u64,
+                    Flags: LLVMJITSymbolFlags { GenericFlags: 0, TargetFlags: 0 },
+                },
+            })
+            .collect();
+        check(LLVMOrcJITDylibDefine(
+            library,
+            LLVMOrcAbsoluteSymbols(pairs.as_mut_ptr(), pairs.len()),
+        ))?;
+        check(LLVMOrcLLJITAddObjectFile(jit, library, copy_of(object)))?;
+
+        let (context, text) = (LLVMContextCreate(), copy_of(thunk.as_bytes()));
+        let (mut module, mut message) = (null_mut(), null_mut());
+        if LLVMParseIRInContext2(context, text, &mut module, &mut message) != 0 {
+            return Err(CStr::from_ptr(message).to_string_lossy().into_owned());
+        }
+        let module = LLVMOrcCreateNewThreadSafeModule(
+            module,
+            LLVMOrcCreateNewThreadSafeContextFromLLVMContext(context),
+        );
+        check(LLVMOrcLLJITAddLLVMIRModule(jit, library, module))?;
+
+        let (mut address, name) = (0, CString::new(THUNK).unwrap_or_default());
+        check(LLVMOrcLLJITLookup(jit, &mut address, name.as_ptr()))?;
+        Ok(std::mem::transmute::<*const c_void, Thunk>(address as *const c_void))
+    }
+}

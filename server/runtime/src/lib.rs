@@ -1,0 +1,16 @@
+//! Loads a compiled program into this process and calls it with tensors.
+//!
+//! That runs the user's machine code, so everything here but the types belongs in a job process.
+
+mod abi;
+mod buffer;
+mod call;
+mod inputs;
+mod jit;
+mod outputs;
+mod program;
+mod symbols;
+
+pub use call::{Call, Results, summarize};
+pub use program::{Callable, Layout, Program, Slot};
+pub use symbols::{Fault, load_libraries, on_fault};

@@ -1,0 +1,75 @@
+//! What the compiler hands to the runtime.
+
+use lowerdeck_api::{Diagnostic, Position, ValueType};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Program {
+    /// A relocatable ELF file.
+    #[serde(with = "serde_bytes")]
+    pub object: Vec<u8>,
+    pub callables: Vec<Callable>,
+    /// The function to call if the request names none.
+    pub entry: Option<String>,
+    /// Where in the source the check with each message is, if there is one such place.
+    pub assertions: BTreeMap<String, Option<Position>>,
+    /// LLVM's name and features for the CPU, which decide how vectors are passed.
+    pub cpu: String,
+    pub features: String,
+}
+
+/// A function of the source, as it is after lowering.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Callable {
+    pub name: String,
+    pub inputs: Vec<Slot>,
+    pub outputs: Vec<Slot>,
+    /// How many of `inputs` the source had. Any more are results that a pass made into parameters.
+    pub given_inputs: usize,
+    /// As LLVM prints it; absent if the object does not export the function.
+    pub llvm_type: Option<String>,
+}
+
+/// A parameter or a result.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Slot {
+    /// The type in the source.
+    pub text: String,
+    /// Absent for a type that cannot be passed.
+    pub value: Option<ValueType>,
+    /// For a ranked memref.
+    pub layout: Option<Layout>,
+    /// The source took a tensor, so what the code leaves in its buffer means nothing.
+    pub was_tensor: bool,
+}
+
+/// In elements; `None` where dynamic.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Layout {
+    pub offset: Option<i64>,
+    pub strides: Vec<Option<i64>>,
+}
+
+impl Program {
+    pub(crate) fn callable(&self, requested: Option<&str>) -> Result<&Callable, String> {
+        let names = || {
+            itertools::join(self.callables.iter().take(20).map(|c| format!("`{}`", c.name)), ", ")
+        };
+        let name = requested.or(self.entry.as_deref()).map(|name| name.trim_start_matches('@'));
+        let found = self.callables.iter().find(|callable| Some(&*callable.name) == name);
+        found.ok_or_else(|| match name {
+            _ if self.callables.is_empty() => "The module has no function to run.".into(),
+            Some(name) => {
+                format!("There is no function `{name}` to run. The module has {}.", names())
+            }
+            None => format!("Set `entry` to the function to run: one of {}.", names()),
+        })
+    }
+
+    /// The error for a failed check, at its place in the source.
+    pub fn failed_check(&self, message: &str) -> Diagnostic {
+        let place = self.assertions.get(message).copied().flatten();
+        Diagnostic::error(format!("The run failed: {message}")).at(place)
+    }
+}

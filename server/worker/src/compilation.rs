@@ -1,0 +1,93 @@
+//! What a compile job produced, built up from its events, and the cache of such results.
+
+use crate::ending::Ending;
+use lowerdeck_api::{Diagnostic, Input, Request, RunRequest, Step, Trace};
+use lowerdeck_compiler::Event;
+use lowerdeck_runtime::Program;
+use std::sync::Arc;
+
+const MAX_STEPS: usize = 20_000;
+const MAX_DIAGNOSTICS: usize = 1000;
+
+pub struct Compilation {
+    /// Every step has its text.
+    pub trace: Trace,
+    /// What there is to run, or what to tell a request that asks for a run.
+    pub program: Result<Arc<Program>, Vec<Diagnostic>>,
+    /// What the compiler said last that it was at.
+    pub activity: Option<String>,
+    bytes: u64,
+}
+
+impl Compilation {
+    pub fn new(source: Step) -> Self {
+        let bytes = source.text.as_ref().map_or(0, |text| text.len() as u64);
+        let toolchain = lowerdeck_compiler::toolchain();
+        let trace = Trace {
+            toolchain,
+            pipeline: Trace::pipeline_of(&[]),
+            steps: vec![source],
+            ..Trace::default()
+        };
+        Self { trace, program: Err(Vec::new()), activity: None, bytes }
+    }
+
+    /// Gives the new step, if the event is one.
+    pub fn take_in(&mut self, event: Event, max_bytes: u64) -> Result<Option<&Step>, Ending> {
+        let trace = &mut self.trace;
+        if trace.steps.len() > MAX_STEPS || trace.diagnostics.len() > MAX_DIAGNOSTICS {
+            return Err(Ending::TraceTooLarge);
+        }
+        match event {
+            Event::Begin(activity) => self.activity = Some(activity),
+            Event::Functions(functions, entry) => {
+                (trace.functions, trace.entry) = (functions, entry)
+            }
+            Event::Passes(passes) => {
+                trace.passes.extend(passes);
+                trace.pipeline = Trace::pipeline_of(&trace.passes);
+            }
+            Event::Diagnostic(diagnostic) => trace.diagnostics.push(diagnostic),
+            Event::Step(mut step) => {
+                self.bytes += step.text.as_ref().map_or(0, |text| text.len() as u64);
+                if self.bytes > max_bytes {
+                    return Err(Ending::TraceTooLarge);
+                }
+                step.text = step.text.or_else(|| trace.steps.last()?.text.clone());
+                trace.steps.push(step);
+                return Ok(trace.steps.last());
+            }
+        }
+        Ok(None)
+    }
+
+    /// Roughly, in memory.
+    fn size(&self) -> u64 {
+        let object = self.program.as_ref().map_or(0, |program| program.object.len());
+        let records =
+            self.trace.steps.len() + self.trace.diagnostics.len() + self.trace.functions.len();
+        self.bytes + (object + 512 * records) as u64
+    }
+}
+
+/// The part of a request that decides its steps.
+pub fn compiled_part(request: &Request) -> Request {
+    let shape_only = |input: &Input| Input { shape: input.given_shape(), ..Input::default() };
+    let shapes = |run: &RunRequest| RunRequest {
+        inputs: run.inputs.iter().map(shape_only).collect(),
+        ..RunRequest::default()
+    };
+    let run = request.run.as_ref().filter(|_| request.specialize).map(shapes);
+    Request { run, inline_text: false, ..request.clone() }
+}
+
+/// Keyed by the whole encoded request, so that no job's result can answer for another's.
+pub type Cache = moka::sync::Cache<Vec<u8>, Arc<Compilation>>;
+
+pub fn cache(bytes: u64) -> Cache {
+    let weigh = |key: &Vec<u8>, value: &Arc<Compilation>| {
+        u32::try_from(key.len() as u64 + value.size()).unwrap_or(u32::MAX)
+    };
+    let policy = moka::policy::EvictionPolicy::lru();
+    Cache::builder().max_capacity(bytes).weigher(weigh).eviction_policy(policy).build()
+}

@@ -1,0 +1,168 @@
+//! The job process: it confines itself, compiles, runs, and ends.
+
+#![allow(unsafe_code)]
+
+use crate::{
+    Limits,
+    limits::mebibytes,
+    protocol::{self, Event, Job},
+    sandbox,
+};
+use lowerdeck_api::{Diagnostic, Nanos, RunRequest};
+use lowerdeck_runtime::{Call, Fault, Program, summarize};
+use std::{
+    ffi::{c_int, c_void},
+    fs::File,
+    io::{self, Write},
+    mem::ManuallyDrop,
+    os::fd::{FromRawFd, RawFd},
+    ptr::null_mut,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+/// The only descriptor besides the standard three. Standard input is `/dev/null`.
+pub const CHANNEL: RawFd = 3;
+
+unsafe extern "C" {
+    static stdout: *mut libc::FILE;
+}
+
+fn channel() -> ManuallyDrop<File> {
+    // SAFETY: the zygote put the socket there, and it is never closed.
+    ManuallyDrop::new(unsafe { File::from_raw_fd(CHANNEL) })
+}
+
+/// Skips destructors: the kernel frees everything faster.
+fn end() -> ! {
+    // SAFETY: always allowed.
+    unsafe { libc::_exit(0) }
+}
+
+/// What was printed goes out first, so that the pool finds it when the event arrives.
+fn send(event: &Event) {
+    // SAFETY: null stands for all streams.
+    unsafe { libc::fflush(null_mut()) };
+    if protocol::send(&*channel(), event).is_err() {
+        end();
+    }
+}
+
+fn receive() -> Job {
+    protocol::receive(&*channel()).unwrap_or_else(|_| end())
+}
+
+pub fn main(limits: &Limits, address_space: u64) -> ! {
+    // SAFETY: nothing has been printed yet. Whole lines then outlive a crash.
+    unsafe { libc::setvbuf(stdout, null_mut(), libc::_IOLBF, 0) };
+    let confined = sandbox::confine(limits, address_space).map_err(|error| error.to_string());
+    send(&Event::Ready(confined.clone()));
+    while confined.is_ok() {
+        match receive() {
+            Job::Compile(request) => {
+                let sink = &mut |event| send(&Event::Compiler(event));
+                send(&Event::Compiled(lowerdeck_compiler::compile(&request, sink)));
+            }
+            Job::Run { program, run, threads } => {
+                if let Err(error) = run_program(&program, &run, threads, limits) {
+                    send(&Event::Failed(error));
+                }
+                break;
+            }
+            Job::Time(_) => break,
+        }
+    }
+    end()
+}
+
+fn run_program(
+    program: &Arc<Program>,
+    run: &RunRequest,
+    threads: u32,
+    limits: &Limits,
+) -> Result<(), Diagnostic> {
+    let mut call = Call::prepare(program, run, threads).map_err(Diagnostic::error)?;
+    let (checks, memory) = (Arc::clone(program), limits.memory);
+    lowerdeck_runtime::on_fault(move |fault| {
+        send(&describe(fault, &checks, memory));
+        end()
+    });
+    if limits.sandboxed {
+        catch_forbidden_calls();
+        let trapped = sandbox::trap_forbidden_calls();
+        trapped.map_err(|error| Diagnostic::error(format!("The sandbox failed: {error}")))?;
+    }
+    send(&Event::Calling);
+    let first = call.run()?;
+    let nanos = summarize(vec![first.took]);
+    send(&Event::Ran { outputs: first.outputs, written: first.written, nanos });
+
+    let Job::Time(budget) = receive() else { return Ok(()) };
+    // Only the first call's output is kept.
+    for stream in [libc::STDOUT_FILENO, libc::STDERR_FILENO] {
+        // SAFETY: both descriptors are open.
+        unsafe { libc::dup3(libc::STDIN_FILENO, stream, 0) };
+    }
+    let (start, peak) = (Instant::now(), peak_memory());
+    let go_on = |times: &[Duration]| {
+        let in_time = start.elapsed() + times.last().copied().unwrap_or_default() < budget;
+        // Few programs free what they allocate, and repeats must not fail a run that succeeded.
+        let in_memory = || peak_memory() - peak < memory / 4 && peak < memory / 4;
+        let may_have_grown =
+            times.len().is_multiple_of(64) || times.last() > Some(&Duration::from_micros(20));
+        times.is_empty() || (in_time && (!may_have_grown || in_memory()))
+    };
+    let times = call.time(run.repeat.unwrap_or(1), go_on)?;
+    send(&Event::Timed { calls: times.len() as u32, nanos: summarize(times) });
+    Ok(())
+}
+
+fn peak_memory() -> u64 {
+    // SAFETY: all zeros is a valid `rusage`, which the call then fills.
+    unsafe {
+        let mut usage = std::mem::zeroed();
+        libc::getrusage(libc::RUSAGE_SELF, &mut usage);
+        usage.ru_maxrss.unsigned_abs() * 1024
+    }
+}
+
+fn describe(fault: Fault, program: &Program, memory: u64) -> Event {
+    let failed = |message: String| Event::Failed(Diagnostic::error(message));
+    match fault {
+        Fault::Aborted { last_printed: Some(message) } => {
+            Event::Failed(program.failed_check(message.trim_end()))
+        }
+        Fault::Aborted { last_printed: None } => failed("The program called `abort`.".into()),
+        Fault::Exited { status: 0 } => {
+            Event::Ran { outputs: Vec::new(), written: Vec::new(), nanos: Nanos::default() }
+        }
+        Fault::Exited { status } => failed(format!("The program called `exit({status})`.")),
+        Fault::OutOfMemory { bytes } => failed(format!(
+            "The program asked for {bytes} bytes, and that is over the memory limit of {}.",
+            mebibytes(memory)
+        )),
+    }
+}
+
+fn catch_forbidden_calls() {
+    extern "C" fn report(_: c_int, info: *mut libc::siginfo_t, _: *mut c_void) {
+        // SAFETY: the kernel passes the details of a `SIGSYS`.
+        let event = Event::Forbidden(unsafe { (*info).si_syscall() });
+        // A signal handler must not allocate.
+        let mut frame = io::Cursor::new([0; 64]);
+        frame.set_position(4);
+        if rmp_serde::encode::write_named(&mut frame, &event).is_ok() {
+            let (length, mut frame) = (frame.position() as usize, frame.into_inner());
+            frame[3] = length as u8 - 4;
+            let _ = (&*channel()).write_all(&frame[..length]);
+        }
+        end()
+    }
+    // SAFETY: all zeros is a valid `sigaction`, and the handler has the form that `SA_SIGINFO` needs.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        action.sa_sigaction = report as *const () as usize;
+        action.sa_flags = libc::SA_SIGINFO;
+        libc::sigaction(libc::SIGSYS, &action, null_mut());
+    }
+}

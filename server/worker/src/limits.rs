@@ -1,0 +1,33 @@
+//! What one job may use.
+
+use serde::{Deserialize, Serialize};
+use std::time::Duration;
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Limits {
+    /// Wall time, to compile and to run.
+    pub time: Duration,
+    /// Bytes of address space, on top of what the toolchain takes.
+    pub memory: u64,
+    /// Bytes printed to each of stdout and stderr.
+    pub output: u64,
+    /// Bytes of text in all the steps.
+    pub trace: u64,
+    /// False only under the flag that says that it is unsafe.
+    pub sandboxed: bool,
+}
+
+impl Limits {
+    /// A little more than a request may ask for.
+    pub const THREADS: u64 = lowerdeck_api::RunRequest::MAX_THREADS as u64 + 16;
+
+    /// How long the repeats of one run may keep the cores to themselves.
+    pub fn timing(&self) -> Duration {
+        self.time / 5
+    }
+}
+
+/// `4096 MiB`
+pub fn mebibytes(bytes: u64) -> String {
+    format!("{} MiB", bytes >> 20)
+}

@@ -1,0 +1,134 @@
+//! The pool's end of the zygote and of a job process.
+
+use crate::{
+    ZYGOTE_COMMAND,
+    protocol::{self, Event, Exit, Job},
+    zygote::Setup,
+};
+use futures_util::{SinkExt, StreamExt};
+use rustix::{
+    fs::{MemfdFlags, memfd_create},
+    net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags, sendmsg},
+};
+use std::{
+    fs::File,
+    io::{self, IoSlice},
+    mem::MaybeUninit,
+    os::{
+        fd::{AsFd, OwnedFd},
+        unix::{fs::FileExt, net},
+    },
+    process::Stdio,
+};
+use tokio::{
+    net::UnixStream,
+    process::{Child, Command},
+};
+use tokio_util::codec::{Framed, LengthDelimitedCodec};
+
+type Socket = Framed<UnixStream, LengthDelimitedCodec>;
+
+/// Dropping it ends the zygote, and with it every job.
+pub struct ZygoteHandle {
+    socket: net::UnixStream,
+    _child: Child,
+}
+
+impl ZygoteHandle {
+    pub fn start(setup: &Setup) -> io::Result<Self> {
+        let (socket, theirs) = net::UnixStream::pair()?;
+        // This path leads to the running binary even after an upgrade has replaced its file.
+        let child = Command::new("/proc/self/exe")
+            .arg0("lowerdeck")
+            .arg(ZYGOTE_COMMAND)
+            .env_clear()
+            // Set when the toolchain was unpacked outside the system's folders.
+            .envs(option_env!("LOWERDECK_LIBRARY_PATH").map(|path| ("LD_LIBRARY_PATH", path)))
+            .stdin(OwnedFd::from(theirs))
+            .stdout(Stdio::null())
+            .process_group(0)
+            .kill_on_drop(true)
+            .spawn()?;
+        protocol::send(&socket, setup)?;
+        Ok(Self { socket, _child: child })
+    }
+
+    /// Does not wait for the fork: the process's first event says that it is ready.
+    pub fn spawn(&self, max_event: usize) -> io::Result<JobProcess> {
+        let (channel, their_channel) = net::UnixStream::pair()?;
+        let (control, their_control) = net::UnixStream::pair()?;
+        let (stdout, stderr) = (Capture::new()?, Capture::new()?);
+        let theirs = [
+            their_channel.as_fd(),
+            their_control.as_fd(),
+            stdout.file.as_fd(),
+            stderr.file.as_fd(),
+        ];
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(4))];
+        let mut ancillary = SendAncillaryBuffer::new(&mut space);
+        ancillary.push(SendAncillaryMessage::ScmRights(&theirs));
+        sendmsg(&self.socket, &[IoSlice::new(&[0])], &mut ancillary, SendFlags::NOSIGNAL)?;
+
+        let framed = |socket: net::UnixStream| {
+            socket.set_nonblocking(true)?;
+            let codec = LengthDelimitedCodec::builder().max_frame_length(max_event).new_codec();
+            io::Result::Ok(Framed::new(UnixStream::from_std(socket)?, codec))
+        };
+        Ok(JobProcess { channel: framed(channel)?, control: framed(control)?, stdout, stderr })
+    }
+}
+
+/// Dropping it ends the process.
+pub struct JobProcess {
+    channel: Socket,
+    control: Socket,
+    pub stdout: Capture,
+    pub stderr: Capture,
+}
+
+async fn next_message<T: serde::de::DeserializeOwned>(socket: &mut Socket) -> io::Result<T> {
+    protocol::decode(&socket.next().await.ok_or(io::ErrorKind::UnexpectedEof)??)
+}
+
+impl JobProcess {
+    pub async fn send(&mut self, job: &Job) -> io::Result<()> {
+        self.channel.send(&protocol::encode(job)?[..]).await
+    }
+
+    pub async fn receive(&mut self) -> io::Result<Event> {
+        next_message(&mut self.channel).await
+    }
+
+    /// Waits for the process to end.
+    pub async fn exit(&mut self) -> io::Result<Exit> {
+        next_message(&mut self.control).await
+    }
+
+    /// Sends one of `protocol::control`'s orders.
+    pub fn order(&self, order: u8) {
+        // If the zygote has gone, so has the job.
+        let _ = rustix::net::send(self.control.get_ref(), &[order], SendFlags::NOSIGNAL);
+    }
+}
+
+/// What a job prints, in a file in memory. It outlasts a crash, and the job's limit on file size
+/// bounds it.
+pub struct Capture {
+    file: File,
+    taken: u64,
+}
+
+impl Capture {
+    fn new() -> io::Result<Self> {
+        Ok(Self { file: memfd_create("output", MemfdFlags::CLOEXEC)?.into(), taken: 0 })
+    }
+
+    /// What was printed since the last call.
+    pub fn take(&mut self) -> String {
+        let length = self.file.metadata().map_or(0, |file| file.len());
+        let mut bytes = vec![0; length.saturating_sub(self.taken) as usize];
+        let read = self.file.read_at(&mut bytes, self.taken).unwrap_or(0);
+        self.taken = length;
+        String::from_utf8_lossy(&bytes[..read]).into_owned()
+    }
+}

@@ -1,0 +1,224 @@
+//! Takes one job process through its work, and holds it to its time.
+
+use crate::{
+    Limits,
+    compilation::Compilation,
+    ending::Ending,
+    process::JobProcess,
+    protocol::{Event, Job, control},
+};
+use lowerdeck_api::{Diagnostic, Request, Run, RunRequest, Severity, Step, Tensor, element_count};
+use lowerdeck_runtime::Program;
+use std::{
+    io,
+    sync::{Arc, Mutex, PoisonError},
+    time::Duration,
+};
+use tokio::time::{Instant, timeout_at};
+
+/// Lets one job at a time stop the others, and keeps count of how long they have been stopped.
+#[derive(Default)]
+pub struct Hush {
+    turn: tokio::sync::Mutex<()>,
+    /// The length of the hushes that are over, and the start of the one that is not.
+    clock: Mutex<(Duration, Option<Instant>)>,
+}
+
+impl Hush {
+    fn total(&self) -> Duration {
+        let (over, current) = *self.clock.lock().unwrap_or_else(PoisonError::into_inner);
+        over + current.map_or(Duration::ZERO, |start| start.elapsed())
+    }
+
+    /// Counts from now until the guard is dropped.
+    fn count(&self) -> impl Drop + Send {
+        struct Counting<'a>(&'a Hush);
+        impl Drop for Counting<'_> {
+            fn drop(&mut self) {
+                let total = self.0.total();
+                *self.0.clock.lock().unwrap_or_else(PoisonError::into_inner) = (total, None);
+            }
+        }
+        self.clock.lock().unwrap_or_else(PoisonError::into_inner).1 = Some(Instant::now());
+        Counting(self)
+    }
+}
+
+/// A job's time runs only while no hush stops it.
+struct Deadline<'a> {
+    hush: &'a Hush,
+    /// The deadline, less all the hushes so far.
+    base: Instant,
+}
+
+impl Deadline<'_> {
+    async fn bound<T>(&self, work: impl Future<Output = T>) -> Result<T, Ending> {
+        let mut work = std::pin::pin!(work);
+        loop {
+            let deadline = self.base + self.hush.total();
+            if Instant::now() >= deadline {
+                return Err(Ending::OutOfTime);
+            }
+            if let Ok(done) = timeout_at(deadline, &mut work).await {
+                return Ok(done);
+            }
+        }
+    }
+}
+
+pub struct Supervisor<'a> {
+    process: JobProcess,
+    limits: &'a Limits,
+    deadline: Deadline<'a>,
+}
+
+impl<'a> Supervisor<'a> {
+    /// The job's time starts now.
+    pub fn new(process: JobProcess, limits: &'a Limits, hush: &'a Hush) -> Self {
+        let base = Instant::now() + limits.time - hush.total();
+        Self { process, limits, deadline: Deadline { hush, base } }
+    }
+
+    async fn send(&mut self, job: &Job) -> Result<(), Ending> {
+        // If the process has died, the next event says how.
+        self.deadline.bound(self.process.send(job)).await.map(drop)
+    }
+
+    async fn receive(&mut self) -> Result<Event, Ending> {
+        match self.deadline.bound(self.process.receive()).await? {
+            Ok(Event::Failed(error)) if error.is_error() => Err(Ending::Failed(error)),
+            Ok(Event::Forbidden(call)) => Err(Ending::Forbidden(call)),
+            Ok(event) => Ok(event),
+            Err(error) if error.kind() == io::ErrorKind::InvalidData => {
+                Err(match error.get_ref() {
+                    Some(cause) if cause.is::<tokio_util::codec::LengthDelimitedCodecError>() => {
+                        Ending::TraceTooLarge
+                    }
+                    _ => Ending::Broken,
+                })
+            }
+            Err(_) => Err(self
+                .deadline
+                .bound(self.process.exit())
+                .await?
+                .map_or(Ending::Broken, Ending::Exited)),
+        }
+    }
+
+    /// Says whether the compiler finished. If it did not, another try might end differently.
+    pub async fn compile(
+        &mut self,
+        request: Request,
+        compilation: &mut Compilation,
+        on_step: &mut (dyn FnMut(&Step) + Send),
+    ) -> bool {
+        let ended = self.follow_compiler(request, compilation, on_step).await.err();
+        let printed = self.process.stdout.take() + &self.process.stderr.take();
+        let finished = ended.is_none();
+        let who =
+            compilation.activity.as_ref().map_or("The compiler".into(), |name| format!("`{name}`"));
+        let error = ended.map(|ending| ending.describe(&who, &printed, self.limits));
+        let step = Some(compilation.trace.steps.len());
+        let diagnostics = &mut compilation.trace.diagnostics;
+        diagnostics.extend(error.map(|error| Diagnostic { step, ..error }));
+        if !printed.trim().is_empty() {
+            diagnostics.push(Diagnostic::new(
+                Severity::Note,
+                format!("The compiler printed:\n{}", printed.trim_end()),
+            ));
+        }
+        finished
+    }
+
+    async fn follow_compiler(
+        &mut self,
+        request: Request,
+        compilation: &mut Compilation,
+        on_step: &mut (dyn FnMut(&Step) + Send),
+    ) -> Result<(), Ending> {
+        self.send(&Job::Compile(Box::new(request))).await?;
+        loop {
+            match self.receive().await? {
+                Event::Compiler(event) => compilation
+                    .take_in(event, self.limits.trace)?
+                    .into_iter()
+                    .for_each(&mut *on_step),
+                Event::Compiled(outcome) => {
+                    compilation.program = outcome.map(Arc::new);
+                    return Ok(());
+                }
+                _ => return Err(Ending::Broken),
+            }
+        }
+    }
+
+    /// Gives no run if the program never started.
+    pub async fn run(
+        mut self,
+        program: Arc<Program>,
+        request: &RunRequest,
+        cores: u32,
+    ) -> (Option<Run>, Option<Diagnostic>) {
+        let mut run = None;
+        let job =
+            Job::Run { program, run: request.clone(), threads: request.threads.unwrap_or(cores) };
+        let ended = self.follow_program(&job, request.repeat.unwrap_or(1), &mut run).await.err();
+        let (stdout, stderr) = (self.process.stdout.take(), self.process.stderr.take());
+        let who = if run.is_some() { "The program" } else { "Loading the program" };
+        let error = ended.map(|ending| ending.describe(who, &stderr, self.limits));
+        let threads = request.threads.unwrap_or(cores);
+        (run.map(|run| Run { stdout, stderr, threads, ..run }), error)
+    }
+
+    async fn follow_program(
+        &mut self,
+        job: &Job,
+        repeat: u32,
+        run: &mut Option<Run>,
+    ) -> Result<(), Ending> {
+        self.send(job).await?;
+        let Event::Calling = self.receive().await? else { return Err(Ending::Broken) };
+        let run = run.insert(Run::default());
+        let Event::Ran { outputs, written, nanos } = self.receive().await? else {
+            return Err(Ending::Broken);
+        };
+        if !outputs.iter().chain(written.iter().map(|argument| &argument.tensor)).all(is_sound) {
+            return Err(Ending::Broken);
+        }
+        *run = Run { outputs, written, nanos, calls: 1, ..Run::default() };
+
+        // A time of zero means that the program ended itself.
+        let (first, budget) = (Duration::from_nanos(nanos.min), self.limits.timing());
+        if repeat > 1 && !first.is_zero() && first < budget {
+            let Event::Timed { nanos, calls } = self.time(budget).await? else {
+                return Err(Ending::Broken);
+            };
+            (run.nanos, run.calls) = (nanos, calls);
+        }
+        Ok(())
+    }
+
+    /// The other jobs are stopped meanwhile, but not for longer than `budget`, whatever this one does.
+    async fn time(&mut self, budget: Duration) -> Result<Event, Ending> {
+        let hush = self.deadline.hush;
+        let turn = self.deadline.bound(hush.turn.lock()).await?;
+        let counting = hush.count();
+        self.process.order(control::HUSH);
+        self.send(&Job::Time(budget)).await?;
+        let in_time = tokio::time::timeout(budget, self.receive()).await;
+        self.process.order(control::RESUME);
+        drop((counting, turn));
+        match in_time {
+            Ok(event) => event,
+            Err(_) => self.receive().await,
+        }
+    }
+}
+
+fn is_sound(tensor: &Tensor) -> bool {
+    match (&tensor.data, element_count(&tensor.shape)) {
+        (Some(data), Some(count)) => count <= Tensor::MAX_DATA && data.len() as u64 == count,
+        (None, Some(_)) => tensor.summary.is_some() && tensor.elements().len() <= Tensor::FIRST,
+        (_, None) => false,
+    }
+}

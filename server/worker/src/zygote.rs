@@ -1,0 +1,255 @@
+//! The process that job processes are forked from. It has one thread, and never sees a job's text.
+//!
+//! Its standard input is a socket. Each message there carries a new job's four descriptors.
+
+#![allow(unsafe_code)]
+
+use crate::{
+    Limits, job,
+    protocol::{self, Exit, control},
+};
+use lowerdeck_api::Request;
+use rustix::{
+    event::{PollFd, PollFlags, Timespec, poll},
+    net::{RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, recvmsg},
+    process::{self, DumpableBehavior, Pid, PidfdFlags, Signal, WaitOptions},
+    stdio,
+};
+use serde::{Deserialize, Serialize};
+use std::{
+    fs::{self, File},
+    io::{self, IoSliceMut, Read},
+    mem::MaybeUninit,
+    os::fd::{AsFd, AsRawFd, OwnedFd},
+    time::{Duration, Instant},
+};
+
+/// The first argument that makes the binary call [`zygote_main`].
+pub const ZYGOTE_COMMAND: &str = "__zygote";
+
+/// The kernel's own limit on threads is per user, so they are counted from here, this often.
+const PATROL: Duration = Duration::from_millis(100);
+
+/// The first message on the socket.
+#[derive(Serialize, Deserialize)]
+pub struct Setup {
+    pub limits: Limits,
+    pub warm_up: bool,
+}
+
+struct Child {
+    pid: Pid,
+    /// Readable once the child has ended.
+    pidfd: OwnedFd,
+    /// Gone once the pool has closed it.
+    control: Option<File>,
+    too_many_threads: bool,
+}
+
+struct Zygote {
+    limits: Limits,
+    children: Vec<Child>,
+    /// The job that has the cores to itself.
+    hushed_by: Option<Pid>,
+}
+
+pub fn zygote_main() -> io::Result<()> {
+    let setup: Setup = protocol::receive(File::from(stdio::stdin().try_clone_to_owned()?))?;
+    // SAFETY: plain settings. One arena keeps threads from reserving address space, and a heap that
+    // is not trimmed spares jobs from faulting the same pages in twice.
+    unsafe {
+        libc::mallopt(libc::M_ARENA_MAX, 1);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 256 << 20);
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 32 << 20);
+    }
+    lowerdeck_runtime::load_libraries().map_err(io::Error::other)?;
+    lowerdeck_compiler::initialize();
+    if setup.warm_up {
+        warm_up();
+    }
+    Zygote { limits: setup.limits, children: Vec::new(), hushed_by: None }.serve()
+}
+
+/// Fills the tables that MLIR, LLVM and our own code build on first use.
+fn warm_up() {
+    let kernel = Request { kernel: Some("tanh".into()), ..Request::default() };
+    let flags = Request { pipeline: Some("mlir-opt --cse | cat".into()), ..kernel.clone() };
+    for request in [kernel, flags] {
+        drop(lowerdeck_compiler::compile(&request, &mut drop));
+    }
+}
+
+/// A number from `/proc/PID/status`.
+fn status_field(pid: Pid, name: &str) -> Option<u64> {
+    let status = fs::read_to_string(format!("/proc/{}/status", pid.as_raw_nonzero())).ok()?;
+    status.lines().find_map(|line| line.strip_prefix(name))?.split_whitespace().next()?.parse().ok()
+}
+
+impl Zygote {
+    /// Returns when the pool has gone. The children then die with this process.
+    fn serve(&mut self) -> io::Result<()> {
+        let mut patrolled = Instant::now();
+        loop {
+            let (wants_job, ready) = self.wait()?;
+            for (index, [ended, spoke]) in ready.into_iter().enumerate().rev() {
+                if ended {
+                    self.reap(index)?;
+                } else if spoke {
+                    self.obey(index);
+                }
+            }
+            if wants_job {
+                let Some(descriptors) = receive_descriptors()? else { return Ok(()) };
+                // If this fails the descriptors close, and the pool tells its client.
+                let _ = self.fork(descriptors);
+            }
+            if patrolled.elapsed() >= PATROL {
+                patrolled = Instant::now();
+                self.count_threads();
+            }
+        }
+    }
+
+    /// Whether the pool has spoken, and for each child whether it has ended and has an order.
+    fn wait(&self) -> io::Result<(bool, Vec<[bool; 2]>)> {
+        // A fork would disturb the job that is being timed. A hang-up is reported regardless.
+        let orders = if self.hushed_by.is_some() { PollFlags::empty() } else { PollFlags::IN };
+        let mut watched = vec![PollFd::from_borrowed_fd(stdio::stdin(), orders)];
+        for child in &self.children {
+            let control = child.control.as_ref().map_or(child.pidfd.as_fd(), File::as_fd);
+            watched.extend(
+                [child.pidfd.as_fd(), control]
+                    .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)),
+            );
+        }
+        let timeout = Timespec::try_from(PATROL).map_err(io::Error::other)?;
+        rustix::io::retry_on_intr(|| poll(&mut watched, Some(&timeout)))?;
+        let ready: Vec<_> = watched.iter().map(|fd| !fd.revents().is_empty()).collect();
+        Ok((ready[0], ready[1..].as_chunks().0.to_vec()))
+    }
+
+    fn fork(&mut self, [channel, control, stdout, stderr]: [OwnedFd; 4]) -> io::Result<()> {
+        let zygote = process::getpid();
+        let address_space = status_field(zygote, "VmSize:").unwrap_or(0) * 1024;
+        // SAFETY: this process has one thread, so the child may do anything.
+        let pid = match unsafe { libc::fork() } {
+            -1 => return Err(io::Error::last_os_error()),
+            pid => Pid::from_raw(pid),
+        };
+        let Some(pid) = pid else {
+            if become_job(&channel, &stdout, &stderr, zygote).is_ok() {
+                job::main(&self.limits, address_space);
+            }
+            std::process::abort();
+        };
+        let pidfd = process::pidfd_open(pid, PidfdFlags::empty())?;
+        self.children.push(Child {
+            pid,
+            pidfd,
+            control: Some(control.into()),
+            too_many_threads: false,
+        });
+        Ok(())
+    }
+
+    fn obey(&mut self, index: usize) {
+        let (child, mut order) = (&mut self.children[index], [0]);
+        let (pid, heard) =
+            (child.pid, child.control.as_ref().map(|mut socket| socket.read(&mut order)));
+        match (heard, order[0]) {
+            (Some(Ok(1)), control::HUSH) => self.hush(Some(pid)),
+            (Some(Ok(1)), _) => self.end_hush(pid),
+            _ => {
+                child.control = None;
+                child.signal(Signal::KILL);
+            }
+        }
+    }
+
+    fn hush(&mut self, for_job: Option<Pid>) {
+        self.hushed_by = for_job;
+        for child in &self.children {
+            child.signal(if for_job.is_none_or(|pid| pid == child.pid) {
+                Signal::CONT
+            } else {
+                Signal::STOP
+            });
+        }
+    }
+
+    fn end_hush(&mut self, pid: Pid) {
+        if self.hushed_by == Some(pid) {
+            self.hush(None);
+        }
+    }
+
+    fn reap(&mut self, index: usize) -> io::Result<()> {
+        let child = self.children.remove(index);
+        let status =
+            process::waitpid(Some(child.pid), WaitOptions::empty())?.map(|(_, status)| status);
+        self.end_hush(child.pid);
+        let exit = match status.and_then(|status| status.terminating_signal()) {
+            _ if child.too_many_threads => Exit::TooManyThreads,
+            Some(signal) => Exit::Signal(signal),
+            None => Exit::Status(status.and_then(|status| status.exit_status()).unwrap_or(0)),
+        };
+        if let Some(control) = &child.control {
+            // The pool may have lost interest.
+            let _ = protocol::send(control, &exit);
+        }
+        Ok(())
+    }
+
+    fn count_threads(&mut self) {
+        for child in &mut self.children {
+            if status_field(child.pid, "Threads:") > Some(Limits::THREADS) {
+                child.too_many_threads = true;
+                child.signal(Signal::KILL);
+            }
+        }
+    }
+}
+
+impl Child {
+    fn signal(&self, signal: Signal) {
+        // It may have just ended.
+        let _ = process::pidfd_send_signal(&self.pidfd, signal);
+    }
+}
+
+fn receive_descriptors() -> io::Result<Option<[OwnedFd; 4]>> {
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(4))];
+    let mut ancillary = RecvAncillaryBuffer::new(&mut space);
+    recvmsg(stdio::stdin(), &mut [IoSliceMut::new(&mut [0])], &mut ancillary, RecvFlags::empty())?;
+    Ok(ancillary.drain().find_map(|message| match message {
+        RecvAncillaryMessage::ScmRights(descriptors) => {
+            descriptors.collect::<Vec<_>>().try_into().ok()
+        }
+        _ => None,
+    }))
+}
+
+/// Leaves the new process with its own descriptors and nothing of the zygote's or another job's.
+fn become_job(
+    channel: &OwnedFd,
+    stdout: &OwnedFd,
+    stderr: &OwnedFd,
+    zygote: Pid,
+) -> io::Result<()> {
+    process::set_parent_process_death_signal(Some(Signal::KILL))?;
+    process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
+    stdio::dup2_stdin(File::options().read(true).write(true).open("/dev/null")?)?;
+    stdio::dup2_stdout(stdout)?;
+    stdio::dup2_stderr(stderr)?;
+    // SAFETY: the owners of the closed descriptors are never dropped, since a job never returns.
+    let kept = unsafe {
+        libc::clearenv();
+        libc::dup2(channel.as_raw_fd(), job::CHANNEL) >= 0
+            && libc::close_range(job::CHANNEL as u32 + 1, u32::MAX, 0) == 0
+    };
+    if kept && process::getppid() == Some(zygote) {
+        Ok(())
+    } else {
+        Err(io::Error::last_os_error())
+    }
+}
