@@ -50,7 +50,7 @@ export class Editor {
   /** Starts afresh with another text. The way back from that is the browser's Back. */
   open(text: string): void {
     this.view.setState(EditorState.create({ doc: text, extensions: this.extensions }));
-    this.view.dispatch({ effects: EditorView.scrollIntoView(0) });
+    this.view.scrollDOM.scrollTo(0, 0);
   }
 
   underline(problemsJson: string): void {

@@ -1,14 +1,16 @@
 // A read-only listing. CodeMirror keeps only the lines near the viewport in the document.
 
 import { Compartment, EditorState, Text } from "@codemirror/state";
-import { EditorView, lineNumbers } from "@codemirror/view";
+import { Decoration, EditorView, lineNumbers } from "@codemirror/view";
 import { paint, type Painter } from "./paint";
 import { reading } from "./reading";
 
 export class Viewer {
   private readonly view: EditorView;
   private readonly wrapping = new Compartment();
+  private readonly following = new Compartment();
   private wraps = false;
+  private followed = "";
 
   constructor(
     parent: HTMLElement,
@@ -28,6 +30,7 @@ export class Viewer {
       paint(painter, "index"),
     ];
     this.view.setState(EditorState.create({ doc, extensions }));
+    if (this.markFollowed(!keepPlace) && !keepPlace) return;
     if (keepPlace && top > 1) {
       const { from } = doc.line(Math.min(top, doc.lines));
       this.view.dispatch({ effects: EditorView.scrollIntoView(from, { y: "start", yMargin: 0 }) });
@@ -41,8 +44,26 @@ export class Viewer {
     this.view.dispatch({ effects: this.wrapping.reconfigure(on ? EditorView.lineWrapping : []) });
   }
 
+  /** From now on, a listing opens at its first line with this text. */
+  follow(text: string): void {
+    this.followed = text;
+    this.markFollowed(true);
+  }
+
+  private markFollowed(scroll: boolean): boolean {
+    const { doc } = this.view.state;
+    const at = this.followed ? doc.toString().indexOf(this.followed) : -1;
+    const starts = at < 0 ? [] : [doc.lineAt(at).from];
+    const marks = starts.map((from) => Decoration.line({ class: "followed" }).range(from));
+    const effects = [this.following.reconfigure(EditorView.decorations.of(Decoration.set(marks)))];
+    if (scroll) effects.push(...starts.map((at) => EditorView.scrollIntoView(at, { y: "center" })));
+    this.view.dispatch({ effects });
+    return at >= 0;
+  }
+
   private readOnly() {
     return [
+      this.following.of([]),
       this.wrapping.of(this.wraps ? EditorView.lineWrapping : []),
       reading(this.label),
       EditorState.readOnly.of(true),

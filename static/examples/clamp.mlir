@@ -1,5 +1,5 @@
-// Keeps x between two bounds. All three broadcast, so a bound
-// may be a scalar, a row or a column. Integer types work too.
+// Keeps x between two bounds. All three broadcast, so a
+// bound may be a scalar, a row or a column.
 !any = tensor<*xelem_type>
 
 func.func @Clamp_platform_elem_type(

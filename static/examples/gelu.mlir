@@ -1,10 +1,9 @@
-// GELU in its tanh form, fused into one loop with no temporary:
+// GELU in its tanh form, fused into one loop:
 // x / 2 * (1 + tanh(sqrt(2 / pi) * (x + 0.044715 * x^3)))
 !any = tensor<*xelem_type>
 !scalar = tensor<elem_type>
 
-func.func @Gelu_platform_elem_type(
-    %x: !any) -> !any
+func.func @Gelu_platform_elem_type(%x: !any) -> !any
     attributes {tf_entry, llvm.emit_c_interface} {
   %half = "tf.Const"() {value = dense<0.5> : !scalar}
       : () -> !scalar
@@ -12,7 +11,7 @@ func.func @Gelu_platform_elem_type(
       : () -> !scalar
   %a = "tf.Const"() {value = dense<0.044715> : !scalar}
       : () -> !scalar
-  %b = "tf.Const"() {value = dense<0.7978845608028654> : !scalar}
+  %b = "tf.Const"() {value = dense<0.79788456> : !scalar}
       : () -> !scalar
   %x2 = "tf.Mul"(%x, %x) : (!any, !any) -> !any
   %x3 = "tf.Mul"(%x2, %x) : (!any, !any) -> !any

@@ -3,8 +3,7 @@
 !any = tensor<*xelem_type>
 !scalar = tensor<elem_type>
 
-func.func @Swish_platform_elem_type(
-    %x: !any) -> !any
+func.func @Swish_platform_elem_type(%x: !any) -> !any
     attributes {tf_entry, llvm.emit_c_interface} {
   %one = "tf.Const"() {value = dense<1.0> : !scalar}
       : () -> !scalar

@@ -1,4 +1,4 @@
-// A dot product on 8 lanes. What vector.print writes shows as stdout.
+// A dot product on 8 lanes. vector.print goes to stdout.
 func.func @dot(%a: vector<8xf32>, %b: vector<8xf32>) -> f32 {
   %products = arith.mulf %a, %b : vector<8xf32>
   %sum = vector.reduction <add>, %products fastmath<reassoc>

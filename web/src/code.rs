@@ -26,6 +26,8 @@ extern "C" {
     fn show(this: &Viewer, text: &str, painter: JsValue, gutter: JsValue, keep_place: bool);
     #[wasm_bindgen(method)]
     pub fn wrap(this: &Viewer, on: bool);
+    #[wasm_bindgen(method)]
+    pub fn follow(this: &Viewer, text: &str);
 
     #[wasm_bindgen(catch, js_name = copyText)]
     pub async fn copy_text(text: &str) -> Result<(), JsValue>;

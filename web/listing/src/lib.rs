@@ -40,7 +40,8 @@ mod tests {
     #[track_caller]
     fn check(syntax: Syntax, line: &str, expected: &[(&str, Colour)]) {
         let spans = colour(syntax, line);
-        let found: Vec<_> = spans.iter().map(|s| (&line[s.range.clone()], s.colour)).collect();
+        let found: Vec<_> =
+            spans.iter().map(|s| (line[s.range.clone()].trim(), s.colour)).collect();
         for word in expected {
             assert!(found.contains(word), "{word:?} is not in {found:?}");
         }
@@ -69,6 +70,7 @@ mod tests {
             ("}) {note = \"(\"} : () -> i32", ("i32", Type)),
             ("    ins(%a : memref<2xf32>)", ("ins", Keyword)),
             ("    : (tensor<*xf32>) -> f16", ("f16", Type)),
+            (r#"%c = "tf.Const"() {value = 1}"#, (r#""tf.Const""#, Op)),
             ("  return %0 : f32", ("return", Op)),
             ("#map = affine_map<(d0) -> (d0)>", ("#map", Attribute)),
         ] {

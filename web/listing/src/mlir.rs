@@ -32,6 +32,12 @@ pub fn colour(line: &str) -> Vec<Span> {
         paint(tree.root_node(), &mut bytes);
     }
     let bytes = &mut bytes[before.len()..][..line.len()];
+    // A generic op whose type is on the next line does not parse as one.
+    for (range, _) in words(line).filter(|(range, _)| line[range.end..].starts_with('(')) {
+        if bytes[range.start] == Some(Colour::String) {
+            bytes[range].fill(Some(Colour::Op));
+        }
+    }
     for (at, word) in PLACEHOLDERS.iter().flat_map(|(word, _)| line.match_indices(word)) {
         if bytes[at] != Some(Colour::Comment) {
             bytes[at..at + word.len()].fill(Some(Colour::Placeholder));

@@ -9,6 +9,7 @@ const MAX_SOURCE: usize = 64 << 10;
 /// A long pipeline or input moves to the fragment, which no server sees or limits.
 const MAX_QUERY: usize = 2000;
 
+#[derive(PartialEq)]
 pub struct Address {
     /// From `?` on.
     pub text: String,
@@ -39,6 +40,16 @@ impl Address {
         }
         let hash = if fragment.is_empty() { "" } else { "#" };
         Self { text: format!("?{query}{hash}{}", fragment.join("&")), overflow }
+    }
+
+    /// Both parts as one text, for the browser's storage.
+    pub fn stored(&self) -> String {
+        format!("{}\n{}", self.text, self.overflow.as_deref().unwrap_or_default())
+    }
+
+    pub fn from_stored(stored: &str) -> Option<Self> {
+        let (text, overflow) = stored.split_once('\n')?;
+        Some(Self { text: text.into(), overflow: (!overflow.is_empty()).then(|| overflow.into()) })
     }
 
     pub fn is_bare(&self) -> bool {

@@ -28,11 +28,23 @@ pub static EXAMPLES: &[Example] = &[
     example!(
         "hypot",
         "hypot: four ops, one loop",
-        "step=kernel-fuse&wrap=1&in1=[[3], [5], [8]]&in2=[4, 12, 15]"
+        "step=kernel-fuse&wrap=1&follow=sqrt&in1=[[3], [5], [8]]&in2=[4, 12, 15]"
     ),
-    example!("gelu", "gelu", "step=kernel-fuse&wrap=1&in1=[-2, -1, -0.5, 0, 0.5, 1, 2]"),
-    example!("swish", "swish", "step=kernel-fuse&wrap=1&in1=[-2, -1, -0.5, 0, 0.5, 1, 2]"),
-    example!("clamp", "clamp", "step=kernel-fuse&wrap=1&in1=[[-3, 0, 2], [5, 6, 9]]&in2=0&in3=6"),
+    example!(
+        "gelu",
+        "gelu",
+        "step=kernel-fuse&wrap=1&follow=tanh&in1=[-2, -1, -0.5, 0, 0.5, 1, 2]"
+    ),
+    example!(
+        "swish",
+        "swish",
+        "step=kernel-fuse&wrap=1&follow=exp&in1=[-2, -1, -0.5, 0, 0.5, 1, 2]"
+    ),
+    example!(
+        "clamp",
+        "clamp",
+        "step=kernel-fuse&wrap=1&follow=generic&in1=[[-3, 0, 2], [5, 6, 9]]&in2=0&in3=6"
+    ),
     example!(
         "matmul",
         "matmul in linalg",

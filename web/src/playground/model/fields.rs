@@ -53,7 +53,8 @@ pub static FIELDS: &[Field] = &[
     field!("target", options.target, show_target, read_target),
     field!("pipeline", options.pipeline),
     field!("entry", entry),
-    field!("step", step, String::clone, |text: &str| Ok(text.to_owned())),
+    field!("step", step, String::clone, read_text),
+    field!("follow", follow, String::clone, read_text),
     field!("diff", switch diff),
     field!("wrap", switch wrap),
     field!("generic", switch options.print.generic),
@@ -102,6 +103,10 @@ fn show<T: ToString>(value: &Option<T>) -> String {
 fn read<T: FromStr<Err: ToString>>(text: &str) -> Result<Option<T>, String> {
     let value = (!text.is_empty()).then(|| text.parse());
     value.transpose().map_err(|cause: T::Err| cause.to_string())
+}
+
+fn read_text(text: &str) -> Result<String, String> {
+    Ok(text.to_owned())
 }
 
 fn read_within<T>(text: &str, range: RangeInclusive<T>) -> Result<Option<T>, String>

@@ -9,6 +9,7 @@ use wasm_bindgen::JsValue;
 use web_sys::Storage;
 
 const DRAFT_KEY: &str = "lowerdeck.draft";
+const UNSAVED_KEY: &str = "lowerdeck.unsaved";
 /// Browsers refuse history writes that come as fast as keys repeat.
 const SAVE_AFTER_MS: u32 = 350;
 
@@ -44,12 +45,15 @@ impl History {
             last_visit: StoredValue::new(Visit::New),
             saving: Latest::default(),
         };
-        let draft = current_address().is_bare().then(|| history.draft()).flatten();
-        draft.map_or_else(|| history.load(), |draft| history.state.set(draft));
+        let address = take_unsaved().unwrap_or_else(current_address);
+        match address.is_bare().then(|| history.draft()).flatten() {
+            Some(draft) => history.state.set(draft),
+            None => history.load(&address),
+        }
         history.save();
         let listeners = [
-            window_event_listener(ev::popstate, move |_| history.load()),
-            window_event_listener(ev::beforeunload, move |_| history.save()),
+            window_event_listener(ev::popstate, move |_| history.load(&current_address())),
+            window_event_listener(ev::beforeunload, move |_| history.save_on_leaving()),
             // On the way to the address bar, to copy it.
             window_event_listener(ev::blur, move |_| history.save()),
         ];
@@ -98,10 +102,10 @@ impl History {
         Some(state)
     }
 
-    fn load(self) {
+    fn load(self, address: &Address) {
         self.saving.cancel();
         self.last_visit.set_value(Visit::New);
-        let (state, faults) = current_address().read(self.catalog);
+        let (state, faults) = address.read(self.catalog);
         self.state.set(state);
         let text = (!faults.is_empty()).then(|| faults.join(" "));
         self.announcement.set(text.map(|text| Announcement { text, undoable: false }));
@@ -111,20 +115,30 @@ impl History {
         self.write(web_sys::History::replace_state_with_url);
     }
 
+    /// A reload has picked its address by now, and misses the last keys. They go round by storage.
+    fn save_on_leaving(self) {
+        let stale = current_address();
+        self.save();
+        let fresh = current_address();
+        if let Some(storage) = tab_storage().filter(|_| fresh != stale) {
+            _ = storage.set_item(UNSAVED_KEY, &format!("{}\n{}", stale.text, fresh.stored()));
+        }
+    }
+
     fn write(
         self,
         how: fn(&web_sys::History, &JsValue, &str, Option<&str>) -> Result<(), JsValue>,
     ) {
         self.saving.cancel();
         let state = self.state.get_untracked();
-        let Address { text, overflow } = Address::of(&state, self.catalog);
-        let beside = overflow.as_deref().map_or(JsValue::NULL, JsValue::from_str);
+        let address = Address::of(&state, self.catalog);
+        let beside = address.overflow.as_deref().map_or(JsValue::NULL, JsValue::from_str);
         // The page works on if the browser refuses; only Back and reload suffer.
-        _ = window().history().and_then(|history| how(&history, &beside, "", Some(&text)));
+        _ = window().history().and_then(|history| how(&history, &beside, "", Some(&address.text)));
 
         let is_own = self.catalog.origin_of(&state.source).is_none();
         if is_own && self.draft.read_value().as_ref() == Some(&state.source) {
-            let draft = format!("{text}\n{}", overflow.as_deref().unwrap_or_default());
+            let draft = address.stored();
             if storage().is_some_and(|storage| storage.set_item(DRAFT_KEY, &draft).is_ok()) {
                 self.has_draft.set(true);
             }
@@ -143,8 +157,18 @@ fn storage() -> Option<Storage> {
     window().local_storage().ok()?
 }
 
+fn tab_storage() -> Option<Storage> {
+    window().session_storage().ok()?
+}
+
 fn stored_draft() -> Option<Address> {
-    let draft = storage()?.get_item(DRAFT_KEY).ok()??;
-    let (text, overflow) = draft.split_once('\n')?;
-    Some(Address { text: text.into(), overflow: (!overflow.is_empty()).then(|| overflow.into()) })
+    Address::from_stored(&storage()?.get_item(DRAFT_KEY).ok()??)
+}
+
+fn take_unsaved() -> Option<Address> {
+    let storage = tab_storage()?;
+    let unsaved = storage.get_item(UNSAVED_KEY).ok()??;
+    storage.remove_item(UNSAVED_KEY).ok()?;
+    let (stale, fresh) = unsaved.split_once('\n')?;
+    Address::from_stored(fresh).filter(|_| stale == current_address().text)
 }

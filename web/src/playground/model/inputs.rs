@@ -14,7 +14,7 @@ pub fn suggestion(entry: &Function, index: usize) -> String {
         return format!("random:{}", joined(&shape, "x"));
     };
     let element = |at: u64| {
-        let number = if index % 2 == 0 { at + 1 } else { count - at + 1 };
+        let number = if index.is_multiple_of(2) { at + 1 } else { count - at + 1 };
         match value.dtype.class() {
             TypeClass::Bool => (at >> (index % 2)).is_multiple_of(2).to_string(),
             TypeClass::Complex => format!("{number}+{}i", at % 3),

@@ -21,6 +21,8 @@ pub struct State {
     pub step: String,
     pub diff: bool,
     pub wrap: bool,
+    /// Each step opens at its first line that has this text.
+    pub follow: String,
     /// List the passes that changed nothing.
     pub unchanged: bool,
 }

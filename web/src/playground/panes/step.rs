@@ -16,10 +16,15 @@ pub fn StepPane(page: Playground) -> impl IntoView {
     let listings = Listings::follow(page);
     let current = listings.current;
     let wrap = Memo::new(move |_| page.state.read().wrap);
+    let follow = Memo::new(move |_| page.state.read().follow.clone());
+    let set_follow = move |event| {
+        page.change(Visit::Same, |state| state.follow = event_target_value(&event));
+    };
     let host = NodeRef::<Div>::new();
     Effect::new(move || {
         let Some(viewer) = host.get().map(|host| Viewer::new(&host, "IR")) else { return };
-        let wrapper = viewer.clone();
+        let [wrapper, follower] = [viewer.clone(), viewer.clone()];
+        Effect::new(move || follower.follow(&follow.read()));
         Effect::new(move || wrapper.wrap(wrap.get()));
         Effect::new(move |before: Option<Option<Arc<Listing>>>| {
             current.get().inspect(|listing| show(&viewer, listing, before.flatten().as_deref()))
@@ -27,8 +32,11 @@ pub fn StepPane(page: Playground) -> impl IntoView {
     });
 
     let of = move |part: fn(&Listing) -> String| move || current.read().as_deref().map(part);
-    let continuable =
-        move || current.get().filter(|it| it.compiled.finished && it.step().kind == StepKind::Mlir);
+    let continuable = move || {
+        // Text whose constants were elided is no longer the program.
+        let listing = current.get().filter(|it| it.compiled.request.print.elide.is_none());
+        listing.filter(|it| it.compiled.finished && it.step().kind == StepKind::Mlir)
+    };
     let continue_here = move |_| {
         if let Some(listing) = continuable() {
             page.continue_from(&listing.compiled.trace, listing.index, listing.text.clone());
@@ -85,6 +93,15 @@ pub fn StepPane(page: Playground) -> impl IntoView {
                 <span class="size">
                     {move || current.get().map(|it| size(&it, page.state.read().diff))}
                 </span>
+                <input
+                    type="text"
+                    aria-label="Follow"
+                    title="Every step opens at its first line with this text"
+                    placeholder="follow text"
+                    spellcheck="false"
+                    prop:value=move || follow.get()
+                    on:input=set_follow
+                />
                 <CopyButton
                     what="the IR"
                     text=move || of(|listing| listing.text.to_string())().unwrap_or_default()

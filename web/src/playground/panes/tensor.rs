@@ -6,8 +6,6 @@ use lowerdeck_api::{ElemType, Summary, Tensor, element_count};
 
 const MAX_ROWS: usize = 128;
 const MAX_COLUMNS: usize = 32;
-/// A long vector is cut into rows of this many.
-const VECTOR_COLUMNS: usize = 8;
 
 #[component]
 pub fn TensorTable(name: String, tensor: Tensor) -> impl IntoView {
@@ -52,9 +50,11 @@ fn summary(summary: &Summary, dtype: ElemType) -> impl IntoView + use<> {
 
 /// The table, and how many elements it shows.
 fn table(tensor: &Tensor) -> (impl IntoView + use<>, usize) {
+    // A long vector is cut into rows, which hold fewer floats than integers.
+    let vector_columns = if tensor.dtype.int_range().is_some() { 8 } else { 4 };
     let (width, outer) = match tensor.shape[..] {
         [] => (1, &[][..]),
-        [length] => (VECTOR_COLUMNS.min(length as usize), &[][..]),
+        [length] => (vector_columns.min(length as usize), &[][..]),
         [ref outer @ .., last] => (last as usize, outer),
     };
     let rows = tensor.elements().chunks(width.max(1)).take(MAX_ROWS);
