@@ -1,0 +1,112 @@
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { type Playground, shows, TWICE } from "./playground";
+import { check } from "./site";
+
+const POINTS = [-2, -1, -0.5, 0, 0.5, 1, 2];
+
+async function gives(it: Playground, expected: number[], name?: string) {
+  const found = (await it.table(name)).flat().map(Number);
+  assert.equal(found.length, expected.length);
+  const isClose = found.every((value, at) => Math.abs(value - expected[at]!) < 1e-5);
+  assert.ok(isClose, `${found.join()} is not ${expected.join()}`);
+}
+
+const gelu = (x: number) =>
+  (x / 2) * (1 + Math.tanh(Math.sqrt(2 / Math.PI) * (x + 0.044715 * x ** 3)));
+const swish = (x: number) => x / (1 + Math.exp(-x));
+const hypots = [3, 5, 8].flatMap((x) => [4, 12, 15].map((y) => Math.hypot(x, y)));
+const transposed = Array.from({ length: 64 }, (_, at) => (at % 8) * 8 + Math.floor(at / 8));
+
+/** The step that each example opens on, and what it must give. */
+const EXAMPLES: Record<string, [string, (it: Playground) => Promise<void>]> = {
+  hypot: ["kernel-fuse", (it) => gives(it, hypots)],
+  gelu: ["kernel-fuse", (it) => gives(it, POINTS.map(gelu))],
+  swish: ["kernel-fuse", (it) => gives(it, POINTS.map(swish))],
+  clamp: ["kernel-fuse", (it) => gives(it, [0, 0, 2, 5, 6, 6])],
+  matmul: ["convert-linalg-to-loops", (it) => gives(it, [4, 5, 10, 11])],
+  vectors: ["emit-assembly", (it) => shows(it.results.locator("pre"), /49, 64 \)\s+204/)],
+  tiling: ["affine-loop-tile", (it) => gives(it, transposed, "Input 2, after the call")],
+};
+
+for (const name of fs.readdirSync("static/examples").map((file) => file.replace(".mlir", ""))) {
+  check(`the example ${name} opens on its step, and runs`, async (it) => {
+    const [step, verify] = EXAMPLES[name] ?? assert.fail("say here what this example gives");
+    await it.open(`?example=${name}`);
+    await it.isAt(step);
+    await verify(it);
+    assert.equal(await it.diagnostics.textContent(), "");
+  });
+}
+
+check("the first screen is a worked example", async (it) => {
+  await it.open();
+  await shows(it.ir.locator(".ir-op"), "math.sqrt");
+  await gives(it, hypots);
+  await shows(it.page.locator(".timing"), /\d [nµm]s per call/);
+});
+
+check("suggested inputs run at once, and 64-bit integers keep every digit", async (it) => {
+  await it.openText(TWICE);
+  await it.editor.press("Control+Enter");
+  assert.deepEqual(await it.table(), [["3"]]);
+  const x = 2n ** 60n + 1n;
+  await it.run(`${x}`);
+  assert.deepEqual(await it.table(), [[`${((x + x) ^ x) | (x + x)}`]]);
+});
+
+check("a large result has a summary", async (it) => {
+  await it.open("?kernel=add_v2");
+  await it.pick("Fill of input 1", "ones");
+  assert.equal(await it.field("Input 1").inputValue(), "ones:1024x1024");
+  await it.run("ones:1024x1024", "2");
+  await shows(it.results.locator("dl"), /min3\.0max3\.0/);
+  await shows(it.results, "of 1,048,576 elements");
+});
+
+check("bad inputs are explained", async (it) => {
+  await it.open("?example=matmul");
+  await it.field("Input 1").fill("[[1, 2], [3]]");
+  await shows(it.page.locator(".inputs .fault"), "rows differ");
+  await it.run("[[1, 2]]", "[[1, 2]]");
+  await shows(it.results, "as many columns as b has rows");
+});
+
+check("Stop ends an endless run, and the next one works", async (it) => {
+  await it.openText(`func.func @spin(%again: i1) -> i1 {
+    cf.br ^loop
+  ^loop:
+    cf.cond_br %again, ^loop, ^done
+  ^done:
+    return %again : i1
+  }`);
+  const aborted = it.page.waitForEvent(
+    "requestfailed",
+    (sent) => sent.url().endsWith("/compile") && sent.postData()!.includes("@spin"),
+  );
+  await it.run("true");
+  await it.button("Stop").click();
+  await aborted;
+  await it.run("false");
+  assert.deepEqual(await it.table(), [["false"]]);
+});
+
+check("another entry has its own inputs", async (it) => {
+  await it.open("?example=vectors");
+  await it.pick("Entry", "@dot");
+  await it.run("ones", "iota");
+  await gives(it, [28]);
+});
+
+check("options reach the compiler, and a wrong one is refused in place", async (it) => {
+  await it.open("?kernel=add_v2&in1=[1, 2]&in2=[10, 20]");
+  await it.page.getByRole("button", { name: "Options" }).click();
+  await it.field("Unroll factors").fill("1000");
+  await it.field("Unroll factors").press("Enter");
+  await shows(it.page.getByRole("alert"), "from 1 to 64");
+  await it.field("Specialize to the inputs").check();
+  await it.page.keyboard.press("Escape");
+  await it.selectStep("tf-specialize");
+  await shows(it.ir, "tensor<2xf32>");
+  await gives(it, [11, 22]);
+});

@@ -1,0 +1,75 @@
+// Starts a real server and a real Chromium for the tests of one file.
+
+import assert from "node:assert/strict";
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { createInterface } from "node:readline";
+import { after, test } from "node:test";
+import { type Browser, type BrowserContextOptions, chromium } from "playwright-core";
+import { Playground } from "./playground";
+
+/** Generous, since a wait ends as soon as its condition holds. */
+const PATIENCE_MS = 60_000;
+
+const data = fs.mkdtempSync(path.join(os.tmpdir(), "lowerdeck-browser-"));
+let server: ChildProcess | undefined;
+let address: Promise<string> | undefined;
+let browser: Promise<Browser> | undefined;
+
+async function serve(): Promise<string> {
+  const { LOWERDECK = "target/release/lowerdeck", LOWERDECK_WEB_DIR } = process.env;
+  const args = ["serve", "--listen", "127.0.0.1:0", "--data", data];
+  if (LOWERDECK_WEB_DIR) args.push("--web-dir", LOWERDECK_WEB_DIR);
+  const child = spawn(LOWERDECK, args, { stdio: ["ignore", "pipe", "inherit"] });
+  await once(child, "spawn");
+  server = child;
+  for await (const line of createInterface(child.stdout)) {
+    const found = /http:\/\/127\.0\.0\.1:\d+/.exec(line);
+    if (found) return `${found[0]}/`;
+  }
+  throw new Error(`${LOWERDECK} ended without printing its address`);
+}
+
+function launch(): Promise<Browser> {
+  const onPath = (process.env.PATH ?? "")
+    .split(path.delimiter)
+    .flatMap((folder) => ["chromium", "chromium-browser"].map((name) => path.join(folder, name)));
+  const executablePath = process.env.CHROMIUM ?? onPath.find((file) => fs.existsSync(file));
+  assert(executablePath, "Install chromium, or name it in $CHROMIUM");
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+}
+
+after(async () => {
+  if (server?.kill() && server.exitCode === null) await once(server, "exit");
+  fs.rmSync(data, { recursive: true, force: true });
+  await (await browser)?.close();
+});
+
+/** A test in a fresh profile. It fails if the page throws, or calls on another host. */
+export function check(
+  name: string,
+  body: (playground: Playground) => Promise<void>,
+  options: BrowserContextOptions = {},
+): void {
+  test(name, async () => {
+    const [baseURL, chrome] = await Promise.all([(address ??= serve()), (browser ??= launch())]);
+    const viewport = { width: 1440, height: 900 };
+    const context = await chrome.newContext({ baseURL, viewport, ...options });
+    context.setDefaultTimeout(PATIENCE_MS);
+    const page = await context.newPage();
+    const faults: string[] = [];
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("request", (request) => {
+      if (!request.url().startsWith(baseURL)) faults.push(`fetched ${request.url()}`);
+    });
+    try {
+      await body(new Playground(page));
+    } finally {
+      await context.close();
+      assert.deepEqual(faults, []);
+    }
+  });
+}
