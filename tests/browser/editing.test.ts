@@ -35,6 +35,14 @@ check("an error is underlined, and the last good trace stays", async (it) => {
   assert.equal(await it.editor.locator(".cm-lintRange-error").count(), 0);
 });
 
+check("a misspelt pass is named, and the last good trace stays", async (it) => {
+  await it.openText(TWICE, "--cse");
+  await it.field("Passes to run").fill("--cse --canonicalise");
+  await shows(it.diagnostics, "`canonicalize`");
+  await shows(it.page.getByRole("region", { name: "Step" }), "last good trace");
+  assert.equal(await it.selected.textContent(), "cse");
+});
+
 check("a diagnostic's fix is one click, and markup in a source stays text", async (it) => {
   await it.openText(TWICE, "--cse");
   await it.paste('"mine.op"() {note = "<img src=x>"} : () -> ()');

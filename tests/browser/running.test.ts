@@ -55,6 +55,11 @@ check("suggested inputs run at once, and 64-bit integers keep every digit", asyn
   assert.deepEqual(await it.table(), [[`${((x + x) ^ x) | (x + x)}`]]);
 });
 
+check("a kernel runs as soon as it is picked", async (it) => {
+  await it.open("?kernel=bias_add");
+  await gives(it, [1.25, 1.25, 1.25, 2, 2, 2]);
+});
+
 check("a large result has a summary", async (it) => {
   await it.open("?kernel=add_v2");
   await it.pick("Fill of input 1", "ones");

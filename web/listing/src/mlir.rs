@@ -39,7 +39,8 @@ pub fn colour(line: &str) -> Vec<Span> {
         }
     }
     for (at, word) in PLACEHOLDERS.iter().flat_map(|(word, _)| line.match_indices(word)) {
-        if bytes[at] != Some(Colour::Comment) {
+        // `elem_type = f32` is an attribute of the LLVM dialect.
+        if bytes[at] != Some(Colour::Comment) && !line[at + word.len()..].starts_with(" =") {
             bytes[at..at + word.len()].fill(Some(Colour::Placeholder));
         }
     }

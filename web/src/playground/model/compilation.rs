@@ -22,7 +22,7 @@ pub enum Phase {
     Done {
         millis: u64,
     },
-    /// The text did not parse. The trace on screen is of an earlier one.
+    /// The source or the pipeline did not parse. The trace on screen is of an earlier one.
     Unparsed,
     /// The server gave no trace.
     Unanswered,
@@ -66,7 +66,7 @@ impl Compilation {
             }
             let started = js_sys::Date::now();
             let (phase, diagnostics) = match self.receive(&request).await {
-                Ok(trace) if has_parsed(&trace) => {
+                Ok(trace) if has_parsed(&trace) && !self.is_pipeline_typo(&request, &trace) => {
                     let diagnostics = trace.diagnostics.clone();
                     self.finished.set(Some(Arc::new(Compiled { request, trace, finished: true })));
                     (Phase::Done { millis: (js_sys::Date::now() - started) as u64 }, diagnostics)
@@ -78,6 +78,15 @@ impl Compilation {
             self.diagnostics.set(diagnostics);
             self.phase.set(phase);
         });
+    }
+
+    /// A half-typed pipeline should no more wipe the trace than a half-typed source does.
+    fn is_pipeline_typo(self, request: &Request, trace: &Trace) -> bool {
+        let last = self.finished.get_untracked();
+        let is_refused = trace.status == Status::Error && trace.passes.is_empty();
+        is_refused
+            && request.pipeline.is_some()
+            && last.is_some_and(|last| last.request.source == request.source)
     }
 
     async fn receive(self, request: &Arc<Request>) -> Result<Trace, client::Error> {

@@ -9,7 +9,9 @@ const MAX_SPELLED: u64 = 16;
 /// An input that fits the parameter. It has no zero, so that a division works too.
 pub fn suggestion(entry: &Function, index: usize) -> String {
     let Some(value) = &entry.inputs[index].value else { return String::new() };
-    let shape = shape_for(value, 3, &[2, 3]);
+    // A row after a matrix shows broadcasting, and is what `bias_add` needs.
+    let is_row = index > 0 && value.container == Container::Tensor;
+    let shape = shape_for(value, 3, if is_row { &[3] } else { &[2, 3] });
     let Some(count) = element_count(&shape).filter(|&count| count <= MAX_SPELLED) else {
         return format!("random:{}", joined(&shape, "x"));
     };

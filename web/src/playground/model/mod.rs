@@ -69,8 +69,10 @@ impl Playground {
             let named = |name: &Option<String>| {
                 trace.trace.functions.iter().find(|f| Some(&f.name) == name.as_ref()).cloned()
             };
+            // With no default, a driver is the best guess: it takes nothing, and comes last.
+            let driver = || trace.trace.functions.iter().max_by_key(|it| it.inputs.is_empty());
             (named(&state.read().entry).or_else(|| named(&trace.trace.entry)))
-                .or_else(|| trace.trace.functions.first().cloned())
+                .or_else(|| driver().cloned())
         });
         let request =
             Memo::new(move |_| Arc::new(state.read().request(is_template.get(), || entry.get())));

@@ -15,7 +15,7 @@ pub fn TensorTable(name: String, tensor: Tensor) -> impl IntoView {
     let count = element_count(&tensor.shape).unwrap_or(u64::MAX) as usize;
     let extent = (shown < count || count == 0).then(|| match count {
         0 => "no elements".to_owned(),
-        _ => format!("showing {shown} of {}", units::count(count, "element")),
+        _ => format!("{shown} of {}", units::count(count, "element")),
     });
     let summary = tensor.summary.as_ref().map(|it| summary(it, tensor.dtype));
     let copy = tensor.data.is_some().then(|| {
@@ -44,7 +44,7 @@ fn summary(summary: &Summary, dtype: ElemType) -> impl IntoView + use<> {
         ("mean", summary.mean.display(ElemType::F32)),
         ("NaNs", summary.nans.to_string()),
     ];
-    let facts = facts.map(|(name, value)| view! { <dt>{name}</dt> <dd>{value}</dd> });
+    let facts = facts.map(|(name, value)| view! { <div><dt>{name}</dt> <dd>{value}</dd></div> });
     view! { <dl>{facts.collect_view()}</dl> }
 }
 
