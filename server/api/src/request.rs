@@ -110,6 +110,9 @@ pub struct RunRequest {
     pub threads: Option<u32>,
     #[serde(skip_serializing_if = "is_default")]
     pub simulate: bool,
+    /// Give every element of a large output, not a summary.
+    #[serde(skip_serializing_if = "is_default")]
+    pub whole_outputs: bool,
 }
 
 impl Request {

@@ -88,6 +88,7 @@ pub fn marks(op: Op) -> impl Iterator<Item = &'static str> {
         ("<independent-loop>", name == "scf.for" && op.attribute(passes::INDEPENDENT).is_some()),
         ("<tensor>", tensor),
         ("<tensor-math>", tensor && scalar_math),
+        ("<tensor-in-vector-op>", tensor && dialect == "vector"),
         ("<sparse>", tensor && types.iter().any(|of| of.has_encoding())),
         (
             "<bf16-conversion>",

@@ -1,20 +1,31 @@
 //! The steps after the LLVM dialect: LLVM IR, optimized LLVM IR and assembly.
 
 use crate::{
-    leftovers,
+    Outcome, leftovers,
     llvm::{Cpu, LlvmModule, Machine},
     lowering::Lowering,
     passes,
     report::{Reporter, timed_step},
+    session::stopped_by_until,
 };
 use lowerdeck_api::{Diagnostic, Step, StepKind};
 use lowerdeck_runtime::Program;
 use std::time::Instant;
 
-/// Gives no program if `until` stops it first. After an error, MLIR's handler may have a better one.
-pub fn generate(lowering: Lowering<'_, '_>, cpu: &Cpu) -> Result<Option<Program>, Diagnostic> {
+pub fn generate(mut lowering: Lowering<'_, '_>, cpu: &Cpu) -> Outcome {
+    try_generate(&mut lowering, cpu).unwrap_or_else(|error| {
+        // MLIR's own error has a place.
+        lowering.reporter.forward_mlir();
+        if !lowering.reporter.has_errors() {
+            lowering.reporter.report(error);
+        }
+        Err(Vec::new())
+    })
+}
+
+fn try_generate(lowering: &mut Lowering<'_, '_>, cpu: &Cpu) -> Result<Outcome, Diagnostic> {
     let root = lowering.root();
-    let Lowering { request, reporter, signatures, assertions, module: _module, .. } = lowering;
+    let Lowering { request, reporter, signatures, assertions, .. } = lowering;
     let level = request.opt_level.unwrap_or(2);
     let machine = Machine::new(cpu, level).map_err(Diagnostic::error)?;
     if let Some(op) = leftovers::elided_constant(&root.walk()) {
@@ -30,14 +41,26 @@ pub fn generate(lowering: Lowering<'_, '_>, cpu: &Cpu) -> Result<Option<Program>
     if request.fast_math {
         module.relax_floats(root.attribute(passes::INLINED_MATH).is_some());
     }
-    step.finish_with_ir(&module, reporter);
+    let text = module.text();
+    let is_scalable = text.contains("<vscale x ");
+    step.finish_with_ir(&module, text, reporter);
+    // LLVM would abort.
+    if is_scalable && !cpu.has_scalable_vectors {
+        let message = format!(
+            "The trace ends here: `{}` has no scalable vectors. Set `cpu` to one that has, such as \
+             `neoverse-v2`.",
+            cpu.name
+        );
+        reporter.report(Diagnostic::warning(message));
+        return Ok(Err(vec![Diagnostic::error("This machine cannot run scalable vectors.")]));
+    }
 
     let summary = format!("Run LLVM's optimizer at -O{level}");
     let step = Timed::start("optimize-llvm-ir", &summary, reporter);
     module.optimize().map_err(Diagnostic::error)?;
-    step.finish_with_ir(&module, reporter);
+    step.finish_with_ir(&module, module.text(), reporter);
     if request.until == Some(StepKind::LlvmIr) {
-        return Ok(None);
+        return Ok(Err(stopped_by_until()));
     }
 
     let summary = format!("Choose instructions and registers for {}", cpu.name);
@@ -48,13 +71,14 @@ pub fn generate(lowering: Lowering<'_, '_>, cpu: &Cpu) -> Result<Option<Program>
     let step = step.stop(StepKind::Asm);
     reporter.step(Step { ops: count_instructions(&assembly), ..step }, assembly);
 
-    Ok(Some(Program {
+    Ok(Ok(Program {
         object,
         callables,
-        entry: signatures.entry,
-        assertions,
+        entry: signatures.entry.clone(),
+        assertions: assertions.clone(),
         cpu: cpu.name.clone(),
         features: cpu.features.clone(),
+        obstacle: cpu.obstacle.clone(),
     }))
 }
 
@@ -80,9 +104,9 @@ impl<'a> Timed<'a> {
         timed_step(self.name, self.summary, kind, self.start.elapsed())
     }
 
-    fn finish_with_ir(self, module: &LlvmModule<'_>, reporter: &mut Reporter<'_>) {
+    fn finish_with_ir(self, module: &LlvmModule<'_>, text: String, reporter: &mut Reporter<'_>) {
         let step = self.stop(StepKind::LlvmIr);
         reporter.forward_mlir();
-        reporter.step(Step { ops: module.instructions().count(), ..step }, module.text());
+        reporter.step(Step { ops: module.instructions().count(), ..step }, text);
     }
 }

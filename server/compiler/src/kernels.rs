@@ -121,6 +121,12 @@ pub fn elem_types(kernel: &Kernel) -> Vec<ElemType> {
     itertools::Itertools::dedup(kernel.types.iter().map(|pair| pair.elem_type)).collect()
 }
 
+/// The element types that all of a template's ops take.
+pub fn common_elem_types(template: &str) -> Vec<ElemType> {
+    let kernels: Vec<_> = ops_in(template).filter_map(of_op).map(elem_types).collect();
+    ElemType::all().filter(|elem| kernels.iter().all(|types| types.contains(elem))).collect()
+}
+
 /// f32 if the kernel takes it, else its first type.
 pub(crate) fn default_elem_type(kernel: &Kernel) -> ElemType {
     let types = elem_types(kernel);
@@ -128,7 +134,7 @@ pub(crate) fn default_elem_type(kernel: &Kernel) -> ElemType {
 }
 
 /// The type that a template's last op makes of `elem`, where that op leaves no choice.
-pub(crate) fn default_output_type(template: &str, elem: ElemType) -> ElemType {
+pub fn default_output_type(template: &str, elem: ElemType) -> ElemType {
     let last = ops_in(template).last().and_then(of_op);
     match last.map_or(Output::Same, |kernel| TABLE.kernels[&kernel.name].output) {
         Output::Any => elem,

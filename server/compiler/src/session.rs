@@ -70,7 +70,7 @@ fn prepare(request: &Request) -> Result<(Reading, Source, Cpu), String> {
     Ok((reading, source, Cpu::named(request.cpu.as_deref())?))
 }
 
-fn stopped_by_until() -> Vec<Diagnostic> {
+pub fn stopped_by_until() -> Vec<Diagnostic> {
     vec![Diagnostic::warning("Nothing is run: `until` stops before there is machine code.")]
 }
 
@@ -105,18 +105,5 @@ fn compile_source(reading: Reading, cpu: &Cpu, reporter: &mut Reporter<'_>) -> O
     if !leftovers.is_empty() {
         return Err(leftovers);
     }
-    match codegen::generate(lowering, cpu) {
-        Ok(Some(program)) => match &cpu.obstacle {
-            Some(obstacle) => Err(vec![Diagnostic::error(obstacle)]),
-            None => Ok(program),
-        },
-        Ok(None) => Err(stopped_by_until()),
-        Err(error) => {
-            reporter.forward_mlir();
-            if !reporter.has_errors() {
-                reporter.report(error);
-            }
-            Err(Vec::new())
-        }
-    }
+    codegen::generate(lowering, cpu)
 }

@@ -72,6 +72,7 @@ impl Signatures {
                 inputs: slots(&function.inputs, inputs),
                 outputs: slots(&function.outputs, outputs),
                 given_inputs: function.inputs.len().min(inputs.len()),
+                has_c_interface: llvm_type(&format!("_mlir_ciface_{}", function.name)).is_some(),
                 llvm_type: llvm_type(&function.name),
             }
         };

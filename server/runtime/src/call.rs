@@ -142,8 +142,8 @@ impl<'a> Call<'a> {
         Err(error)
     }
 
-    /// The first call.
-    pub fn run(&mut self) -> Result<Results, Diagnostic> {
+    /// The first call. With `whole`, large outputs are not cut to a summary.
+    pub fn run(&mut self, whole: bool) -> Result<Results, Diagnostic> {
         let took = self.invoke()?;
         let view = |argument: &Argument| {
             let (dtype, placement) = (argument.dtype, argument.placement.clone());
@@ -156,7 +156,7 @@ impl<'a> Call<'a> {
             .zip(&self.results)
             .map(|(passed, bytes)| result_view(passed, bytes));
         let outputs = self.arguments[self.given_inputs..].iter().map(view).chain(returned);
-        let outputs = outputs.map(|view| view.to_tensor()).collect();
+        let outputs = outputs.map(|view| view.to_tensor(whole)).collect();
 
         self.originals.retain(|(index, original)| *self.arguments[*index].buffer != **original);
         let changed = self.originals.iter().map(|&(index, _)| index);
@@ -166,7 +166,7 @@ impl<'a> Call<'a> {
             })
             .map(|index| WrittenArgument {
                 index,
-                tensor: view(&self.arguments[index]).to_tensor(),
+                tensor: view(&self.arguments[index]).to_tensor(whole),
             });
         Ok(Results { outputs, written: written.collect(), took })
     }

@@ -11,6 +11,7 @@ mod outputs;
 mod program;
 mod symbols;
 
+pub use buffer::{decode, encode};
 pub use call::{Call, Results, summarize};
 pub use program::{Callable, Layout, Program, Slot};
 pub use symbols::{Fault, load_libraries, on_fault};

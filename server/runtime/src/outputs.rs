@@ -14,7 +14,7 @@ pub struct View {
 
 impl View {
     /// The program said where they are. If it lied, the job crashes, and that is its diagnostic.
-    pub fn bytes(&self) -> impl Iterator<Item = &[u8]> {
+    fn bytes(&self) -> impl Iterator<Item = &[u8]> {
         let size = self.dtype.bytes();
         self.placement.places().map(move |place| {
             let address =
@@ -24,10 +24,10 @@ impl View {
         })
     }
 
-    pub fn to_tensor(&self) -> Tensor {
+    pub fn to_tensor(&self, whole: bool) -> Tensor {
         let elements = || self.bytes().map(|bytes| decode(bytes, self.dtype));
         let (dtype, shape) = (self.dtype, self.placement.shape.clone());
-        if self.placement.count() <= Tensor::MAX_DATA {
+        if whole || self.placement.count() <= Tensor::MAX_DATA {
             return Tensor {
                 dtype,
                 shape,

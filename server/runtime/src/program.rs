@@ -17,6 +17,8 @@ pub struct Program {
     /// LLVM's name and features for the CPU, which decide how vectors are passed.
     pub cpu: String,
     pub features: String,
+    /// Why this machine cannot run the code, if it cannot.
+    pub obstacle: Option<String>,
 }
 
 /// A function of the source, as it is after lowering.
@@ -27,6 +29,8 @@ pub struct Callable {
     pub outputs: Vec<Slot>,
     /// How many of `inputs` the source had. Any more are results that a pass made into parameters.
     pub given_inputs: usize,
+    /// The object also exports the function's `_mlir_ciface_` wrapper.
+    pub has_c_interface: bool,
     /// As LLVM prints it; absent if the object does not export the function.
     pub llvm_type: Option<String>,
 }
@@ -52,7 +56,7 @@ pub struct Layout {
 }
 
 impl Program {
-    pub(crate) fn callable(&self, requested: Option<&str>) -> Result<&Callable, String> {
+    pub fn callable(&self, requested: Option<&str>) -> Result<&Callable, String> {
         let names = || {
             itertools::join(self.callables.iter().take(20).map(|c| format!("`{}`", c.name)), ", ")
         };

@@ -1,11 +1,11 @@
 //! The conversions to bf16 that LLVM calls and GCC 12's libgcc lacks. A bf16 is returned in the low
 //! bits of a float register, which an `f32` stands for here.
 
-use half::bf16;
-
 #[unsafe(no_mangle)]
 pub extern "C" fn __truncsfbf2(value: f32) -> f32 {
-    f32::from_bits(bf16::from_f32(value).to_bits().into())
+    let bits = value.to_bits();
+    let rounded = if value.is_nan() { bits | 1 << 22 } else { bits + 0x7fff + (bits >> 16 & 1) };
+    f32::from_bits(rounded >> 16)
 }
 
 #[unsafe(no_mangle)]

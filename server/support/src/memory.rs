@@ -2,9 +2,18 @@
 //! [`lowerdeck_free`] is kept for the next call, which then need not fault its pages in again.
 
 use std::{
-    ffi::c_void,
+    ffi::{c_int, c_void},
     sync::{Mutex, PoisonError},
 };
+
+unsafe extern "C" {
+    fn malloc(size: usize) -> *mut c_void;
+    fn malloc_usable_size(block: *mut c_void) -> usize;
+    fn free(block: *mut c_void);
+    fn madvise(start: *mut c_void, length: usize, advice: c_int) -> c_int;
+}
+
+const MADV_HUGEPAGE: c_int = 14;
 
 /// Below this, `malloc` itself reuses memory.
 const LARGE: usize = 64 << 10;
@@ -30,14 +39,10 @@ pub extern "C" fn lowerdeck_alloc(size: usize) -> *mut c_void {
     }
     // SAFETY: the advice covers only whole pages of the new block, and does not change their contents.
     unsafe {
-        let block = libc::malloc(size);
+        let block = malloc(size);
         if !block.is_null() && size >= 2 * HUGE_PAGE {
             let skipped = block.align_offset(HUGE_PAGE);
-            libc::madvise(
-                block.add(skipped),
-                (size - skipped) & !(HUGE_PAGE - 1),
-                libc::MADV_HUGEPAGE,
-            );
+            madvise(block.add(skipped), (size - skipped) & !(HUGE_PAGE - 1), MADV_HUGEPAGE);
         }
         block
     }
@@ -51,7 +56,7 @@ pub extern "C" fn lowerdeck_alloc(size: usize) -> *mut c_void {
 pub unsafe extern "C" fn lowerdeck_free(mut block: *mut c_void) {
     // SAFETY: as the caller promises; a kept block is freed only when it leaves the list.
     unsafe {
-        let size = libc::malloc_usable_size(block);
+        let size = malloc_usable_size(block);
         if size >= LARGE {
             let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
             kept.push(Buffer { address: block as usize, size });
@@ -60,7 +65,7 @@ pub unsafe extern "C" fn lowerdeck_free(mut block: *mut c_void) {
             }
             block = kept.remove(0).address as *mut c_void;
         }
-        libc::free(block);
+        free(block);
     }
 }
 

@@ -55,6 +55,10 @@ fn receive() -> Job {
 pub fn main(limits: &Limits, address_space: u64) -> ! {
     // SAFETY: nothing has been printed yet. Whole lines then outlive a crash.
     unsafe { libc::setvbuf(stdout, null_mut(), libc::_IOLBF, 0) };
+    for signal in [libc::SIGSEGV, libc::SIGBUS] {
+        // SAFETY: this only removes Rust's handler, which would turn a full stack into an abort.
+        unsafe { libc::signal(signal, libc::SIG_DFL) };
+    }
     let confined = sandbox::confine(limits, address_space).map_err(|error| error.to_string());
     send(&Event::Ready(confined.clone()));
     while confined.is_ok() {
@@ -93,7 +97,7 @@ fn run_program(
         trapped.map_err(|error| Diagnostic::error(format!("The sandbox failed: {error}")))?;
     }
     send(&Event::Calling);
-    let first = call.run()?;
+    let first = call.run(run.whole_outputs)?;
     let nanos = summarize(vec![first.took]);
     send(&Event::Ran { outputs: first.outputs, written: first.written, nanos });
 

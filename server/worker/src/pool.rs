@@ -9,6 +9,7 @@ use crate::{
     zygote::Setup,
 };
 use lowerdeck_api::{Diagnostic, Request, Status, Step, Trace};
+use lowerdeck_runtime::Program;
 use std::{
     io,
     sync::{Arc, Mutex, PoisonError},
@@ -125,6 +126,14 @@ impl Ticket {
         self,
         on_step: &mut (dyn FnMut(&Step) + Send),
     ) -> Result<Trace, PoolError> {
+        Ok(self.build(on_step).await?.0)
+    }
+
+    /// As [`Self::execute`], with the machine code if the trace got that far.
+    pub async fn build(
+        self,
+        on_step: &mut (dyn FnMut(&Step) + Send),
+    ) -> Result<(Trace, Option<Arc<Program>>), PoolError> {
         let (pool, mut worker) = (&*self.pool, None);
         let to_compile = compiled_part(&self.request);
         let key = protocol::encode(&to_compile)?;
@@ -151,6 +160,9 @@ impl Ticket {
         let late = match (&self.request.run, &compilation.program) {
             (None, _) => Vec::new(),
             (Some(_), Err(reasons)) => reasons.clone(),
+            (Some(_), Ok(program)) if program.obstacle.is_some() => {
+                program.obstacle.iter().map(Diagnostic::error).collect()
+            }
             (Some(run), Ok(_)) if run.simulate => {
                 vec![Diagnostic::error(
                     "`simulate` stands in for a GPU, and this code is for a CPU.",
@@ -172,6 +184,6 @@ impl Ticket {
         if trace.diagnostics.iter().any(Diagnostic::is_error) {
             trace.status = Status::Error;
         }
-        Ok(trace)
+        Ok((trace, compilation.program.clone().ok()))
     }
 }

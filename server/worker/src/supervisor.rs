@@ -217,7 +217,7 @@ impl<'a> Supervisor<'a> {
 
 fn is_sound(tensor: &Tensor) -> bool {
     match (&tensor.data, element_count(&tensor.shape)) {
-        (Some(data), Some(count)) => count <= Tensor::MAX_DATA && data.len() as u64 == count,
+        (Some(data), Some(count)) => data.len() as u64 == count,
         (None, Some(_)) => tensor.summary.is_some() && tensor.elements().len() <= Tensor::FIRST,
         (_, None) => false,
     }

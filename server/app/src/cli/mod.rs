@@ -1,6 +1,9 @@
 //! The commands.
 
+mod c_header;
+mod generate;
 mod limits;
+mod npy;
 mod report;
 mod request;
 mod run;
@@ -17,6 +20,8 @@ pub enum Command {
     Serve(serve::Serve),
     /// Compile one file with no server, and run it if it takes no inputs or they are given
     Run(Box<run::Run>),
+    /// Build kernels into a static library with a C header
+    Gen(generate::Generate),
 }
 
 impl Command {
@@ -25,6 +30,7 @@ impl Command {
         match self {
             Self::Serve(serve) => serve.execute().await,
             Self::Run(run) => run.execute().await,
+            Self::Gen(generate) => generate.execute().await,
         }
     }
 }

@@ -7,14 +7,17 @@ use lowerdeck_api::{
 use serde::de::DeserializeOwned;
 
 /// Reads a flag's value as the API spells it.
-fn word<T: DeserializeOwned>(text: &str) -> Result<T, serde_json::Error> {
+pub fn word<T: DeserializeOwned>(text: &str) -> Result<T, serde_json::Error> {
     serde_json::from_value(text.to_lowercase().into())
 }
 
 fn input(text: &str) -> Result<Input, String> {
-    match text.trim_start().starts_with('{') {
-        true => serde_json::from_str(text).map_err(|error| error.to_string()),
-        false => text.parse(),
+    if text.to_ascii_lowercase().ends_with(".npy") {
+        super::npy::read(text.as_ref()).map_err(|error| format!("{error:#}"))
+    } else if text.trim_start().starts_with('{') {
+        serde_json::from_str(text).map_err(|error| error.to_string())
+    } else {
+        text.parse()
     }
 }
 
@@ -86,6 +89,11 @@ pub struct CompileFlags {
 
 impl CompileFlags {
     pub fn request(self, source: Option<String>, run: Option<RunRequest>) -> Request {
+        // A .npy file knows its type, and a template needs one.
+        let is_template = self.kernel.is_some()
+            || source.as_ref().is_some_and(|text| text.contains("xelem_type"));
+        let input_type =
+            run.as_ref().and_then(|run| run.inputs.first()?.dtype).filter(|_| is_template);
         Request {
             source,
             kernel: self.kernel,
@@ -97,7 +105,7 @@ impl CompileFlags {
                 locations: self.print_locations,
                 elide: self.print_elide,
             },
-            elem_type: self.elem_type,
+            elem_type: self.elem_type.or(input_type),
             output_type: self.output_type,
             target: self.target,
             pipeline: self.pipeline,
@@ -117,12 +125,15 @@ impl CompileFlags {
 #[derive(Args)]
 #[command(next_help_heading = "Running")]
 pub struct RunFlags {
-    /// An input, once for each: `2.5`, `[[1, 2], [3, 4]]`, `random:1024x1024`, or a tensor in JSON
+    /// An input, once for each: `2.5`, `[[1, 2], [3, 4]]`, `random:1024x1024`, `x.npy` or JSON
     #[arg(long, short, value_name = "VALUE", allow_hyphen_values = true, value_parser = input)]
     input: Vec<Input>,
     /// All the inputs, as the API's JSON list
     #[arg(long, value_name = "JSON", conflicts_with = "input", value_parser = input_list)]
     inputs: Option<InputList>,
+    /// Save an output as a .npy file, once for each
+    #[arg(long, short, value_name = "FILE")]
+    pub output: Vec<std::path::PathBuf>,
     /// The function to call [default: the `tf_entry` one, else `main`, else the only public one]
     #[arg(long, short, value_name = "NAME")]
     entry: Option<String>,
@@ -136,7 +147,7 @@ pub struct RunFlags {
     #[arg(long)]
     run: bool,
     /// Only compile
-    #[arg(long, conflicts_with_all = ["run", "input", "inputs", "entry", "repeat", "threads"])]
+    #[arg(long, conflicts_with_all = ["run", "input", "inputs", "output", "entry", "repeat", "threads"])]
     pub no_run: bool,
 }
 
@@ -149,6 +160,7 @@ impl RunFlags {
             inputs,
             repeat: self.repeat,
             threads: self.threads,
+            whole_outputs: !self.output.is_empty(),
             ..RunRequest::default()
         };
         (self.run || run != RunRequest::default()).then_some(run)

@@ -2,7 +2,7 @@
 
 use super::{
     limits::LimitFlags,
-    read_text, report,
+    npy, read_text, report,
     request::{CompileFlags, RunFlags},
 };
 use anyhow::{Context, bail};
@@ -51,7 +51,7 @@ impl Run {
             None => format!("{}.mlir.tmpl", self.compile.kernel.as_deref().unwrap_or_default()),
         };
         let source = self.file.as_deref().map(read_text).transpose()?;
-        let may_run = !self.running.no_run;
+        let (may_run, files) = (!self.running.no_run, self.running.output.clone());
         let request = self.compile.request(source, self.running.request());
 
         let limits = self.limits.limits();
@@ -76,6 +76,11 @@ impl Run {
                 .with_context(|| format!("cannot write to {}", folder.display()))?;
         }
         report::diagnostics(&trace, &name, &mut io::stderr().lock())?;
+        if let Some(run) =
+            trace.run.as_ref().filter(|_| trace.status == Status::Ok && !files.is_empty())
+        {
+            npy::write_all(&files, &run.outputs)?;
+        }
         let (status, out) = (trace.status, &mut io::stdout().lock());
         if self.json {
             serde_json::to_writer(

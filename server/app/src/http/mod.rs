@@ -20,8 +20,9 @@ use tower_http::{
     CompressionLevel,
     compression::{CompressionLayer, DefaultPredicate, Predicate, predicate::NotForContentType},
     set_header::SetResponseHeaderLayer,
-    trace::TraceLayer,
+    trace::{DefaultOnFailure, TraceLayer},
 };
+use tracing::Level;
 
 #[derive(Clone)]
 pub struct App {
@@ -59,7 +60,7 @@ pub fn router(app: App) -> Router {
                 .quality(CompressionLevel::Precise(2))
                 .compress_when(compressible),
         )
-        .layer(TraceLayer::new_for_http())
+        .layer(TraceLayer::new_for_http().on_failure(DefaultOnFailure::new().level(Level::WARN)))
         .with_state(app)
 }
 

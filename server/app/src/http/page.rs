@@ -6,27 +6,32 @@ use axum::{
     extract::Path,
     http::{StatusCode, header},
     response::IntoResponse,
-    routing::get,
+    routing::{get, get_service},
 };
 use rust_embed::Embed;
 use tower_http::services::{ServeDir, ServeFile};
+
+/// The addresses at which the web app has a page.
+const PAGES: [&str; 2] = ["/", "/kernels"];
 
 #[derive(Embed)]
 #[folder = "../../web/dist"]
 struct Site;
 
 pub fn routes(web_dir: Option<&std::path::Path>) -> Router<App> {
-    if let Some(folder) = web_dir {
-        let index = Router::new().route_service("/", ServeFile::new(folder.join("index.html")));
-        return index.nest_service("/assets", ServeDir::new(folder.join("assets")));
-    }
     // An asset's name holds a hash of its contents.
     let asset = async |Path(name): Path<String>| {
         file(&format!("assets/{name}"), "public, max-age=31536000, immutable")
     };
-    Router::new()
-        .route("/", get(async || file("index.html", "no-cache")))
-        .route("/assets/{*name}", get(asset))
+    let (index, assets) = match web_dir {
+        Some(folder) => (
+            get_service(ServeFile::new(folder.join("index.html"))),
+            get_service(ServeDir::new(folder)),
+        ),
+        None => (get(async || file("index.html", "no-cache")), get(asset)),
+    };
+    let router = Router::new().route("/assets/{*name}", assets);
+    PAGES.into_iter().fold(router, |router, page| router.route(page, index.clone()))
 }
 
 fn file(path: &str, caching: &'static str) -> Result<impl IntoResponse + use<>, ApiError> {

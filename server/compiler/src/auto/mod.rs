@@ -58,7 +58,7 @@ impl Planner {
         for (index, (rule, uses)) in RULES.iter().zip(&mut self.uses).enumerate() {
             let count = census.count(rule.when);
             uses.left = if self.running == Some(index) { count } else { uses.left.min(count) };
-            let in_scope = rule.scope == For::Any || rule.scope == self.scope;
+            let in_scope = [For::Any, self.scope].contains(&rule.scope) && !census.has(rule.unless);
             if chosen.is_none() && in_scope && count > uses.left && uses.times < MAX_USES {
                 uses.times += 1;
                 chosen = Some(index);
@@ -78,6 +78,7 @@ pub fn passes_for(op: Op) -> Option<String> {
     let applies = |rule: &&Rule| {
         [For::Any, scope].contains(&rule.scope)
             && rule.passes != "inline"
+            && !census::matches(rule.unless, op.name())
             && names.iter().any(|name| census::matches(rule.when, name))
     };
     Some(RULES.iter().find(applies)?.passes.replace("$broadcast", "tf-broadcast"))

@@ -12,12 +12,14 @@ pub struct Rule {
     pub scope: For,
     /// Op names, `prefix*` patterns and the census's `<marks>`.
     pub when: &'static str,
+    /// Patterns that rule it out.
+    pub unless: &'static str,
     /// `$name` stands for a value that the request decides.
     pub passes: &'static str,
 }
 
 const fn rule(scope: For, when: &'static str, passes: &'static str) -> Rule {
-    Rule { scope, when, passes }
+    Rule { scope, when, unless: "", passes }
 }
 
 use For::{Any, Kernels, Others};
@@ -42,12 +44,20 @@ pub const RULES: &[Rule] = &[
     rule(Any, "shape.*", "shape-to-shape-lowering,convert-shape-to-std,convert-shape-constraints"),
     rule(Any, "shape.assuming", "canonicalize"),
     rule(Any, "<tensor-math>", "convert-elementwise-to-linalg"),
+    rule(Any, "linalg.softmax linalg.pack linalg.unpack vector.scan", "decompose-ops"),
     rule(Any, "<sparse>", "sparsifier{enable-runtime-library=false}"),
     rule(
         Kernels,
         "<tensor>",
         "one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops \
          function-boundary-type-conversion=identity-layout-map},promote-buffers-to-stack",
+    ),
+    // Vector reads and writes need a stride of one, which only the identity layout promises.
+    rule(
+        Others,
+        "<tensor-in-vector-op>",
+        "one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops \
+         function-boundary-type-conversion=identity-layout-map}",
     ),
     rule(
         Others,
@@ -80,14 +90,17 @@ pub const RULES: &[Rule] = &[
     rule(Any, "complex.*", "convert-complex-to-standard"),
     rule(Any, "math.clampf", "math-expand-ops{ops=clampf}"),
     rule(Any, "arith.ceildiv* arith.floordivsi arith.scaling_*", "arith-expand"),
-    // LLVM has no intrinsic for these, or the pass below would trade their accuracy for one.
-    rule(
-        Any,
-        "math.erf math.erfc math.expm1 math.log1p math.cbrt math.asinh math.acosh math.atanh",
-        "convert-math-to-libm",
-    ),
+    // `convert-math-to-llvm` would make it exp(x) - 1. This pass fails on any op that libm lacks.
+    Rule {
+        unless: "math.copysign math.absi math.ct* math.is* math.sincos",
+        ..rule(Any, "math.expm1", "convert-math-to-libm")
+    },
     rule(Any, "vector.*", "convert-vector-to-llvm"),
-    rule(Any, "math.*", "convert-math-to-llvm"),
+    Rule {
+        unless: "math.erf* math.cbrt math.asinh math.acosh math.atanh math.log1p",
+        ..rule(Any, "math.*", "convert-math-to-llvm")
+    },
+    rule(Any, "math.*", "convert-math-to-llvm{approximate-log1p=false},convert-math-to-libm"),
     rule(Any, "complex.*", "convert-complex-to-llvm"),
     rule(Kernels, "memref.*", "finalize-memref-to-llvm{use-generic-functions}"),
     rule(Others, "memref.*", "finalize-memref-to-llvm"),

@@ -19,6 +19,7 @@ pub struct Cpu {
     /// `+avx2,-avx512f`, on top of what the name implies.
     pub features: String,
     pub vector_bits: u32,
+    pub has_scalable_vectors: bool,
     /// Why the host cannot run this CPU's code, if it cannot.
     pub obstacle: Option<String>,
 }
@@ -48,7 +49,8 @@ static HOST: LazyLock<Cpu> = LazyLock::new(|| {
     };
     let vector_bits =
         vector_bits(|feature| features.split(',').any(|f| f == format!("+{feature}")));
-    Cpu { triple, name, features, vector_bits, obstacle: None }
+    let has_scalable_vectors = features.contains("+sve");
+    Cpu { triple, name, features, vector_bits, has_scalable_vectors, obstacle: None }
 });
 
 fn vector_bits(has: impl Fn(&str) -> bool) -> u32 {
@@ -87,6 +89,7 @@ impl Cpu {
             format!("The code is for `{name}`, and this `{}` cannot run it: {cause}.", HOST.name)
         });
         let (triple, vector_bits) = (triple.to_owned(), vector_bits(has));
-        Ok(Self { triple, name, features: String::new(), vector_bits, obstacle })
+        let (features, has_scalable_vectors) = (String::new(), has("sve"));
+        Ok(Self { triple, name, features, vector_bits, has_scalable_vectors, obstacle })
     }
 }

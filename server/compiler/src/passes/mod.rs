@@ -1,5 +1,6 @@
 //! Our passes. Each is a file, a line in [`ALL`], and a test in `tests/passes`.
 
+mod decompose_ops;
 mod erase_schedule;
 mod generic;
 mod kernel_check_integers;
@@ -25,7 +26,7 @@ use crate::{
 };
 use std::{collections::HashMap, ops::RangeInclusive};
 
-/// In the order in which a template meets them.
+/// Those for templates come first, in the order in which they run.
 pub const ALL: &[&Pass] = &[
     &tf_specialize::PASS,
     &tf_broadcast::PASS,
@@ -37,6 +38,7 @@ pub const ALL: &[&Pass] = &[
     &kernel_vectorize::PASS,
     &kernel_threads::PASS,
     &kernel_return_errors::PASS,
+    &decompose_ops::PASS,
     &erase_schedule::PASS,
 ];
 

@@ -1,4 +1,4 @@
-//! Adds the cause and the way out to what MLIR's parser says.
+//! Adds the cause and the way out to what MLIR's parser and verifier say.
 
 use super::{Source, count_parts};
 use crate::{
@@ -14,6 +14,9 @@ pub fn parse_error(
     source: &Source,
     request: &Request,
 ) -> Diagnostic {
+    if !error.is_error() {
+        return error;
+    }
     let (before, after) = source.text.split_at(offset.unwrap_or(0));
     let place = Place { error: &error, before, after, source, request };
     let causes = [doubled_star, missing_dialect, unknown_tf_op, unfilled_template, odd_character];
@@ -38,12 +41,12 @@ impl Place<'_> {
         self.saying(format!("{}. {advice}", self.error.message))
     }
 
-    /// The name of the op, type or attribute at the error.
+    /// The name of the op, type or attribute at the error, or of the generic op just before it.
     fn name(&self) -> &str {
         let is_name = |c: char| c.is_ascii_alphanumeric() || "._$".contains(c);
         let quote = self.after.len() - self.after.trim_start_matches(['"', '!', '#']).len();
-        let start = self.before.trim_end_matches(is_name).len() + quote;
-        let rest = &self.source.text[start..];
+        let start = self.before.trim_end_matches('"').trim_end_matches(is_name).len() + quote;
+        let rest = self.source.text.get(start..).unwrap_or_default();
         &rest[..rest.len() - rest.trim_start_matches(is_name).len()]
     }
 }

@@ -5,7 +5,7 @@ use crate::{
     bridge,
     ir::{Module, Op, TypeExt, ValueLike},
     kernels,
-    report::{INPUT_NAME, Reporter},
+    report::{INPUT_NAME, Raised, Reporter},
     words::{self, regex},
 };
 use lowerdeck_api::{Diagnostic, Request};
@@ -25,8 +25,17 @@ pub fn parse(request: &Request, reporter: &mut Reporter<'_>) -> Option<Module> {
         return None;
     }
     let verified = root.verify();
-    reporter.forward_mlir();
+    let raised = reporter.take_mlir();
+    report_explained(raised, request, reporter);
     verified.then_some(module)
+}
+
+fn report_explained(raised: Vec<Raised>, request: &Request, reporter: &mut Reporter<'_>) {
+    for error in raised {
+        let offset = reporter.offset_of(error.location);
+        let diagnostic = reporter.locate(error);
+        reporter.report(explain::parse_error(diagnostic, offset, &reporter.source, request));
+    }
 }
 
 /// A type's name in capitals can mean only one thing, so it is read as that, with a warning.
@@ -44,11 +53,7 @@ fn parse_mending_case(request: &Request, reporter: &mut Reporter<'_>) -> Option<
             reporter.report(warning);
             continue;
         }
-        for error in errors {
-            let offset = reporter.offset_of(error.location);
-            let diagnostic = reporter.locate(error);
-            reporter.report(explain::parse_error(diagnostic, offset, &reporter.source, request));
-        }
+        report_explained(errors, request, reporter);
         return None;
     }
     reporter.report(Diagnostic::error("MLIR writes the names of types in lower case."));

@@ -1,0 +1,43 @@
+"""Measures Lowerdeck beside its peers, in one run. docs/performance.md gives the method."""
+
+import argparse
+import os
+import platform
+from pathlib import Path
+
+import latency
+from lowerdeck import REPOSITORY, serve
+
+
+def machine() -> str:
+    lines = Path("/proc/cpuinfo").read_text().splitlines()
+    names = (line.split(":")[1].strip() for line in lines if line.startswith("model name"))
+    return f"{next(names, platform.machine())}, {len(os.sched_getaffinity(0))} cores"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
+    parser.add_argument(
+        "what",
+        nargs="?",
+        choices=["latency", "kernels"],
+        default="latency",
+        help="latency: beside mlir-opt, mlir-runner and NumPy; kernels: beside TensorFlow too",
+    )
+    parser.add_argument("only", nargs="*", help="with `kernels`: names of kernels, or `special`")
+    shared = Path(os.environ.get("LOWERDECK_SHARED", REPOSITORY.parent / "shared"))
+    parser.add_argument("--corpus", type=Path, default=shared / "corpus")
+    options = parser.parse_args()
+
+    print(f"Machine: {machine()}")
+    with serve() as server:
+        if options.what == "latency":
+            latency.measure(server, options.corpus)
+        else:
+            # Only this part needs TensorFlow.
+            import kernels
+
+            kernels.measure(server, options.only)
+
+
+main()

@@ -1,0 +1,137 @@
+//! Other people's MLIR, which is not part of this project: `../shared`, or `$LOWERDECK_SHARED`.
+
+use crate::server::{Checks, Server, files, llvm_tool, repository};
+use lowerdeck_api::{Status, StepKind, Tensor, Trace};
+use serde_json::{Value, json};
+use std::{fs, io::Write, path::PathBuf};
+
+fn shared(part: &str) -> Option<PathBuf> {
+    let root =
+        std::env::var_os("LOWERDECK_SHARED").map_or(repository().join("../shared"), PathBuf::from);
+    let folder = root.join(part);
+    if !folder.is_dir() {
+        // Written past the test harness, which would hide it.
+        writeln!(std::io::stderr(), "SKIPPED: there is no {}", folder.display()).unwrap();
+    }
+    folder.is_dir().then_some(folder)
+}
+
+struct Program {
+    path: PathBuf,
+    source: String,
+    /// `null` for a program with no entry.
+    run: Value,
+    pipeline: String,
+}
+
+fn programs() -> Vec<Program> {
+    let Some(corpus) = shared("corpus") else { return Vec::new() };
+    let manifest = fs::read_to_string(corpus.join("manifest.tsv")).unwrap();
+    let rows = manifest.lines().skip(1).map(|line| line.split('\t').collect::<Vec<_>>());
+    let program = |row: Vec<&str>| Program {
+        path: corpus.join(row[0]),
+        source: fs::read_to_string(corpus.join(row[0])).unwrap(),
+        run: if row[5].is_empty() { Value::Null } else { json!({"entry": row[5]}) },
+        pipeline: row[6].to_owned(),
+    };
+    rows.filter(|row| !row[0].starts_with("old/")).map(program).collect()
+}
+
+fn without_addresses(stdout: &str) -> String {
+    regex::Regex::new("base@ = 0x[0-9a-f]+")
+        .unwrap()
+        .replace_all(stdout, "base@ = 0x0")
+        .into_owned()
+}
+
+fn miss(program: &Program, trace: &Trace) -> Option<String> {
+    let expected = fs::read_to_string(program.path.with_extension("stdout")).ok();
+    let cause = match expected {
+        _ if trace.status == Status::Error => trace.messages(),
+        Some(expected) if without_addresses(trace.stdout()) != expected => {
+            format!("printed {}", trace.stdout())
+        }
+        _ if !trace.steps.iter().any(|step| step.kind == StepKind::LlvmIr) => "no LLVM IR".into(),
+        _ => return None,
+    };
+    Some(format!("{}: {cause}", program.path.display()))
+}
+
+#[test]
+fn given_pipelines_match_mlir_opt_and_mlir_runner() {
+    let server = Server::start();
+    for program @ Program { path, source, run, pipeline } in &programs() {
+        let trace = server.compile(json!({"source": source, "pipeline": pipeline, "run": run}));
+        assert_eq!(miss(program, &trace), None);
+        let peer = llvm_tool("mlir-opt")
+            .arg(path)
+            .arg(format!("--pass-pipeline={pipeline}"))
+            .output()
+            .unwrap();
+        assert!(trace.last_mlir().as_bytes() == peer.stdout, "{} differs", path.display());
+    }
+}
+
+#[test]
+fn auto_lowers_and_runs_them() {
+    let server = Server::start();
+    let try_auto = |program: &Program| {
+        miss(program, &server.compile(json!({"source": program.source, "run": program.run})))
+    };
+    let misses: Vec<_> = programs().iter().filter_map(try_auto).collect();
+    assert!(misses.is_empty(), "{}", misses.join("\n"));
+}
+
+/// Each of these needs something that docs/pipelines.md lists as missing. The test fails if one of
+/// them starts to hold, so that the list stays true.
+const OPEN_REPORTS: [&str; 2] = ["gpu_linalg_to_ptx", "renamed_op_init_tensor"];
+
+fn meets(trace: &Trace, key: &str, expected: &Value) -> bool {
+    let close = |(got, wanted): (&Tensor, &Tensor)| {
+        let tolerance = if wanted.dtype.int_range().is_some() { 0.0 } else { 1e-5 };
+        let pairs = got.elements().iter().zip(wanted.elements());
+        let mut pairs = pairs.map(|(got, wanted)| (got.as_complex().0, wanted.as_complex().0));
+        (got.dtype, &got.shape) == (wanted.dtype, &wanted.shape)
+            && pairs.all(|(x, y)| (x - y).abs() <= tolerance * y.abs())
+    };
+    match key {
+        "status" => json!(trace.status) == *expected,
+        "reaches" => trace.steps.iter().any(|step| json!(step.kind) == *expected),
+        "line" => trace.diagnostics.iter().any(|diagnostic| json!(diagnostic.line) == *expected),
+        "stdout" => {
+            trace.run.as_ref().is_some_and(|run| without_addresses(&run.stdout) == *expected)
+        }
+        "mentions" => expected.as_array().unwrap().iter().all(|word| {
+            trace.messages().to_lowercase().contains(&word.as_str().unwrap().to_lowercase())
+        }),
+        "outputs" => {
+            let wanted: Vec<Tensor> = serde_json::from_value(expected.clone()).unwrap();
+            let got = trace.run.as_ref().map_or(&[][..], |run| &run.outputs);
+            got.len() == wanted.len() && got.iter().zip(&wanted).all(close)
+        }
+        _ => panic!("unknown expectation {key}"),
+    }
+}
+
+#[test]
+fn reported_troubles() {
+    let Some(reports) = shared("reports") else { return };
+    let (server, mut surprises) = (Server::start(), Vec::new());
+    for path in files(&reports, "json") {
+        let mut report: Value = serde_json::from_str(&fs::read_to_string(&path).unwrap()).unwrap();
+        let source =
+            fs::read_to_string(reports.join(report["source_file"].as_str().unwrap())).unwrap();
+        report["request"]["source"] = source.into();
+        let trace = server.compile(report["request"].take());
+        let holds = report["expect"]
+            .as_object()
+            .unwrap()
+            .iter()
+            .all(|(key, expected)| meets(&trace, key, expected));
+        let name = path.file_stem().unwrap().to_str().unwrap();
+        if holds == OPEN_REPORTS.contains(&name) {
+            surprises.push(format!("{name} (holds: {holds}): {}", trace.messages()));
+        }
+    }
+    assert!(surprises.is_empty(), "{}", surprises.join("\n"));
+}
