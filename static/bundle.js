@@ -1,4 +1,4 @@
-// `node static/bundle.js BINDINGS SITE` bundles wasm-bindgen's output, the editor and the styles
+// `node static/bundle.js BINDINGS SITE` bundles wasm-bindgen's output, the scripts and the styles
 // into the folder SITE. A file that is already right is left alone, as the server embeds them.
 
 import { build } from "esbuild";
@@ -15,7 +15,11 @@ const assets = path.join(site, "assets");
 const { outputFiles } = await build({
   absWorkingDir: here,
   entryPoints: ["main.js", "icon.svg"],
-  alias: { page: bindings, "lowerdeck-editor": "./editor/index.ts" },
+  alias: {
+    page: bindings,
+    "lowerdeck-chart": "./chart/index.ts",
+    "lowerdeck-editor": "./editor/index.ts",
+  },
   loader: { ".wasm": "file", ".woff2": "file", ".svg": "copy" },
   outdir: assets,
   entryNames: "[name]-[hash]",

@@ -9,6 +9,13 @@ use leptos::prelude::*;
 pub struct Latest(StoredValue<Option<AbortHandle>>);
 
 impl Latest {
+    /// A slot whose task ends when the view that made it goes.
+    pub fn scoped() -> Self {
+        let slot = Self::default();
+        on_cleanup(move || slot.cancel());
+        slot
+    }
+
     pub fn start(self, task: impl Future<Output = ()> + 'static) {
         self.cancel();
         let (task, handle) = abortable(task);

@@ -19,6 +19,24 @@ pub fn micros(micros: u64) -> String {
     if micros == 0 { "<1 µs".into() } else { duration(micros.saturating_mul(1000)) }
 }
 
+/// `0.512`, `41.0`, `1250`, `3.20e9`.
+pub fn three_digits(value: f64) -> String {
+    let decimals = match value {
+        0.0 => 0,
+        ..0.001 | 1e6.. => return format!("{value:.2e}"),
+        _ => (2.0 - (value * 1.0005).log10().floor()).max(0.0) as usize,
+    };
+    format!("{value:.decimals$}")
+}
+
+/// `2.50 G`.
+pub fn prefixed(value: f64) -> String {
+    let prefixes = [(1e12, " T"), (1e9, " G"), (1e6, " M"), (1e3, " k")];
+    let found = prefixes.into_iter().find(|(size, _)| value >= size * 0.9995);
+    let (size, prefix) = found.unwrap_or((1.0, ""));
+    three_digits(value / size) + prefix
+}
+
 /// `1 line`, `50,000 lines`.
 pub fn count(count: usize, noun: &str) -> String {
     let digits = count.to_string();

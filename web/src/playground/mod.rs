@@ -10,8 +10,11 @@ mod panes;
 use crate::controls::{Axis, Splitter};
 use leptos::prelude::*;
 use lowerdeck_api::Kernel;
-use model::Playground;
+use model::{Playground, study::Study};
 use panes::{Notice, PassList, RunPane, SourcePane, StepPane, Toolbar};
+
+/// In percent.
+const SOURCE_HEIGHT_OVER_CHARTS: f64 = 25.0;
 
 #[component]
 pub fn PlaygroundPage(kernels: Vec<Kernel>) -> impl IntoView {
@@ -19,6 +22,12 @@ pub fn PlaygroundPage(kernels: Vec<Kernel>) -> impl IntoView {
     keys::listen(page);
     let dragging = file_drop::listen(page);
     let (width, height) = (RwSignal::new(35.0), RwSignal::new(60.0));
+    // Charts need more room than values do.
+    Effect::new(move || {
+        if matches!(page.study.get(), Study::Plot | Study::Sweep) {
+            height.update(|height: &mut f64| *height = height.min(SOURCE_HEIGHT_OVER_CHARTS));
+        }
+    });
     let percent = |share: RwSignal<f64>| move || format!("{}%", share.get());
     view! {
         <Toolbar page />

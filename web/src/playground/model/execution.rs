@@ -2,7 +2,7 @@
 
 use crate::{client, latest::Latest};
 use leptos::prelude::*;
-use lowerdeck_api::{Diagnostic, Request, Run};
+use lowerdeck_api::{Diagnostic, Function, Request, Run, Trace};
 use std::sync::Arc;
 
 pub struct Outcome {
@@ -10,6 +10,8 @@ pub struct Outcome {
     pub request: Result<Request, String>,
     pub run: Option<Run>,
     pub errors: Vec<Diagnostic>,
+    pub functions: Vec<Function>,
+    pub default_entry: Option<String>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -48,13 +50,14 @@ impl Execution {
                 Ok(request) => client::compile(request).await.map_err(|error| error.to_string()),
                 Err(cause) => Err(cause.clone()),
             };
-            let (run, mut errors) = match answer {
-                Ok(trace) => (trace.run, trace.diagnostics),
-                Err(cause) => (None, vec![Diagnostic::error(cause)]),
-            };
+            let unanswered =
+                |cause| Trace { diagnostics: vec![Diagnostic::error(cause)], ..Trace::default() };
+            let Trace { run, diagnostics: mut errors, functions, entry: default_entry, .. } =
+                answer.unwrap_or_else(unanswered);
             // Warnings are the compile's, and stand under the source already.
             errors.retain(|diagnostic| diagnostic.is_error() || run.is_none());
-            self.outcome.set(Some(Arc::new(Outcome { request, run, errors })));
+            let outcome = Outcome { request, run, errors, functions, default_entry };
+            self.outcome.set(Some(Arc::new(outcome)));
             self.activity.set(Activity::Idle);
         });
     }

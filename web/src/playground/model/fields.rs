@@ -1,6 +1,6 @@
 //! Each choice as text, declared once for both the address and the options menu.
 
-use super::State;
+use super::{State, study::Study};
 use crate::units::joined;
 use lowerdeck_api::{Input, Request, RunRequest, Target};
 use std::{ops::RangeInclusive, str::FromStr};
@@ -59,6 +59,9 @@ pub static FIELDS: &[Field] = &[
     field!("wrap", switch wrap),
     field!("generic", switch options.print.generic),
     field!("unchanged", switch unchanged),
+    field!("results", study, show_study, read_study),
+    field!("from", plot_from, String::clone, read_text),
+    field!("to", plot_to, String::clone, read_text),
     field!("allow_unregistered", switch options.allow_unregistered)
         .switch("Source", "Allow unregistered dialects"),
     field!("part", options.part in 1..=1_000_000).text("Source", "Part (// -----)", "whole"),
@@ -135,6 +138,15 @@ fn read_target(text: &str) -> Result<Target, String> {
         "gpu" => Ok(Target::Gpu),
         _ => Err("cpu or gpu".into()),
     }
+}
+
+fn show_study(study: &Study) -> String {
+    if *study == Study::default() { String::new() } else { study.title().to_lowercase() }
+}
+
+fn read_study(text: &str) -> Result<Study, String> {
+    let named = Study::ALL.into_iter().find(|study| study.title().eq_ignore_ascii_case(text));
+    named.or(text.is_empty().then(Study::default)).ok_or("values, speed, plot or sweep".into())
 }
 
 fn show_factors(factors: &Option<Vec<u64>>) -> String {

@@ -13,6 +13,7 @@ mod listing;
 pub mod source;
 mod state;
 pub mod steps;
+pub mod study;
 
 pub use catalog::{Catalog, EXAMPLES, Origin};
 pub use compilation::{Compilation, Phase};
@@ -25,6 +26,7 @@ use history::History;
 use leptos::prelude::*;
 use lowerdeck_api::{Fix, Function, Kernel, Position, Request, StepIndex, Trace};
 use std::sync::Arc;
+use study::{Study, Subject, sweep::Sweep};
 
 #[derive(Clone, PartialEq)]
 pub struct Announcement {
@@ -47,6 +49,11 @@ pub struct Playground {
     pub selected: Memo<Option<StepIndex>>,
     pub compilation: Compilation,
     pub execution: Execution,
+    /// What stands under the inputs. Only a template has more than its values.
+    pub study: Memo<Study>,
+    /// The last run, if it was of a template and gave outputs.
+    pub subject: Memo<Option<Arc<Subject>>>,
+    pub sweep: Sweep,
     pub announcement: RwSignal<Option<Announcement>>,
     /// Set to send the editor's caret somewhere.
     pub caret: RwSignal<Option<Position>>,
@@ -81,6 +88,11 @@ impl Playground {
             steps::find(&shown.trace.steps, &state.read().step, shown.finished)
         });
 
+        let execution = Execution::default();
+        let study =
+            Memo::new(move |_| if is_template.get() { state.read().study } else { Study::Values });
+        let subject = Memo::new(move |_| Subject::of(&*execution.outcome.get()?).map(Arc::new));
+
         let page = Self {
             catalog,
             state,
@@ -90,7 +102,10 @@ impl Playground {
             entry,
             selected,
             compilation,
-            execution: Execution::default(),
+            execution,
+            study,
+            subject,
+            sweep: Sweep::default(),
             announcement,
             caret: RwSignal::new(None),
             history,
@@ -135,7 +150,7 @@ impl Playground {
         state.wrap = old.wrap;
         // Staying on the step lets a person leaf through kernels and compare them.
         if self.is_template.get_untracked() {
-            (state.step, state.diff) = (old.step, old.diff);
+            (state.step, state.diff, state.study) = (old.step, old.diff, old.study);
         }
         self.open(state);
     }
@@ -209,7 +224,16 @@ impl Playground {
         }
     }
 
+    pub fn change_and_run(self, change: impl FnOnce(&mut State)) {
+        let before = self.request.get_untracked();
+        self.sweep.stop();
+        self.change(Visit::New, change);
+        // The compile that a new request needs has not begun yet.
+        if self.request.get_untracked() == before { self.run() } else { self.execution.wait() }
+    }
+
     fn run_now(self) {
+        self.sweep.stop();
         self.execution.start(untrack(|| self.run_request()));
     }
 

@@ -22,3 +22,30 @@ pub fn run_line(source: &str) -> Option<String> {
     let commands = lines.split_inclusive(|line| !line.ends_with('\\'));
     commands.map(|lines| lines.join("\n")).find(|command| command.contains("-opt"))
 }
+
+/// Each use of a TensorFlow op: `tf.Tanh`.
+pub fn tf_ops(source: &str) -> Vec<&str> {
+    let is_op = |word: &&str| {
+        word.strip_prefix("tf.").is_some_and(|name| name.starts_with(char::is_uppercase))
+    };
+    words(source).filter(is_op).collect()
+}
+
+/// Whether the only TensorFlow op is all of a public function, from its argument to its result.
+pub fn is_one_unary_op(source: &str) -> bool {
+    let [op] = tf_ops(source)[..] else { return false };
+    let words: Vec<_> = words(source).collect();
+    let mut functions = words.split(|&word| word == "func.func");
+    functions.find(|words| words.contains(&op)).is_some_and(|words| {
+        let values: Vec<_> = words.iter().filter(|word| word.starts_with('%')).collect();
+        words[0] != "private" && matches!(values[..], [x, y, used, out] if x == used && y == out)
+    })
+}
+
+/// The names and keywords outside comments.
+fn words(source: &str) -> impl Iterator<Item = &str> {
+    let code = source.lines().filter_map(|line| line.split("//").next());
+    let words =
+        code.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && !"_.%".contains(c)));
+    words.filter(|word| !word.is_empty())
+}

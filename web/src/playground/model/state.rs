@@ -1,6 +1,6 @@
 //! Everything that a person has chosen. The address holds all of it.
 
-use super::inputs;
+use super::{inputs, study::Study};
 use lowerdeck_api::{ElemType, Function, Kernel, Request, RunRequest};
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -25,6 +25,10 @@ pub struct State {
     pub follow: String,
     /// List the passes that changed nothing.
     pub unchanged: bool,
+    pub study: Study,
+    /// The ends of the plot's range, as typed. Empty for the function's own.
+    pub plot_from: String,
+    pub plot_to: String,
 }
 
 impl State {

@@ -5,10 +5,14 @@ mod notice;
 mod options;
 mod passes;
 mod pipeline;
+mod plot;
 mod problems;
 mod run;
 mod source;
+mod speed;
 mod step;
+mod studies;
+mod sweep;
 mod tensor;
 mod toolbar;
 

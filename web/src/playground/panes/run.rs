@@ -1,12 +1,17 @@
 //! Inputs, the Run button, and what came of the last run.
 
-use super::{inputs::Inputs, problems::Problems, tensor::TensorTable};
+use super::{
+    inputs::Inputs,
+    problems::Problems,
+    studies::{self, StudyPicker},
+    tensor::TensorTable,
+};
 use crate::{
     controls::{Choice, Picker},
-    playground::model::{Outcome, Playground, Visit},
+    playground::model::{Outcome, Playground, Visit, study::Study},
     units,
 };
-use leptos::prelude::*;
+use leptos::{html, prelude::*};
 use lowerdeck_api::Run;
 
 #[component]
@@ -19,14 +24,26 @@ pub fn RunPane(page: Playground) -> impl IntoView {
         let outcome = execution.outcome.get()?;
         outcome.run.as_ref().filter(|run| run.calls > 0).map(timing)
     };
-    let results = move || match execution.outcome.get() {
+    let values = move || match execution.outcome.get() {
         Some(outcome) => results(page, &outcome).into_any(),
         None if execution.is_busy() => ().into_any(),
         None => view! { <p class="hint">"Run, or Ctrl+Enter, calls the function."</p> }.into_any(),
     };
+    // A memo, so that a study stays as it is from one run to the next.
+    let study = Memo::new(move |_| page.subject.read().is_some().then(|| page.study.get()));
+    let results = move || {
+        let study = study.get().and_then(|study| studies::study(page, study));
+        study.unwrap_or_else(values)
+    };
+    // On a phone this pane comes last, and a link to a study was sent for the study.
+    let pane = NodeRef::<html::Section>::new();
+    if page.study.get_untracked() != Study::Values {
+        pane.on_load(|pane| request_animation_frame(move || pane.scroll_into_view()));
+    }
     let toggle = move |_| if execution.is_busy() { execution.stop() } else { page.run() };
     view! {
         <section
+            node_ref=pane
             class="pane run"
             class:stale=move || is_stale.get()
             aria-label="Run"
@@ -42,6 +59,7 @@ pub fn RunPane(page: Playground) -> impl IntoView {
             </header>
             <div class="run-body">
                 <Inputs page />
+                <StudyPicker page />
                 <div class="results">{results}</div>
             </div>
         </section>

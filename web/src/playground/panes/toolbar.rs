@@ -3,6 +3,7 @@
 use super::options::OptionsMenu;
 use crate::{
     controls::{Choice, Picker},
+    kernels,
     playground::model::{Origin, Phase, Playground, Visit},
     units,
 };
@@ -34,6 +35,7 @@ pub fn Toolbar(page: Playground) -> impl IntoView {
                 <TypePickers page />
             </Show>
             <CompileStatus page />
+            <a href=kernels::PATH>"Kernels"</a>
         </header>
     }
 }

@@ -1,0 +1,45 @@
+//! The choice between a run's values and the studies of it.
+
+use super::{plot::PlotStudy, speed::SpeedStudy, sweep::SweepStudy};
+use crate::playground::model::{Playground, Visit, study::Study};
+use leptos::prelude::*;
+
+#[component]
+pub fn StudyPicker(page: Playground) -> impl IntoView {
+    let button = move |study: Study| {
+        view! {
+            <button
+                aria-pressed=move || (page.study.get() == study).to_string()
+                on:click=move |_| page.change(Visit::New, |state| state.study = study)
+            >
+                {study.title()}
+            </button>
+        }
+    };
+    view! {
+        <Show when=move || page.is_template.get()>
+            <div class="studies" role="group" aria-label="Results">
+                {Study::ALL.map(button).collect_view()}
+            </div>
+        </Show>
+    }
+}
+
+/// Nothing for the values, which are the run pane's own.
+pub fn study(page: Playground, study: Study) -> Option<AnyView> {
+    let body = match study {
+        Study::Values => return None,
+        Study::Speed => view! { <SpeedStudy page /> }.into_any(),
+        Study::Plot => view! { <PlotStudy page /> }.into_any(),
+        Study::Sweep => view! { <SweepStudy page /> }.into_any(),
+    };
+    Some(view! { <section class="study" aria-label=study.title()>{body}</section> }.into_any())
+}
+
+pub fn hint(text: impl Into<String>) -> AnyView {
+    view! { <p class="hint">{text.into()}</p> }.into_any()
+}
+
+pub fn fault(text: impl Into<String>) -> AnyView {
+    view! { <p class="fault" role="alert">{text.into()}</p> }.into_any()
+}
