@@ -37,8 +37,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         .define("NDEBUG", None)
         .flags(["-fno-exceptions", "-Werror"])
         .flags([format!("-isystem{}", include.display()), format!("-isystem{}", out.display())])
-        // The generated code is large, and none of it is hot.
-        .opt_level(0)
+        // The linker keeps one copy of each inline function, and may take ours for all of MLIR.
+        .opt_level(2)
         .debug(false)
         .try_compile("lowerdeck_bridge")?;
     Ok(())

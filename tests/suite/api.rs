@@ -15,7 +15,7 @@ use std::{
 const COMPILE: &str = "/api/v1/compile";
 
 /// Waits for something that happens in the background. The deadline only ends a failed test.
-fn eventually(mut holds: impl FnMut() -> bool) {
+pub fn eventually(mut holds: impl FnMut() -> bool) {
     let held = (0..1200).any(|_| {
         std::thread::sleep(Duration::from_millis(50));
         holds()

@@ -198,3 +198,19 @@ fn a_missing_function_is_named() {
     let source = "func.func private @nowhere()\nfunc.func @main() { func.call @nowhere() : () -> ()\n return }";
     Server::start().run(source, &[]).fails_with(&["calls `nowhere`, which it does not define"]);
 }
+
+#[test]
+fn the_async_runtime_runs_on_its_threads() {
+    let source = "func.func @main() -> i32 {
+      %token, %later = async.execute -> !async.value<i32> {
+        %answer = arith.constant 42 : i32
+        async.yield %answer : i32
+      }
+      %now = async.await %later : !async.value<i32>
+      return %now : i32
+    }";
+    let pipeline = "--async-to-async-runtime --async-runtime-ref-counting --convert-async-to-llvm \
+                    --test-lower-to-llvm";
+    let trace = Server::start().compile(json!({"source": source, "pipeline": pipeline, "run": {}}));
+    assert_eq!(trace.outputs(), ["i32 [] [42]"]);
+}

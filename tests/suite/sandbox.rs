@@ -2,6 +2,7 @@
 
 use crate::server::{Checks, Server};
 use lowerdeck_api::{StepKind, Trace};
+use rustix::process::{Pid, Signal, kill_process};
 use serde_json::json;
 use std::{fs, net::TcpListener};
 
@@ -189,4 +190,30 @@ fn threads_work_within_a_limit() {
     let server = Server::start();
     assert_eq!(server.run(&source(4, 0), &[]).outputs(), ["i32 [] [0]"]);
     stopped(&server, &source(300, 100), &["limit of 272 threads"]);
+}
+
+#[test]
+fn the_pool_outlives_its_own_processes() {
+    let server = Server::start();
+    let children = |parent: &str| {
+        let threads = fs::read_dir(format!("/proc/{parent}/task")).unwrap();
+        let lists =
+            threads.map(|thread| fs::read_to_string(thread.unwrap().path().join("children")));
+        lists
+            .flatten()
+            .collect::<String>()
+            .split_whitespace()
+            .map(str::to_owned)
+            .collect::<Vec<_>>()
+    };
+    let zygote = children(&server.process.id().to_string()).remove(0);
+    for victims in [children(&zygote), vec![zygote]] {
+        for victim in victims {
+            // A job that has just ended is gone already.
+            let _ = kill_process(Pid::from_raw(victim.parse().unwrap()).unwrap(), Signal::KILL);
+            let state = || fs::read_to_string(format!("/proc/{victim}/status")).unwrap_or_default();
+            crate::api::eventually(|| state().is_empty() || state().contains("zombie"));
+        }
+        assert_eq!(server.run(&calling("labs", &["-3"]), &[]).outputs(), ["i64 [] [3]"]);
+    }
 }

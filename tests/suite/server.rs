@@ -1,6 +1,7 @@
 //! A server for a test to talk to.
 
 use lowerdeck_api::{Input, Status, Step, StepKind, Trace};
+use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 use std::{
     io::{BufRead, BufReader},
@@ -56,9 +57,7 @@ impl Server {
 
     /// Stops as on SIGTERM, and starts again on the same data.
     pub fn restart(&mut self, flags: &[&str]) {
-        assert!(
-            Command::new("kill").arg(self.process.id().to_string()).status().unwrap().success()
-        );
+        kill_process(Pid::from_child(&self.process), Signal::TERM).unwrap();
         self.process.wait().unwrap();
         (self.process, self.url) = launch(self.data.path(), flags);
     }

@@ -77,7 +77,6 @@ pub fn marks(op: Op) -> impl Iterator<Item = &'static str> {
     }
     let tensor = types.iter().any(|of| of.is_tensor());
     let scalar_math = matches!(dialect, "arith" | "math" | "complex") && name != "arith.constant";
-    let converts = matches!(name, "arith.extf" | "arith.truncf");
     let divides = matches!(name, "arith.divsi" | "arith.divui" | "math.ipowi");
     let script = name == "transform.named_sequence"
         && op.symbol().is_some_and(|symbol| symbol == "__transform_main");
@@ -90,11 +89,6 @@ pub fn marks(op: Op) -> impl Iterator<Item = &'static str> {
         ("<tensor-math>", tensor && scalar_math),
         ("<tensor-in-vector-op>", tensor && dialect == "vector"),
         ("<sparse>", tensor && types.iter().any(|of| of.has_encoding())),
-        (
-            "<bf16-conversion>",
-            converts
-                && types.iter().any(|of| of.elem_type() == Some(lowerdeck_api::ElemType::Bf16)),
-        ),
         ("<integer-division>", divides && !types[0].is_index()),
         ("<unregistered>", !op.is_registered()),
         ("<script>", script),

@@ -57,6 +57,7 @@ fn try_generate(lowering: &mut Lowering<'_, '_>, cpu: &Cpu) -> Result<Outcome, D
 
     let summary = format!("Run LLVM's optimizer at -O{level}");
     let step = Timed::start("optimize-llvm-ir", &summary, reporter);
+    module.gather_constructors(lowerdeck_runtime::CONSTRUCTORS);
     module.optimize().map_err(Diagnostic::error)?;
     step.finish_with_ir(&module, module.text(), reporter);
     if request.until == Some(StepKind::LlvmIr) {

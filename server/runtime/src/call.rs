@@ -7,7 +7,7 @@ use crate::{
     abi::{self, Convention, Passed, Passing},
     buffer::{Buffer, Placement},
     inputs::Argument,
-    jit::{self, Thunk},
+    jit::{self, Linked},
     outputs::View,
 };
 use itertools::Itertools;
@@ -36,7 +36,7 @@ pub struct Call<'a> {
     program: &'a Program,
     convention: Convention<'a>,
     given_inputs: usize,
-    thunk: Thunk,
+    code: Linked,
     arguments: Vec<Argument>,
     /// The contents of the arguments that a call may change or has changed, to put back.
     originals: Vec<(usize, Vec<u8>)>,
@@ -64,7 +64,7 @@ impl<'a> Call<'a> {
                 "`{name}({types})` takes {given_inputs} input{plural}, and the run gives {given}."
             ));
         }
-        let thunk = jit::link(&program.object, &convention.thunk(name, program))?;
+        let code = jit::link(&program.object, &convention.thunk(name, program))?;
 
         let blank = Input { fill: Some(Fill::Zeros), ..Input::default() };
         let inputs = request.inputs.iter().chain(std::iter::repeat(&blank));
@@ -111,7 +111,7 @@ impl<'a> Call<'a> {
             program,
             convention,
             given_inputs,
-            thunk,
+            code,
             arguments,
             originals,
             _descriptors: descriptors,
@@ -125,7 +125,7 @@ impl<'a> Call<'a> {
         let start = Instant::now();
         // SAFETY: the thunk was made for these parameters. What the program then does is the
         // sandbox's concern.
-        unsafe { (self.thunk)(self.parameters.as_ptr(), self.result_addresses.as_ptr()) };
+        unsafe { (self.code.thunk)(self.parameters.as_ptr(), self.result_addresses.as_ptr()) };
         let took = start.elapsed();
         let error = lowerdeck_take_error();
         if error.is_null() {
@@ -144,6 +144,9 @@ impl<'a> Call<'a> {
 
     /// The first call. With `whole`, large outputs are not cut to a summary.
     pub fn run(&mut self, whole: bool) -> Result<Results, Diagnostic> {
+        if let Some(construct) = self.code.constructors {
+            construct();
+        }
         let took = self.invoke()?;
         let view = |argument: &Argument| {
             let (dtype, placement) = (argument.dtype, argument.placement.clone());

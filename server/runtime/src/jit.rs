@@ -2,7 +2,7 @@
 
 #![allow(unsafe_code)]
 
-use crate::{abi::THUNK, symbols};
+use crate::{CONSTRUCTORS, abi::THUNK, symbols};
 use llvm_sys::{
     core::*,
     error::*,
@@ -13,10 +13,16 @@ use llvm_sys::{
 use object::{Object, ObjectSymbol};
 use std::{
     ffi::{CStr, CString, c_void},
+    mem::transmute,
     ptr::null_mut,
 };
 
-pub type Thunk = unsafe extern "C" fn(arguments: *const usize, results: *const usize);
+type Thunk = unsafe extern "C" fn(arguments: *const usize, results: *const usize);
+
+pub struct Linked {
+    pub thunk: Thunk,
+    pub constructors: Option<extern "C" fn()>,
+}
 
 fn check(error: LLVMErrorRef) -> Result<(), String> {
     if error.is_null() {
@@ -57,7 +63,7 @@ fn imports(object: &object::File<'_>) -> Result<Vec<(CString, usize)>, String> {
 
 /// `thunk` is LLVM IR that defines [`THUNK`]. None of the program's code runs yet. The code stays
 /// until the process ends, since the program's threads may still be in it.
-pub fn link(object: &[u8], thunk: &str) -> Result<Thunk, String> {
+pub fn link(object: &[u8], thunk: &str) -> Result<Linked, String> {
     let file = object::File::parse(object).map_err(|error| error.to_string())?;
     let imports = imports(&file)?;
     // SAFETY: each handle is used only after the call that made it has succeeded, and is given away
@@ -92,8 +98,16 @@ pub fn link(object: &[u8], thunk: &str) -> Result<Thunk, String> {
         );
         check(LLVMOrcLLJITAddLLVMIRModule(jit, library, module))?;
 
-        let (mut address, name) = (0, CString::new(THUNK).unwrap_or_default());
-        check(LLVMOrcLLJITLookup(jit, &mut address, name.as_ptr()))?;
-        Ok(std::mem::transmute::<*const c_void, Thunk>(address as *const c_void))
+        let find = |name: &str| {
+            let (mut address, name) = (0, CString::new(name).unwrap_or_default());
+            check(LLVMOrcLLJITLookup(jit, &mut address, name.as_ptr()))?;
+            Ok::<_, String>(address as *const c_void)
+        };
+        let constructors =
+            file.symbol_by_name(CONSTRUCTORS).map(|_| find(CONSTRUCTORS)).transpose()?;
+        Ok(Linked {
+            thunk: transmute::<*const c_void, Thunk>(find(THUNK)?),
+            constructors: constructors.map(|at| transmute::<*const c_void, extern "C" fn()>(at)),
+        })
     }
 }

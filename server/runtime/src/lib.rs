@@ -13,5 +13,5 @@ mod symbols;
 
 pub use buffer::{decode, encode};
 pub use call::{Call, Results, summarize};
-pub use program::{Callable, Layout, Program, Slot};
+pub use program::{CONSTRUCTORS, Callable, Layout, Program, Slot};
 pub use symbols::{Fault, load_libraries, on_fault};

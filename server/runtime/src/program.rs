@@ -4,6 +4,9 @@ use lowerdeck_api::{Diagnostic, Position, ValueType};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
+/// A function that an object may export, to be called once before its entry.
+pub const CONSTRUCTORS: &str = "lowerdeck.constructors";
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Program {
     /// A relocatable ELF file.

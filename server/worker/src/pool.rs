@@ -108,7 +108,13 @@ impl Pool {
 
     async fn ready_process(&self) -> Result<JobProcess, PoolError> {
         let mut process = self.take_process()?;
-        match process.receive().await? {
+        let mut first = process.receive().await;
+        // Something may have killed the spare while it waited.
+        if first.is_err() {
+            process = self.take_process()?;
+            first = process.receive().await;
+        }
+        match first? {
             Event::Ready(confined) => confined.map(|()| process).map_err(PoolError::NoSandbox),
             _ => Err(io::Error::from(io::ErrorKind::InvalidData).into()),
         }

@@ -70,7 +70,6 @@ pub const RULES: &[Rule] = &[
     rule(Kernels, "<library-math>", "kernel-inline-math"),
     rule(Kernels, "<independent-loop>", "kernel-vectorize{vector-bits=$bits unroll=$unroll}"),
     rule(Kernels, "scf.parallel", "kernel-threads,canonicalize,cse"),
-    rule(Kernels, "<bf16-conversion>", "arith-expand{include-bf16}"),
     rule(Any, "linalg.*", "convert-linalg-to-loops"),
     rule(Any, "vector.mask", "lower-vector-mask"),
     rule(Any, "vector.multi_reduction", "lower-vector-multi-reduction"),

@@ -153,6 +153,37 @@ impl<'m> LlvmModule<'m> {
         }
     }
 
+    /// Exports a function of this name that calls the global constructors, if there are any. A JIT
+    /// that is given an object does not run them.
+    pub fn gather_constructors(&mut self, name: &str) {
+        // SAFETY: the list has the form that LLVM's verifier demands: `{priority, function, data}`.
+        unsafe {
+            let global = LLVMGetNamedGlobal(self.raw, c"llvm.global_ctors".as_ptr());
+            if global.is_null() {
+                return;
+            }
+            let list = LLVMGetInitializer(global);
+            let entries = (0..LLVMGetNumOperands(list) as u32).map(|at| LLVMGetOperand(list, at));
+            let mut entries: Vec<_> = entries.collect();
+            entries.sort_by_key(|&entry| LLVMConstIntGetZExtValue(LLVMGetOperand(entry, 0)));
+
+            let (context, unnamed) = (LLVMGetModuleContext(self.raw), c"".as_ptr());
+            let plain = LLVMFunctionType(LLVMVoidTypeInContext(context), null_mut(), 0, 0);
+            let function = LLVMAddFunction(self.raw, c_string(name).as_ptr(), plain);
+            let builder = LLVMCreateBuilderInContext(context);
+            LLVMPositionBuilderAtEnd(
+                builder,
+                LLVMAppendBasicBlockInContext(context, function, unnamed),
+            );
+            for entry in entries {
+                LLVMBuildCall2(builder, plain, LLVMGetOperand(entry, 1), null_mut(), 0, unnamed);
+            }
+            LLVMBuildRetVoid(builder);
+            LLVMDisposeBuilder(builder);
+            LLVMDeleteGlobal(global);
+        }
+    }
+
     pub fn optimize(&mut self) -> Result<(), String> {
         let level = self.machine.level;
         let passes = c_string(&format!("default<O{level}>"));

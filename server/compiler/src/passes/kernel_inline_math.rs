@@ -72,9 +72,12 @@ pub fn is_library_math(op: Op) -> bool {
 
 /// The function that an op calls or stands for: `exp_f32` for a `math.exp` of an f32.
 fn callee(op: Op) -> Option<String> {
-    match math_library::function_name(op.name()) {
-        Some(name) => Some(format!("{name}_{}", op.result().r#type())),
-        None => (op.name() == "func.call").then(|| op.text_attribute("callee"))?,
+    let result = || op.result().r#type();
+    match op.name() {
+        "func.call" => op.text_attribute("callee"),
+        "arith.extf" => Some(format!("extf_{}_{}", op.operand(0).r#type(), result())),
+        "arith.truncf" => Some(format!("truncf_{}_{}", op.operand(0).r#type(), result())),
+        name => Some(format!("{}_{}", math_library::function_name(name)?, result())),
     }
 }
 
