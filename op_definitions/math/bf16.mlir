@@ -11,13 +11,18 @@ func.func private @extf_bf16_f32(%x: bf16) -> f32 {
 }
 
 func.func private @truncf_f32_bf16(%x: f32) -> bf16 {
-  %one = arith.constant 1 : i32
-  %sixteen = arith.constant 16 : i32
-  // Most NaNs would survive the rounding, but some would carry into an infinity or a zero.
   %is_nan = arith.cmpf uno, %x, %x : f32
   %quiet_nan = arith.constant 0x7FC00000 : f32
   %safe = arith.select %is_nan, %quiet_nan, %x : f32
-  %bits = arith.bitcast %safe : f32 to i32
+  %y = func.call @round_to_bf16(%safe) : (f32) -> bf16
+  return %y : bf16
+}
+
+// A NaN must have a low half of zero, or it could carry into an infinity or a zero.
+func.func private @round_to_bf16(%x: f32) -> bf16 {
+  %one = arith.constant 1 : i32
+  %sixteen = arith.constant 16 : i32
+  %bits = arith.bitcast %x : f32 to i32
   // Adding just under half carries for all that is above a tie; the last kept bit breaks a tie.
   %kept = arith.shrui %bits, %sixteen : i32
   %odd = arith.andi %kept, %one : i32

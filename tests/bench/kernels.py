@@ -40,7 +40,7 @@ def compare(server: Server, kernel: Json, dtype: str, output: str, count: int) -
     best = min(times, key=lambda peer: times[peer])
     ratio = times[best] / ours
     figures = f"{show(ours):>9}  {show(times[best]):>9} {best:10}  {ratio:5.2f}"
-    print(f"{name:18} {dtype} {count >> 20:2}M  {figures}", flush=True)
+    print(f"{name:18} {dtype} {output:3} {count >> 20:2}M  {figures}", flush=True)
     return ratio
 
 

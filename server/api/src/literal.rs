@@ -8,9 +8,17 @@ const MAX_DEPTH: usize = 64;
 impl FromStr for Input {
     type Err = String;
 
-    /// Reads `2.5`, `[[1, 2], [3, 4]]`, or a fill with an optional shape: `random:1024x1024`.
+    /// Reads `2.5`, `[[1, 2], [3, 4]]`, or a fill with an optional shape and bounds:
+    /// `random:1024x1024 in 1..4`.
     fn from_str(text: &str) -> Result<Self, String> {
         let text = text.trim_start_matches('\u{feff}').trim();
+        if let Some((fill, bounds)) = text.split_once(" in ") {
+            let input: Self = fill.parse()?;
+            let bounds = bounds.split_once("..").filter(|_| input.fill == Some(Fill::Random));
+            let (low, high) = bounds.ok_or("bounds are for a random fill: random:1024 in 1..4")?;
+            let input = Self { low: Some(low.parse()?), high: Some(high.parse()?), ..input };
+            return input.check().map(|()| input);
+        }
         let (name, shape) = text.split_once([':', ' ']).unwrap_or((text, ""));
         let fill = match &*name.to_ascii_lowercase() {
             "random" => Fill::Random,
@@ -83,6 +91,7 @@ mod tests {
             ("[[], []]", r#"{"shape":[2,0],"data":[]}"#),
             ("[True 1+2i]", r#"{"shape":[2],"data":[true,[1.0,2.0]]}"#),
             ("Random:4x8", r#"{"shape":[4,8],"fill":"random"}"#),
+            ("random in -1..2.5", r#"{"fill":"random","low":-1,"high":2.5}"#),
             ("ones", r#"{"fill":"ones"}"#),
         ] {
             assert_eq!(serde_json::to_string(&text.parse::<Input>().unwrap()).unwrap(), expected);

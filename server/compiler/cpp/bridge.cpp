@@ -86,9 +86,31 @@ void lowerdeckPrint(MlirModule module, MlirOpPrintingFlags flags, MlirStringCall
                     void *user) {
   std::string buffer;
   llvm::raw_string_ostream stream(buffer);
+  stream.SetBufferSize(1 << 16);
   AsmState state(unwrap(module), unwrap(flags)->assumeVerified(), nullptr, &foreignResources);
   unwrap(module)->print(stream, state);
+  stream.flush();
   text(wrap(StringRef(buffer)), user);
+}
+
+// Differs once anything in the module has. It reads what mlir::OperationFingerPrint does, which
+// takes about as long as printing because it uses SHA-1.
+size_t lowerdeckFingerprint(MlirModule module) {
+  llvm::hash_code hash = 0;
+  const auto add = [&](const auto &...parts) { hash = llvm::hash_combine(hash, parts...); };
+  unwrap(module)->walk([&](Operation *op) {
+    add(op, op->getBlock(), op->getName(), op->getRawDictionaryAttrs(), op->hashProperties(),
+        op->getLoc(), llvm::hash_combine_range(op->getOperands()),
+        llvm::hash_combine_range(op->getResultTypes()),
+        llvm::hash_combine_range(op->getSuccessors()));
+    for (Region &region : op->getRegions())
+      for (Block &block : region) {
+        add(&region, &block);
+        for (BlockArgument argument : block.getArguments())
+          add(argument, argument.getType(), argument.getLoc());
+      }
+  });
+  return hash;
 }
 
 // Gives each registered name, then its description.

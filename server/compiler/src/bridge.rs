@@ -21,6 +21,7 @@ unsafe extern "C" {
         user: *mut c_void,
     ) -> MlirModule;
     fn lowerdeckPrint(of: MlirModule, flags: MlirOpPrintingFlags, text: Text, user: *mut c_void);
+    fn lowerdeckFingerprint(of: MlirModule) -> usize;
     fn lowerdeckListPasses(text: Text, user: *mut c_void);
     fn lowerdeckPassAnchor(name: MlirStringRef, text: Text, user: *mut c_void);
     fn lowerdeckPassRunsOn(context: MlirContext, name: MlirStringRef, op: MlirStringRef) -> bool;
@@ -94,6 +95,12 @@ pub fn print(module: &Module, options: PrintOptions) -> String {
     let mut text =
         gather(|text, user| unsafe { lowerdeckPrint(module.to_raw(), flags.to_raw(), text, user) });
     text.pop().unwrap_or_default() + "\n"
+}
+
+/// Equal before and after a pass only if it left the module as it was.
+pub fn fingerprint(module: &Module) -> usize {
+    // SAFETY: the module is live.
+    unsafe { lowerdeckFingerprint(module.to_raw()) }
 }
 
 /// The name and the description of each registered pass and named pipeline.

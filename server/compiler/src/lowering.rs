@@ -28,6 +28,7 @@ pub struct Lowering<'a, 'sink> {
     /// Where the `cf.assert` with each message came from, if from one place.
     pub assertions: BTreeMap<String, Option<Position>>,
     census: Census,
+    fingerprint: usize,
     /// How many entries of the pipeline have run.
     passes_run: usize,
 }
@@ -45,8 +46,17 @@ impl<'a, 'sink> Lowering<'a, 'sink> {
         signatures.entry = entry.or(signatures.entry);
         reporter.send(Event::Functions(signatures.functions.clone(), signatures.entry.clone()));
         let (assertions, census) = (BTreeMap::new(), Census::of(&[]));
-        let mut lowering =
-            Self { module, request, reporter, signatures, assertions, census, passes_run: 0 };
+        let fingerprint = bridge::fingerprint(&module);
+        let mut lowering = Self {
+            module,
+            request,
+            reporter,
+            signatures,
+            assertions,
+            census,
+            fingerprint,
+            passes_run: 0,
+        };
         lowering.finish_step(first);
         lowering
     }
@@ -133,8 +143,11 @@ impl<'a, 'sink> Lowering<'a, 'sink> {
         let start = Instant::now();
         let ran = stage.run(self.root());
         let took = start.elapsed();
+        // Many passes find nothing to do, and then there is nothing to verify, count or print.
+        let fingerprint = bridge::fingerprint(&self.module);
+        let untouched = std::mem::replace(&mut self.fingerprint, fingerprint) == fingerprint;
         match ran {
-            Ok(()) if self.root().verify() => self.reporter.forward_mlir(),
+            Ok(()) if untouched || self.root().verify() => self.reporter.forward_mlir(),
             Ok(()) => return self.blame(&format!("`{name}` made invalid IR"), name),
             Err(None) => return self.blame(&format!("`{name}` failed"), name),
             Err(Some(failure)) => {
@@ -144,8 +157,13 @@ impl<'a, 'sink> Lowering<'a, 'sink> {
         }
         let summary = pipeline::summary(name).unwrap_or_default();
         let step = timed_step(name, summary, StepKind::Mlir, took);
-        self.signatures.follow(self.root());
-        self.finish_step(Step { pass_index: Some(self.passes_run), pending, ..step });
+        let step = Step { pass_index: Some(self.passes_run), pending, ..step };
+        if untouched {
+            self.reporter.repeat_step(Step { ops: self.census.total, ..step });
+        } else {
+            self.signatures.follow(self.root());
+            self.finish_step(step);
+        }
         (!self.reporter.has_errors()).then_some(())
     }
 

@@ -35,7 +35,9 @@ pub struct Reporter<'a> {
     origins: HashMap<usize, usize>,
     /// The step being made.
     step: StepIndex,
+    /// The last text that was sent, and its length in lines.
     previous: Option<Arc<str>>,
+    lines: usize,
     reported: usize,
     errors: usize,
 }
@@ -50,7 +52,18 @@ impl<'a> Reporter<'a> {
             true
         });
         let (origins, previous) = (HashMap::new(), None);
-        Self { source, sink, raised, handler, origins, step: 1, previous, reported: 0, errors: 0 }
+        Self {
+            source,
+            sink,
+            raised,
+            handler,
+            origins,
+            step: 1,
+            previous,
+            lines: 0,
+            reported: 0,
+            errors: 0,
+        }
     }
 
     pub fn send(&mut self, event: Event) {
@@ -64,11 +77,20 @@ impl<'a> Reporter<'a> {
 
     /// Sends a step. Its text goes along only if it differs from that of the step before.
     pub fn step(&mut self, step: Step, text: String) {
-        let changed = self.previous.as_deref() != Some(&text);
-        let lines = text.lines().count();
-        let text = changed.then(|| Arc::<str>::from(text));
-        self.previous = text.clone().or(self.previous.take());
-        self.send(Event::Step(Step { changed, lines, text, ..step }));
+        if self.previous.as_deref() == Some(&text) {
+            return self.repeat_step(step);
+        }
+        (self.lines, self.previous) = (text.lines().count(), Some(text.into()));
+        self.send_step(Step { changed: true, text: self.previous.clone(), ..step });
+    }
+
+    /// Sends a step whose text is that of the step before.
+    pub fn repeat_step(&mut self, step: Step) {
+        self.send_step(Step { changed: false, ..step });
+    }
+
+    fn send_step(&mut self, step: Step) {
+        self.send(Event::Step(Step { lines: self.lines, ..step }));
         self.step += 1;
     }
 

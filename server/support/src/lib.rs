@@ -3,6 +3,7 @@
 
 #![allow(unsafe_code)]
 
+mod cores;
 mod error;
 mod floats;
 mod memory;

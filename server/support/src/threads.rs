@@ -2,7 +2,7 @@
 //! helpers spin for a moment after each loop, and the caller works too and never waits for a helper
 //! that has not begun. General pools, which sleep at once, lose most of the gain.
 
-use crate::{lowerdeck_report_error, lowerdeck_take_error};
+use crate::{cores, lowerdeck_report_error, lowerdeck_take_error};
 use std::{
     ffi::{c_char, c_void},
     hint::spin_loop,
@@ -31,6 +31,8 @@ static CURRENT: AtomicPtr<Loop> = AtomicPtr::new(ptr::null_mut());
 static ROUND: AtomicUsize = AtomicUsize::new(0);
 /// How many helpers may be looking at `CURRENT`.
 static INSIDE: AtomicUsize = AtomicUsize::new(0);
+/// The core of the latest loop's caller.
+static CALLER_CORE: AtomicUsize = AtomicUsize::new(0);
 
 struct Loop {
     task: Task,
@@ -68,6 +70,10 @@ fn help(thread: usize) {
             if idle_since.elapsed() < SPIN { spin_loop() } else { thread::park() }
         }
         seen = ROUND.load(SeqCst);
+        let core = cores::current();
+        if core == CALLER_CORE.load(Relaxed) {
+            cores::leave(core, wanted());
+        }
         INSIDE.fetch_add(1, SeqCst);
         // SAFETY: the caller clears the pointer, and then keeps the loop alive until none is inside.
         if let Some(current) = unsafe { CURRENT.load(SeqCst).as_ref() }
@@ -125,6 +131,7 @@ pub unsafe extern "C" fn lowerdeck_parallel_for(task: Task, context: *mut c_void
     };
 
     CURRENT.store(ptr::from_ref(&current).cast_mut(), SeqCst);
+    CALLER_CORE.store(cores::current(), Relaxed);
     ROUND.fetch_add(1, SeqCst);
     helpers.iter().take(threads - 1).for_each(Thread::unpark);
     current.work(0);

@@ -52,12 +52,15 @@ fn receive() -> Job {
     protocol::receive(&*channel()).unwrap_or_else(|_| end())
 }
 
-pub fn main(limits: &Limits, address_space: u64) -> ! {
+pub fn main(limits: &Limits, address_space: u64, warm: bool) -> ! {
     // SAFETY: nothing has been printed yet. Whole lines then outlive a crash.
     unsafe { libc::setvbuf(stdout, null_mut(), libc::_IOLBF, 0) };
     for signal in [libc::SIGSEGV, libc::SIGBUS] {
         // SAFETY: this only removes Rust's handler, which would turn a full stack into an abort.
         unsafe { libc::signal(signal, libc::SIG_DFL) };
+    }
+    if warm {
+        map_code();
     }
     let confined = sandbox::confine(limits, address_space).map_err(|error| error.to_string());
     send(&Event::Ready(confined.clone()));
@@ -77,6 +80,20 @@ pub fn main(limits: &Limits, address_space: u64) -> ! {
         }
     }
     end()
+}
+
+/// A fork leaves the binary's code unmapped. A spare process has time to map it in one go, which
+/// spares its job a thousand page faults.
+fn map_code() {
+    unsafe extern "C" {
+        static __executable_start: u8;
+        static etext: u8;
+    }
+    let (start, end) = (&raw const __executable_start, &raw const etext);
+    // SAFETY: the advice only reads pages of our own.
+    unsafe {
+        libc::madvise(start as *mut c_void, end as usize - start as usize, libc::MADV_POPULATE_READ)
+    };
 }
 
 fn run_program(

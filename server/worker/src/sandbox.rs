@@ -92,6 +92,7 @@ fn first_argument(test: SeccompCmpOp, value: u64) -> Outcome<Vec<SeccompRule>> {
 fn harmless() -> Outcome<Rules> {
     let (mut rules, thread) = (unconditional(HARMLESS), libc::CLONE_THREAD as u64);
     rules.insert(clone.id().into(), first_argument(SeccompCmpOp::MaskedEq(thread), thread)?);
+    rules.insert(sched_setaffinity.id().into(), first_argument(SeccompCmpOp::Eq, 0)?);
     let own = std::process::id();
     rules.insert(tgkill.id().into(), first_argument(SeccompCmpOp::Eq, own.into())?);
     Ok(rules)

@@ -47,7 +47,7 @@ struct Child {
 }
 
 struct Zygote {
-    limits: Limits,
+    setup: Setup,
     children: Vec<Child>,
     /// The job that has the cores to itself.
     hushed_by: Option<Pid>,
@@ -69,7 +69,7 @@ pub fn zygote_main() -> io::Result<()> {
     if setup.warm_up {
         warm_up();
     }
-    Zygote { limits: setup.limits, children: Vec::new(), hushed_by: None }.serve()
+    Zygote { setup, children: Vec::new(), hushed_by: None }.serve()
 }
 
 /// Fills the tables that MLIR, LLVM and our own code build on first use.
@@ -140,7 +140,7 @@ impl Zygote {
         };
         let Some(pid) = pid else {
             if become_job(&channel, &stdout, &stderr, zygote).is_ok() {
-                job::main(&self.limits, address_space);
+                job::main(&self.setup.limits, address_space, self.setup.warm_up);
             }
             std::process::abort();
         };

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     emit::{function_type, types_of},
-    ir::{Builder, Mapping, Op, ValueLike, attr},
+    ir::{Builder, Mapping, Op, Value, ValueExt, ValueLike, attr, ty},
 };
 use std::collections::HashSet;
 
@@ -76,9 +76,25 @@ fn callee(op: Op) -> Option<String> {
     match op.name() {
         "func.call" => op.text_attribute("callee"),
         "arith.extf" => Some(format!("extf_{}_{}", op.operand(0).r#type(), result())),
+        "arith.truncf" if result() == ty("bf16") && is_bf16_arithmetic(op.operand(0)) => {
+            Some("round_to_bf16".into())
+        }
         "arith.truncf" => Some(format!("truncf_{}_{}", op.operand(0).r#type(), result())),
         name => Some(format!("{}_{}", math_library::function_name(name)?, result())),
     }
+}
+
+/// Whether an f32 is the sum, difference, product or quotient of two widened bf16s. If that is a NaN,
+/// it is an operand's or the CPU's own, and its low half is zero either way.
+fn is_bf16_arithmetic(value: Value) -> bool {
+    let is_widened = |operand: &Value| {
+        let widening = operand.producer().filter(|op| op.name() == "arith.extf");
+        widening.is_some_and(|op| op.operand(0).r#type() == ty("bf16"))
+    };
+    let is_basic =
+        |op: &Op| matches!(op.name(), "arith.addf" | "arith.subf" | "arith.mulf" | "arith.divf");
+    value.r#type() == ty("f32")
+        && value.producer().filter(is_basic).is_some_and(|op| op.operands().iter().all(is_widened))
 }
 
 /// Gives the new ops, which take the location of the one that they replace.

@@ -1,9 +1,7 @@
 //! The text of a run's inputs.
 
 use crate::units::joined;
-use lowerdeck_api::{
-    Container, Fill, Function, Input, Parameter, TypeClass, ValueType, element_count,
-};
+use lowerdeck_api::{Container, Function, Input, Parameter, TypeClass, ValueType, element_count};
 
 /// Up to this many elements, values say more than a fill does.
 const MAX_SPELLED: u64 = 16;
@@ -32,7 +30,7 @@ pub fn suggestion(entry: &Function, index: usize) -> String {
 /// Rewrites an input as a fill. One that is a fill already keeps its shape; a new one is large
 /// where the type allows, since fills are for timing.
 pub fn filled(fill: &str, text: &str, parameter: &Parameter) -> String {
-    let kept = read(text).ok().filter(|input| input.fill.is_some());
+    let kept = text.parse::<Input>().ok().filter(|input| input.fill.is_some());
     let shape = kept.and_then(|input| input.shape).or_else(|| {
         let value = parameter.value.as_ref()?;
         let rank = value.shape.as_ref().map_or(0, Vec::len);
@@ -56,22 +54,12 @@ fn shape_for(value: &ValueType, dynamic: u64, unranked: &[u64]) -> Vec<u64> {
 pub fn parse(text: &str, parameter: &Parameter) -> Result<Input, String> {
     let unfit = || format!("a run cannot pass a {}", parameter.text);
     let value = parameter.value.as_ref().ok_or_else(unfit)?;
-    let input = read(text)?;
+    let input: Input = text.parse()?;
     if let Some(shape) = input.shape.as_ref().filter(|shape| !value.admits(shape)) {
         return Err(format!("the shape {shape:?} does not fit {}", parameter.text));
     }
     input.data.iter().flatten().try_for_each(|element| element.check(value.dtype))?;
     Ok(input)
-}
-
-/// A literal, or a random fill with its bounds: `random:1024 in 1..4`.
-fn read(text: &str) -> Result<Input, String> {
-    let Some((fill, bounds)) = text.split_once(" in ") else { return text.parse() };
-    let input: Input = fill.parse()?;
-    let bounds = bounds.split_once("..").filter(|_| input.fill == Some(Fill::Random));
-    let (low, high) = bounds.ok_or("bounds are for a random fill: random:1024 in 1..4")?;
-    let input = Input { low: Some(low.parse()?), high: Some(high.parse()?), ..input };
-    input.check().map(|()| input)
 }
 
 /// Row-major elements as one types them: `[[1, 2], [3, 4]]`.
