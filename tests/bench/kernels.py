@@ -14,7 +14,10 @@ SIZES = {1 << 20: 100, 1 << 24: 15}
 DTYPES = {"f32": "float32", "f64": "float64", "i1": "bool", "i32": "int32"}
 
 # The kernels that the goldens bound in ulp; the others are exact.
-MATH = ["acos", "acosh", "asin", "asinh", "atan", "atan2", "atanh", "cos", "cosh", "digamma", "erf", "erfc", "exp", "expm1", "lgamma", "log", "log1p", "pow", "rsqrt", "sigmoid", "sin", "sinh", "squared_difference", "tan", "tanh"]
+MATH = (
+    "acos acosh asin asinh atan atan2 atanh cos cosh digamma erf erfc exp expm1 lgamma log log1p "
+    "pow rsqrt sigmoid sin sinh squared_difference tan tanh"
+)
 
 # Where a function is defined and commonly used, if that is not from -4 to 4.
 RANGES = {
@@ -55,7 +58,7 @@ def measure(server: Server, only: list[str]) -> None:
                 for count in SIZES:
                     ratios[name, label, count] = compare(server, kernel, dtype, output, count)
 
-    if of_math := [ratio for (name, _, _), ratio in ratios.items() if name in MATH]:
+    if of_math := [ratio for (name, _, _), ratio in ratios.items() if name in MATH.split()]:
         mean = math.exp(statistics.fmean(map(math.log, of_math)))
         verdict("geometric mean of the math functions", f"{mean:.2f}", "1.5", mean >= 1.5)
     if ratios:

@@ -83,7 +83,8 @@ static void fill(const Kernel *kernel, Buffer *buffer, int least, int most, bool
   for (int i = 0; i < BATCH * kernel->parts_in; i++) {
     const uint64_t bits = random_bits();
     const int exponent = least + (int)(random_bits() % (uint64_t)(most - least));
-    const double value = ldexp((bits & 1 ? -1 : 1) * (1 + ldexp((double)(bits >> 12), -52)), exponent);
+    const double digits = 1 + ldexp((double)(bits >> 12), -52);
+    const double value = ldexp(bits & 1 ? -digits : digits, exponent);
     if (kernel->digits == 24 && any_bits)
       buffer->bits32[i] = (uint32_t)bits;
     else if (kernel->digits == 24)
@@ -120,7 +121,8 @@ static double error(const Kernel *kernel, Real got, Real wanted, Real scale) {
 }
 
 static void check(const Kernel *kernel, Buffer *first, Buffer *second, bool quick, Worst *worst) {
-  LOWERDECK_RANKED(1) x = {{first, first, 0}, {BATCH}, {1}}, y = {{second, second, 0}, {BATCH}, {1}};
+  LOWERDECK_RANKED(1) x = {{first, first, 0}, {BATCH}, {1}};
+  LOWERDECK_RANKED(1) y = {{second, second, 0}, {BATCH}, {1}};
   lowerdeck_unranked left = {1, &x.head}, right = {1, &y.head}, result;
   kernel->unary ? kernel->unary(&result, &left) : kernel->binary(&result, &left, &right);
   const bool near_one = kernel->parts_in == 1 && kernel->bound == 16;
@@ -139,8 +141,9 @@ static void check(const Kernel *kernel, Buffer *first, Buffer *second, bool quic
     // The goldens cover complex infinities and NaN, on which the formulas here cannot be trusted.
     if (kernel->parts_in == 2 && !isfinite(rounded(kernel, cabsl(wanted)) + cabsl(a) + cabsl(b)))
       continue;
-    const double ulps = fmax(error(kernel, creall(got), creall(wanted), scale),
-                             kernel->parts_out == 2 ? error(kernel, cimagl(got), cimagl(wanted), scale) : 0);
+    double ulps = error(kernel, creall(got), creall(wanted), scale);
+    if (kernel->parts_out == 2)
+      ulps = fmax(ulps, error(kernel, cimagl(got), cimagl(wanted), scale));
     if (ulps > worst->ulps)
       *worst = (Worst){ulps, a, b};
   }

@@ -11,7 +11,7 @@ fn shared(part: &str) -> Option<PathBuf> {
     let folder = root.join(part);
     if !folder.is_dir() {
         // Written past the test harness, which would hide it.
-        writeln!(std::io::stderr(), "SKIPPED: there is no {}", folder.display()).unwrap();
+        writeln!(std::io::stderr().lock(), "SKIPPED: there is no {}", folder.display()).unwrap();
     }
     folder.is_dir().then_some(folder)
 }

@@ -29,7 +29,8 @@ fn a_c_program_calls_the_kernels() {
     let folder = tempfile::tempdir().unwrap();
     let twice = "func @Twice_platform_elem_type(%x: tensor<?xelem_type>) -> tensor<?xelem_type>\r
         attributes {tf_entry, llvm.emit_c_interface} {\r
-      %0 = \"tf.AddV2\"(%x, %x) : (tensor<?xelem_type>, tensor<?xelem_type>) -> tensor<?xelem_type>\r
+      %0 = \"tf.AddV2\"(%x, %x)\r
+          : (tensor<?xelem_type>, tensor<?xelem_type>) -> tensor<?xelem_type>\r
       return %0 : tensor<?xelem_type>\r
     }";
     fs::write(folder.path().join("twice.mlir.tmpl"), twice).unwrap();
@@ -53,7 +54,8 @@ fn a_c_program_calls_the_kernels() {
         expanded.starts_with("func.func @Less_CPU_f32_i1(")
             && out.join("twice_cpu_i32_i32.o").exists()
     );
-    let wanted = "2x3: 6 3 2 12 6 4\ninteger division by zero\nincompatible shapes\nsum: 99999\ntwice: 2 4 6\n";
+    let wanted = "2x3: 6 3 2 12 6 4\ninteger division by zero\nincompatible shapes\n\
+                  sum: 99999\ntwice: 2 4 6\n";
     assert_eq!(run_c(&out, "calls.c"), wanted);
 }
 

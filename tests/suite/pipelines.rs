@@ -45,9 +45,13 @@ fn every_spelling_means_the_same() {
         " builtin.module(\r\n\tcse,\r\n\tfunc.func( affine-loop-unroll{ unroll-factor=2 } )\r\n)",
         "cse, func.func(affine-loop-unroll{unroll-factor=2})",
         "--cse --pass-pipeline='func.func(affine-loop-unroll{unroll-factor=2})'",
-        "\u{feff}$ build/bin/mlir-opt x.mlir -o out.mlir -p \"builtin.module(cse, func.func(affine-loop-unroll{unroll-factor=2}))\"",
-        "mlir-opt-22 x.mlir \\\r\n  -cse \\ \n  --pass-pipeline=builtin.module(func.func(affine-loop-unroll{unroll-factor=2}))",
-        "// RUN: mlir-opt %s -cse \\\n// RUN: | mlir-opt -pass-pipeline='builtin.module(func.func(affine-loop-unroll{unroll-factor=2}))' 2>&1 \\\n// RUN: | FileCheck %s --check-prefix=A",
+        "\u{feff}$ build/bin/mlir-opt x.mlir -o out.mlir \
+         -p \"builtin.module(cse, func.func(affine-loop-unroll{unroll-factor=2}))\"",
+        "mlir-opt-22 x.mlir \\\r\n  -cse \\ \n  \
+         --pass-pipeline=builtin.module(func.func(affine-loop-unroll{unroll-factor=2}))",
+        "// RUN: mlir-opt %s -cse \\\n// RUN: | mlir-opt \
+         -pass-pipeline='builtin.module(func.func(affine-loop-unroll{unroll-factor=2}))' \
+         2>&1 \\\n// RUN: | FileCheck %s --check-prefix=A",
     ] {
         let trace = server.compile(json!({"source": SOURCE, "pipeline": pipeline}));
         assert_eq!(trace.ok().pipeline, canonical, "{pipeline}");
@@ -118,7 +122,8 @@ fn any_step_continues_to_the_same_end() {
         for (index, step) in
             trace.steps.iter().enumerate().filter(|(_, step)| step.kind == StepKind::Mlir)
         {
-            let rest = json!({"source": step.text, "pipeline": trace.pipeline_after(index), "until": "mlir"});
+            let pipeline = trace.pipeline_after(index);
+            let rest = json!({"source": step.text, "pipeline": pipeline, "until": "mlir"});
             assert!(
                 server.compile(rest).ok().last_mlir() == trace.last_mlir(),
                 "after {}",
@@ -145,7 +150,8 @@ fn until_stops_after_its_kind() {
 #[test]
 fn other_flags_set_fields_or_are_ignored_with_a_warning() {
     let pipeline = "mlir-opt --test-lower-to-llvm --mlir-timing --verify-diagnostics \
-                    | mlir-runner -O0 -e main -entry-point-result=void -shared-libs a.so | FileCheck x";
+                    | mlir-runner -O0 -e main -entry-point-result=void -shared-libs a.so \
+                    | FileCheck x";
     let source = SOURCE.replace("@main", "@start");
     let trace = Server::start().compile(
         json!({"source": source, "pipeline": pipeline.replace("main", "start"), "run": {}}),

@@ -107,7 +107,8 @@ fn the_runner_libraries_and_libc_print_to_stdout() {
       %five = arith.constant 5 : i32
       %slept = llvm.call @usleep(%five) : (i32) -> i32
       %format = llvm.mlir.addressof @format : !llvm.ptr
-      %n = llvm.call @printf(%format, %five) vararg(!llvm.func<i32 (ptr, ...)>) : (!llvm.ptr, i32) -> i32
+      %n = llvm.call @printf(%format, %five) vararg(!llvm.func<i32 (ptr, ...)>)
+          : (!llvm.ptr, i32) -> i32
       return
     }"#;
     let trace = Server::start().run(source, &[]);
@@ -120,7 +121,8 @@ fn the_runner_libraries_and_libc_print_to_stdout() {
 
 #[test]
 fn a_failed_assertion_gives_its_message_and_place() {
-    let source = "func.func @f(%ok: i1) {\n  vector.print %ok : i1\n  cf.assert %ok, \"must <hold>\"\n  return\n}";
+    let source = "func.func @f(%ok: i1) {\n  vector.print %ok : i1\n  \
+                  cf.assert %ok, \"must <hold>\"\n  return\n}";
     let trace = Server::start().run(source, &["false"]);
     assert_eq!(trace.fails_with(&["must <hold>"]).place(), (3, 3));
     assert!(trace.stdout().starts_with("0\n"));
@@ -195,7 +197,8 @@ fn fills_and_large_outputs() {
 
 #[test]
 fn a_missing_function_is_named() {
-    let source = "func.func private @nowhere()\nfunc.func @main() { func.call @nowhere() : () -> ()\n return }";
+    let source = "func.func private @nowhere()\n\
+                  func.func @main() { func.call @nowhere() : () -> ()\n return }";
     Server::start().run(source, &[]).fails_with(&["calls `nowhere`, which it does not define"]);
 }
 

@@ -179,7 +179,8 @@ fn threads_work_within_a_limit() {
               %body = llvm.mlir.addressof @sleep : !llvm.ptr
               %seconds = arith.constant {sleep} : i32
               %failed = scf.for %i = %c0 to %count step %c1 iter_args(%last = %seconds) -> i32 {{
-                %status = llvm.call @pthread_create(%id, %null, %body, %long) : (!llvm.ptr, !llvm.ptr, !llvm.ptr, i64) -> i32
+                %status = llvm.call @pthread_create(%id, %null, %body, %long)
+                    : (!llvm.ptr, !llvm.ptr, !llvm.ptr, i64) -> i32
                 scf.yield %status : i32
               }}
               %left = llvm.call @sleep(%seconds) : (i32) -> i32

@@ -34,7 +34,8 @@ fn the_way_that_it_was_saved_makes_no_difference() {
 
 #[test]
 fn strings_are_left_as_they_are() {
-    let source = "func.func @main() {\n  vector.print str \"a\u{a0}F32\\n\"\n  %0 = arith.constant 1.0 : F32\n  return\n}";
+    let source = "func.func @main() {\n  vector.print str \"a\u{a0}F32\\n\"\n  \
+                  %0 = arith.constant 1.0 : F32\n  return\n}";
     assert_eq!(Server::start().run(source, &[]).stdout().trim_end(), "a\u{a0}F32");
 }
 

@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 /// A template of these lines, with `T` for the tensor type, that returns `%r`.
 fn template(arguments: &[&str], lines: &str) -> String {
     let arguments = itertools::join(arguments.iter().map(|name| format!("%{name}: T")), ", ");
-    format!("func.func @K_platform_elem_type({arguments}) -> T attributes {{tf_entry}} {{\n{lines}\nreturn %r : T\n}}")
+    let head = format!("func.func @K_platform_elem_type({arguments}) -> T attributes {{tf_entry}}");
+    format!("{head} {{\n{lines}\nreturn %r : T\n}}")
         .replace(": T", ": tensor<*xelem_type>")
         .replace("-> T", "-> tensor<*xelem_type>")
         .replace("(T", "(tensor<*xelem_type>")
@@ -53,7 +54,8 @@ fn templates_of_every_age() {
 #[test]
 fn a_pasted_comparison_gets_its_own_output_type() {
     let source = r#"func @E(%x: tensor<*xelem_type>) -> tensor<*xoutput_type> {
-      %r = "tf.Equal"(%x, %x) {incompatible_shape_error = true} : (tensor<*xelem_type>, tensor<*xelem_type>) -> tensor<*xoutput_type>
+      %r = "tf.Equal"(%x, %x) {incompatible_shape_error = true}
+          : (tensor<*xelem_type>, tensor<*xelem_type>) -> tensor<*xoutput_type>
       return %r : tensor<*xoutput_type>
     }"#;
     assert_eq!(
@@ -73,8 +75,12 @@ fn mistakes_are_named_at_their_column() {
     );
     compile(&template(&["x"], r#"%r = "tf.Sqrtt"(%x) : (T) -> T"#))
         .fails_with(&["Did you mean `tf.Sqrt`"]);
-    compile(&template(&["x"], r#"%r = "tf.Cast"(%x) {Truncate = true} : (T) -> T"#))
-        .fails_with(&["Truncate = false"]);
+    compile(&template(
+        &["x"],
+        r#"%r = "tf.Cast"(%x) {Truncate = true}
+          : (T) -> T"#,
+    ))
+    .fails_with(&["Truncate = false"]);
     for body in ["%r = mhlo.abs %x : T", r#"%r = "chlo.abs"(%x) : (T) -> T"#] {
         let trace = compile(&template(&["x"], body).replace("@K", "@Abs"));
         trace.fails_with(&["does not have the `", "hlo` dialect", "`abs`"]);
@@ -117,7 +123,8 @@ fn constants_of_any_type_and_shape() {
         ("c64", "dense<(1.0, 2.0)> : tensor<elem_type>", "[[2.0,2.0],[3.0,2.0]]"),
     ] {
         let lines = format!(
-            "%c = \"tf.Const\"() {{value = {value}}} : () -> T\n%r = \"tf.AddV2\"(%x, %c) : (T, T) -> T"
+            "%c = \"tf.Const\"() {{value = {value}}} : () -> T\n\
+             %r = \"tf.AddV2\"(%x, %c) : (T, T) -> T"
         );
         assert_eq!(
             run(&server, &template(&["x"], &lines), dtype, &["[1, 2]"]).outputs(),
@@ -136,7 +143,8 @@ fn ops_may_be_in_other_functions_and_beside_other_dialects() {
     func.func @layer(%x: tensor<2x2xf32>, %bias: tensor<2xf32>) -> tensor<2x2xf32> {
       %zero = arith.constant dense<0.0> : tensor<2x2xf32>
       %0 = func.call @twice(%x) : (tensor<2x2xf32>) -> tensor<2x2xf32>
-      %1 = linalg.matmul ins(%0, %x : tensor<2x2xf32>, tensor<2x2xf32>) outs(%zero : tensor<2x2xf32>) -> tensor<2x2xf32>
+      %1 = linalg.matmul ins(%0, %x : tensor<2x2xf32>, tensor<2x2xf32>)
+          outs(%zero : tensor<2x2xf32>) -> tensor<2x2xf32>
       %2 = "tf.Neg"(%1) : (tensor<2x2xf32>) -> tensor<2x2xf32>
       %3 = "tf.BiasAdd"(%2, %bias) : (tensor<2x2xf32>, tensor<2xf32>) -> tensor<2x2xf32>
       %4 = "tf.Relu"(%3) : (tensor<2x2xf32>) -> tensor<2x2xf32>
@@ -186,7 +194,8 @@ fn any_shapes_broadcast() {
         });
         let inputs = shapes.clone().map(|shape| json!({"shape": shape, "fill": "iota"}));
         let run = json!({"inputs": inputs, "threads": 3, "whole_outputs": true});
-        let trace = server.compile(json!({"source": source, "elem_type": "i64", "tile_size": [50], "run": run, "inline_text": false}));
+        let trace = server.compile(json!({"source": source, "elem_type": "i64", "tile_size": [50],
+            "run": run, "inline_text": false}));
         assert!(elements(&trace).iter().copied().eq(wanted), "{shapes:?}");
         assert_eq!(trace.run.unwrap().outputs[0].shape, result);
     }
@@ -219,7 +228,8 @@ fn casts_round_once_and_saturate() {
         ("f64", "f16", json!([1.0 + 2f64.powi(-11) + 2f64.powi(-40)]), "[1.0009765625]"),
         ("i64", "bf16", json!([(1i64 << 60) + (1 << 52) + 1]), "[1.161928703861588e+18]"),
     ] {
-        let trace = server.compile(json!({"kernel": "cast", "elem_type": from, "output_type": to, "run": {"inputs": [{"data": input}]}}));
+        let trace = server.compile(json!({"kernel": "cast", "elem_type": from, "output_type": to,
+            "run": {"inputs": [{"data": input}]}}));
         assert_eq!(json!(elements(&trace)), serde_json::from_str::<Value>(wanted).unwrap());
     }
 }
@@ -246,7 +256,8 @@ fn fast_math_does_not_break_the_polynomials() {
 #[test]
 fn tiling_and_the_cpu_change_the_code() {
     let server = Server::start();
-    let request = json!({"kernel": "add_v2", "cpu": "skylake-avx512", "tile_size": [16, 77], "unroll_factors": [3]});
+    let request = json!({"kernel": "add_v2", "cpu": "skylake-avx512", "tile_size": [16, 77],
+        "unroll_factors": [3]});
     let trace = server.compile(request);
     let vectors = trace.ok().text_after("kernel-vectorize");
     assert!(vectors.contains("constant 1232 : index") && vectors.contains("vector<48xf32>"));

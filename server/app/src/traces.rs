@@ -1,4 +1,5 @@
-//! Keeps each trace for a while, so that its id resolves: a compressed file each, within a size limit.
+//! Keeps each trace for a while, so that its id resolves: a compressed file each, within a size
+//! limit.
 
 use lowerdeck_api::{Request, Step, Trace};
 use serde::{Deserialize, Serialize};

@@ -1,7 +1,7 @@
 //! What a module holds, as `auto` and the messages about leftovers need to know it.
 
 use crate::{
-    ir::{Op, TypeExt, ValueLike},
+    ir::{Op, Type, TypeExt, ValueLike, layout_of},
     passes,
 };
 use melior::ir::TypeLike;
@@ -80,6 +80,8 @@ pub fn marks(op: Op) -> impl Iterator<Item = &'static str> {
     let divides = matches!(name, "arith.divsi" | "arith.divui" | "math.ipowi");
     let script = name == "transform.named_sequence"
         && op.symbol().is_some_and(|symbol| symbol == "__transform_main");
+    let makes_memrefs = matches!(name, "func.func" | "memref.alloc" | "memref.alloca");
+    let is_unstrided = |of: &Type| of.is_mem_ref() && layout_of(*of).is_none();
     let in_callee = dialect == "tf" && op.ancestors().all(|f| f.attribute("tf_entry").is_none());
     [
         ("<tf-in-callee>", in_callee),
@@ -88,6 +90,8 @@ pub fn marks(op: Op) -> impl Iterator<Item = &'static str> {
         ("<tensor>", tensor),
         ("<tensor-math>", tensor && scalar_math),
         ("<tensor-in-vector-op>", tensor && dialect == "vector"),
+        ("<tensor-in-affine-op>", tensor && dialect == "affine"),
+        ("<unstrided-memref>", makes_memrefs && types.iter().any(is_unstrided)),
         ("<sparse>", tensor && types.iter().any(|of| of.has_encoding())),
         ("<integer-division>", divides && !types[0].is_index()),
         ("<unregistered>", !op.is_registered()),

@@ -142,7 +142,8 @@ pub fn default_output_type(template: &str, elem: ElemType) -> ElemType {
     }
 }
 
-/// The tiling for a loop of these ops: that of the one with the smallest tile, which is the dearest.
+/// The tiling for a loop of these ops: that of the one with the smallest tile, which is the
+/// dearest.
 pub(crate) fn default_tiling<'a>(ops: impl Iterator<Item = &'a str>) -> Tiling {
     let dearest = ops.filter_map(of_op).min_by_key(|kernel| &kernel.tile_size);
     dearest.map_or_else(
@@ -152,4 +153,27 @@ pub(crate) fn default_tiling<'a>(ops: impl Iterator<Item = &'a str>) -> Tiling {
             unroll_factors: kernel.unroll_factors.clone(),
         },
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Placeholders, bridge, expand, ir};
+
+    #[test]
+    fn tablegen_takes_the_types_of_the_table_and_no_others() {
+        ir::context().attach_diagnostic_handler(|_| true);
+        let types: Vec<_> = ElemType::all().collect();
+        for kernel in all() {
+            for (&elem_type, &output_type) in itertools::iproduct!(&types, &types) {
+                let fill = Placeholders { target: Default::default(), elem_type, output_type };
+                let module = bridge::parse(&expand(&kernel.source, fill), "", None).unwrap();
+                let listed = kernel.types.contains(&TypePair { elem_type, output_type });
+                // A cast to the same type is valid, though not worth a kernel.
+                let valid = listed || (kernel.name == "cast" && elem_type == output_type);
+                let verified = ir::Op::of_module(&module).verify();
+                assert_eq!(verified, valid, "{} {elem_type} {output_type}", kernel.name);
+            }
+        }
+    }
 }

@@ -10,6 +10,7 @@ use crate::{
     report::Reporter,
     source::{self, Placeholders, Source},
 };
+use itertools::Itertools;
 use lowerdeck_api::{Diagnostic, Language, Request, Step, StepKind};
 use std::time::Instant;
 
@@ -76,7 +77,9 @@ pub fn stopped_by_until() -> Vec<Diagnostic> {
 
 fn compile_source(reading: Reading, cpu: &Cpu, reporter: &mut Reporter<'_>) -> Outcome {
     let Reading { request, entries, entry, warnings } = reading;
-    warnings.into_iter().for_each(|warning| reporter.report(warning));
+    for warning in warnings.into_iter().unique_by(|warning| warning.message.clone()) {
+        reporter.report(warning);
+    }
     context().set_allow_unregistered_dialects(request.allow_unregistered);
 
     let is_template = request.kernel.is_some() || request.elem_type.is_some();

@@ -1,7 +1,7 @@
 //! Follows each function's type through the lowering, so that it can be called at the end.
 //!
-//! The source says what the values mean, the last `func.func` says how the memrefs are laid out, and
-//! the LLVM function says how they are passed.
+//! The source says what the values mean, the last `func.func` says how the memrefs are laid out,
+//! and the LLVM function says how they are passed.
 
 use crate::ir::{Op, Type, TypeExt, layout_of};
 use itertools::Itertools;

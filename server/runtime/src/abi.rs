@@ -108,7 +108,8 @@ impl<'a> Convention<'a> {
         for ranked in [Passing::Ranked, Passing::Bare] {
             let pass = |slot: &'a Slot| {
                 let value = slot.value.as_ref().ok_or_else(|| {
-                    format!("`{name}` cannot be run: a run has no way to pass `{}`. Call it from a `main`.", slot.text)
+                    let cause = format!("a run has no way to pass `{}`", slot.text);
+                    format!("`{name}` cannot be run: {cause}. Call it from a `main`.")
                 })?;
                 let passing = match value.container {
                     Container::Scalar | Container::Vector => Passing::Direct,

@@ -191,7 +191,8 @@ impl<'a> Call<'a> {
         Ok(times)
     }
 
-    /// A result may also be an argument, a global or another result, and those are not ours to free.
+    /// A result may also be an argument, a global or another result, and those are not ours to
+    /// free.
     fn free_results(&mut self) {
         let mut blocks = Vec::new();
         for (passed, bytes) in self.convention.outputs.iter().zip(&self.results) {

@@ -21,7 +21,8 @@ static LIBRARIES: OnceLock<Result<Vec<Library>, String>> = OnceLock::new();
 /// Loads MLIR's runner libraries. That is slow and needs the file system, so do it before forking.
 pub fn load_libraries() -> Result<&'static [Library], String> {
     let folder = Path::new(env!("MLIR_SYS_220_PREFIX")).join("lib");
-    // SAFETY: these libraries start no thread until they are called, and keep their copy of LLVM to themselves.
+    // SAFETY: these libraries start no thread until they are called, and keep their copy of LLVM to
+    // themselves.
     let load = |name| unsafe { Library::new(folder.join(name)) }.map_err(|error| error.to_string());
     let libraries = LIBRARIES.get_or_init(|| RUNNER_LIBRARIES.into_iter().map(load).collect());
     libraries.as_deref().map_err(|cause| format!("MLIR's runner libraries are missing: {cause}"))

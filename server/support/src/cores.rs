@@ -16,7 +16,8 @@ pub fn current() -> usize {
     sched_getcpu().max(0) as usize
 }
 
-/// Moves this thread to another core, if there is one for each of `threads`. It is not pinned there.
+/// Moves this thread to another core, if there is one for each of `threads`. It is not pinned
+/// there.
 pub fn leave(core: usize, threads: usize) {
     let mut allowed = Cores::default();
     // SAFETY: the sets have the size given, and zero names this thread. A failure changes nothing.

@@ -37,7 +37,8 @@ pub extern "C" fn lowerdeck_alloc(size: usize) -> *mut c_void {
             return kept.remove(index).address as *mut c_void;
         }
     }
-    // SAFETY: the advice covers only whole pages of the new block, and does not change their contents.
+    // SAFETY: the advice covers only whole pages of the new block, and does not change their
+    // contents.
     unsafe {
         let block = malloc(size);
         if !block.is_null() && size >= 2 * HUGE_PAGE {

@@ -75,7 +75,8 @@ fn help(thread: usize) {
             cores::leave(core, wanted());
         }
         INSIDE.fetch_add(1, SeqCst);
-        // SAFETY: the caller clears the pointer, and then keeps the loop alive until none is inside.
+        // SAFETY: the caller clears the pointer, and then keeps the loop alive until none is
+        // inside.
         if let Some(current) = unsafe { CURRENT.load(SeqCst).as_ref() }
             && thread < current.shares.len()
         {

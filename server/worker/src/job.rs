@@ -179,7 +179,8 @@ fn catch_forbidden_calls() {
         }
         end()
     }
-    // SAFETY: all zeros is a valid `sigaction`, and the handler has the form that `SA_SIGINFO` needs.
+    // SAFETY: all zeros is a valid `sigaction`, and the handler has the form that `SA_SIGINFO`
+    // needs.
     unsafe {
         let mut action: libc::sigaction = std::mem::zeroed();
         action.sa_sigaction = report as *const () as usize;

@@ -110,7 +110,7 @@ impl Pool {
         let mut process = self.take_process()?;
         let mut first = process.receive().await;
         // Something may have killed the spare while it waited.
-        if first.is_err() {
+        if process.has_ended() {
             process = self.take_process()?;
             first = process.receive().await;
         }

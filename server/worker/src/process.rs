@@ -7,6 +7,7 @@ use crate::{
 };
 use futures_util::{SinkExt, StreamExt};
 use rustix::{
+    event::{PollFd, PollFlags, Timespec, poll},
     fs::{MemfdFlags, memfd_create},
     net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags, sendmsg},
 };
@@ -97,6 +98,12 @@ impl JobProcess {
 
     pub async fn receive(&mut self) -> io::Result<Event> {
         next_message(&mut self.channel).await
+    }
+
+    /// Its events can still be read after that.
+    pub fn has_ended(&self) -> bool {
+        let mut channel = [PollFd::new(self.channel.get_ref(), PollFlags::RDHUP)];
+        poll(&mut channel, Some(&Timespec::default())).is_ok_and(|ready| ready > 0)
     }
 
     /// Waits for the process to end.

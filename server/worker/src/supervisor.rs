@@ -165,7 +165,11 @@ impl<'a> Supervisor<'a> {
         let ended = self.follow_program(&job, request.repeat.unwrap_or(1), &mut run).await.err();
         let (stdout, stderr) = (self.process.stdout.take(), self.process.stderr.take());
         let who = if run.is_some() { "The program" } else { "Loading the program" };
-        let error = ended.map(|ending| ending.describe(who, &stderr, self.limits));
+        let mut error = ended.map(|ending| ending.describe(who, &stderr, self.limits));
+        // The linker prints its reasons, and there is no run to carry them.
+        if let Some(error) = error.as_mut().filter(|_| run.is_none() && !stderr.is_empty()) {
+            error.message = format!("{}\n{}", error.message, stderr.trim_end());
+        }
         let threads = request.threads.unwrap_or(cores);
         (run.map(|run| Run { stdout, stderr, threads, ..run }), error)
     }
@@ -198,7 +202,8 @@ impl<'a> Supervisor<'a> {
         Ok(())
     }
 
-    /// The other jobs are stopped meanwhile, but not for longer than `budget`, whatever this one does.
+    /// The other jobs are stopped meanwhile, but not for longer than `budget`, whatever this one
+    /// does.
     async fn time(&mut self, budget: Duration) -> Result<Event, Ending> {
         let hush = self.deadline.hush;
         let turn = self.deadline.bound(hush.turn.lock()).await?;

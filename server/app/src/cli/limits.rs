@@ -1,6 +1,6 @@
 //! The flags for what one job may use.
 
-use clap::{Args, value_parser};
+use clap::{Args, builder::RangedI64ValueParser, value_parser};
 use lowerdeck_worker::Limits;
 use std::time::Duration;
 
@@ -8,20 +8,24 @@ use std::time::Duration;
 #[command(next_help_heading = "Limits of a job")]
 pub struct LimitFlags {
     /// Wall time, to compile and run
-    #[arg(long, value_name = "SECONDS", default_value_t = 20, value_parser = value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "SECONDS", default_value_t = 20, value_parser = at_least(1))]
     max_time: u32,
     /// Memory
-    #[arg(long, value_name = "MIB", default_value_t = 4096, value_parser = value_parser!(u32).range(64..))]
+    #[arg(long, value_name = "MIB", default_value_t = 4096, value_parser = at_least(64))]
     max_memory: u32,
     /// Printed output
-    #[arg(long, value_name = "MIB", default_value_t = 4, value_parser = value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "MIB", default_value_t = 4, value_parser = at_least(1))]
     max_output: u32,
     /// The text of all steps
-    #[arg(long, value_name = "MIB", default_value_t = 512, value_parser = value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "MIB", default_value_t = 512, value_parser = at_least(1))]
     max_trace: u32,
     /// Let submitted code do all that this user can. Only for a kernel with no Landlock or seccomp
     #[arg(long)]
     unsafe_no_sandbox: bool,
+}
+
+fn at_least(least: i64) -> RangedI64ValueParser<u32> {
+    value_parser!(u32).range(least..)
 }
 
 pub fn bytes(mebibytes: u32) -> u64 {

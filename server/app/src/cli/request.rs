@@ -147,7 +147,10 @@ pub struct RunFlags {
     #[arg(long)]
     run: bool,
     /// Only compile
-    #[arg(long, conflicts_with_all = ["run", "input", "inputs", "output", "entry", "repeat", "threads"])]
+    #[arg(
+        long,
+        conflicts_with_all = ["run", "input", "inputs", "output", "entry", "repeat", "threads"]
+    )]
     pub no_run: bool,
 }
 

@@ -95,7 +95,8 @@ fn publish(mut trace: Trace, draft: Draft, request: Arc<Request>) -> Trace {
     trace.id = draft.id();
     let inline_text = request.inline_text;
     if !draft.finish(request, &trace) {
-        let warning = "The server's trace store is full, so this id may not resolve. The steps carry their text.";
+        let warning = "The server's trace store is full, so this id may not resolve. \
+                       The steps carry their text.";
         trace.diagnostics.push(Diagnostic::warning(warning));
         return trace;
     }

@@ -45,6 +45,7 @@ pub const RULES: &[Rule] = &[
     rule(Any, "shape.assuming", "canonicalize"),
     rule(Any, "<tensor-math>", "convert-elementwise-to-linalg"),
     rule(Any, "linalg.softmax linalg.pack linalg.unpack vector.scan", "decompose-ops"),
+    rule(Any, "<tensor-in-affine-op>", "lower-affine"),
     rule(Any, "<sparse>", "sparsifier{enable-runtime-library=false}"),
     rule(
         Kernels,
@@ -66,6 +67,7 @@ pub const RULES: &[Rule] = &[
     ),
     rule(Any, "bufferization.*", "convert-bufferization-to-memref"),
     // Buffers and loops.
+    rule(Any, "<unstrided-memref>", "normalize-memrefs"),
     rule(Kernels, "linalg.generic", "kernel-tile{tile-size=$tile},canonicalize"),
     rule(Kernels, "<library-math>", "kernel-inline-math"),
     rule(Kernels, "<independent-loop>", "kernel-vectorize{vector-bits=$bits unroll=$unroll}"),
@@ -84,6 +86,8 @@ pub const RULES: &[Rule] = &[
     rule(Any, "affine.delinearize_index affine.linearize_index", "affine-expand-index-ops"),
     rule(Any, "affine.*", "lower-affine"),
     rule(Any, "math.ipowi math.fpowi", "convert-math-to-funcs"),
+    // Its body must stay one block until it is gone.
+    rule(Any, "memref.alloca_scope", "finalize-memref-to-llvm"),
     rule(Any, "scf.*", "convert-scf-to-cf"),
     // The LLVM dialect.
     rule(Any, "complex.*", "convert-complex-to-standard"),
@@ -91,7 +95,7 @@ pub const RULES: &[Rule] = &[
     rule(Any, "arith.ceildiv* arith.floordivsi arith.scaling_*", "arith-expand"),
     // `convert-math-to-llvm` would make it exp(x) - 1. This pass fails on any op that libm lacks.
     Rule {
-        unless: "math.copysign math.absi math.ct* math.is* math.sincos",
+        unless: "math.copysign math.absi math.ct* math.is* math.sincos math.rsqrt",
         ..rule(Any, "math.expm1", "convert-math-to-libm")
     },
     rule(Any, "vector.*", "convert-vector-to-llvm"),

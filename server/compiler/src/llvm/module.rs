@@ -79,7 +79,8 @@ impl<'m> LlvmModule<'m> {
         machine: &'m Machine,
         make: impl FnOnce(LLVMContextRef) -> LLVMModuleRef,
     ) -> Option<Self> {
-        // SAFETY: the context lives until the module is dropped; each string is freed after its use.
+        // SAFETY: the context lives until the module is dropped; each string is freed after its
+        // use.
         unsafe {
             let context = LLVMContextCreate();
             LLVMContextSetDiagnosticHandler(context, Some(note_error), null_mut());

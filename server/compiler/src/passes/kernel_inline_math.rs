@@ -84,8 +84,8 @@ fn callee(op: Op) -> Option<String> {
     }
 }
 
-/// Whether an f32 is the sum, difference, product or quotient of two widened bf16s. If that is a NaN,
-/// it is an operand's or the CPU's own, and its low half is zero either way.
+/// Whether an f32 is the sum, difference, product or quotient of two widened bf16s. If that is a
+/// NaN, it is an operand's or the CPU's own, and its low half is zero either way.
 fn is_bf16_arithmetic(value: Value) -> bool {
     let is_widened = |operand: &Value| {
         let widening = operand.producer().filter(|op| op.name() == "arith.extf");

@@ -1,5 +1,5 @@
-//! Lowers `cf.assert` for a library. Upstream's lowering aborts the process; here the function tells
-//! the runtime, which keeps the message for the caller, and returns zeros.
+//! Lowers `cf.assert` for a library. Upstream's lowering aborts the process; here the function
+//! tells the runtime, which keeps the message for the caller, and returns zeros.
 
 use super::{Failure, Options, Pass, symbols::Symbols};
 use crate::{

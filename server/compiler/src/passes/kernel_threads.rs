@@ -41,7 +41,8 @@ fn counts_from_zero(parallel: Op) -> bool {
     let is = |value: Value, text| {
         value.producer().and_then(|op| op.attribute("value")) == Some(attr(text))
     };
-    matches!(parallel.operands()[..], [from, _, step] if is(from, "0 : index") && is(step, "1 : index"))
+    let [from, _, step] = parallel.operands()[..] else { return false };
+    is(from, "0 : index") && is(step, "1 : index")
 }
 
 /// The values that the loop's body uses and does not define.

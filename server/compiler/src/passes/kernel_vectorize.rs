@@ -35,7 +35,8 @@ fn run(module: Op, options: &Options) -> Result<(), Failure> {
     Ok(())
 }
 
-/// Leaves the loop as it is if its body has something with no vector form, such as a complex number.
+/// Leaves the loop as it is if its body has something with no vector form, such as a complex
+/// number.
 fn vectorize(scalar_loop: Op, lanes: u64) {
     let &[begin, end, _] = &scalar_loop.operands()[..] else { return };
     let b = Builder::before(scalar_loop);

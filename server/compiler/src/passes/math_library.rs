@@ -1,4 +1,5 @@
-//! The functions of op_definitions/math. A file is parsed when one of its functions is first needed.
+//! The functions of op_definitions/math. A file is parsed when one of its functions is first
+//! needed.
 
 use crate::{
     bridge,

@@ -90,7 +90,9 @@ impl Reading {
         for (index, command) in words.split(|word| word == "|").enumerate() {
             let Some(first) = command.first() else { continue };
             let tool = first.rsplit('/').next().unwrap_or_default();
-            let runs = tool.contains("runner");
+            // A runner may be a script, named after its interpreter.
+            let mut programs = command.iter().take(2).filter(|word| !word.starts_with('-'));
+            let runs = !tool.contains("opt") && programs.any(|word| word.contains("runner"));
             if runs || tool.contains("opt") || first.starts_with('-') || index == 0 {
                 self.read_flags(command, runs)?;
             } else {

@@ -19,8 +19,8 @@ pub struct Scalar<'a> {
     pub symbols: &'a RefCell<Symbols>,
 }
 
-/// Few CPUs compute in 16-bit floats. f32 has over twice their digits, so rounding its sum, product,
-/// quotient or root once more gives the correctly rounded one.
+/// Few CPUs compute in 16-bit floats. f32 has over twice their digits, so rounding its sum,
+/// product, quotient or root once more gives the correctly rounded one.
 pub fn working(elem: ElemType) -> ElemType {
     if matches!(elem, ElemType::F16 | ElemType::Bf16) { ElemType::F32 } else { elem }
 }
