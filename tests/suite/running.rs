@@ -217,3 +217,18 @@ fn the_async_runtime_runs_on_its_threads() {
     let trace = Server::start().compile(json!({"source": source, "pipeline": pipeline, "run": {}}));
     assert_eq!(trace.outputs(), ["i32 [] [42]"]);
 }
+
+#[test]
+fn a_leak_ends_the_repeats_and_not_the_run() {
+    let source = "func.func @main() -> i8 {
+      %c0 = arith.constant 0 : index
+      %seven = arith.constant 7 : i8
+      %leaked = memref.alloc() : memref<100000000xi8>
+      memref.store %seven, %leaked[%c0] : memref<100000000xi8>
+      return %seven : i8
+    }";
+    let trace =
+        Server::start().compile(json!({"source": source, "opt_level": 0, "run": {"repeat": 1000}}));
+    assert_eq!(trace.outputs(), ["i8 [] [7]"]);
+    assert!(trace.run.unwrap().calls < 1000);
+}

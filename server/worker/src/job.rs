@@ -17,7 +17,7 @@ use std::{
     mem::ManuallyDrop,
     os::fd::{FromRawFd, RawFd},
     ptr::null_mut,
-    sync::Arc,
+    sync::{Arc, OnceLock},
     time::{Duration, Instant},
 };
 
@@ -103,9 +103,14 @@ fn run_program(
     limits: &Limits,
 ) -> Result<(), Diagnostic> {
     let mut call = Call::prepare(program, run, threads).map_err(Diagnostic::error)?;
+    static FIRST_CALL: OnceLock<Nanos> = OnceLock::new();
     let (checks, memory) = (Arc::clone(program), limits.memory);
     lowerdeck_runtime::on_fault(move |fault| {
-        send(&describe(fault, &checks, memory));
+        send(&match (fault, FIRST_CALL.get()) {
+            // Few programs free what they allocate, and repeats must not fail a run that succeeded.
+            (Fault::OutOfMemory { .. }, Some(&nanos)) => Event::Timed { nanos, calls: 1 },
+            (fault, _) => describe(fault, &checks, memory),
+        });
         end()
     });
     if limits.sandboxed {
@@ -115,7 +120,7 @@ fn run_program(
     }
     send(&Event::Calling);
     let first = call.run(run.whole_outputs)?;
-    let nanos = summarize(vec![first.took]);
+    let nanos = *FIRST_CALL.get_or_init(|| summarize(vec![first.took]));
     send(&Event::Ran { outputs: first.outputs, written: first.written, nanos });
 
     let Job::Time(budget) = receive() else { return Ok(()) };
@@ -127,8 +132,8 @@ fn run_program(
     let (start, peak) = (Instant::now(), peak_memory());
     let go_on = |times: &[Duration]| {
         let in_time = start.elapsed() + times.last().copied().unwrap_or_default() < budget;
-        // Few programs free what they allocate, and repeats must not fail a run that succeeded.
-        let in_memory = || peak_memory() - peak < memory / 4 && peak < memory / 4;
+        // Stopping before a leak reaches the limit keeps the times so far.
+        let in_memory = || peak_memory() - peak < memory / 4;
         let may_have_grown =
             times.len().is_multiple_of(64) || times.last() > Some(&Duration::from_micros(20));
         times.is_empty() || (in_time && (!may_have_grown || in_memory()))
