@@ -32,6 +32,14 @@ static Complex complex_log1p(Complex z) {
   return cabsl(z) > 0.5L ? clogl(1 + z) : CMPLXL(log1pl(x * (2 + x) + y * y) / 2, atan2l(y, 1 + x));
 }
 
+// Near a pole, 1 + exp(-z) would lose more bits than long double has to spare.
+static Complex complex_sigmoid(Complex z) {
+  const Real x = creall(z), y = cimagl(z), half = cosl(y / 2);
+  if (fabsl(x) > 1)
+    return 1 / (1 + cexpl(-z));
+  return 1 / CMPLXL(expm1l(-x) * cosl(y) + 2 * half * half, -expl(-x) * sinl(y));
+}
+
 // Each row: the op, its bound in ulp (0.5 is correct rounding), and its value. A third value is a
 // quicker one in double, which is still wide enough for f32.
 
@@ -91,7 +99,7 @@ static Complex complex_log1p(Complex z) {
   ROW(Expm1, 16, complex_expm1(x))                                      \
   ROW(Log, 16, clogl(x))                                                \
   ROW(Log1p, 16, complex_log1p(x))                                      \
-  ROW(Sigmoid, 16, 1 / (1 + cexpl(-x)))                                 \
+  ROW(Sigmoid, 16, complex_sigmoid(x))                                  \
   ROW(Sin, 16, csinl(x))                                                \
   ROW(Cos, 16, ccosl(x))                                                \
   ROW(Tan, 16, ctanl(x))                                                \

@@ -120,6 +120,15 @@ static double error(const Kernel *kernel, Real got, Real wanted, Real scale) {
   return ldexpl(fabsl(got - wanted), kernel->digits - 1 - (exponent < least ? least : exponent));
 }
 
+// Most inputs of an exhaustive sweep are not the worst, which doubles alone can show.
+static bool is_no_worse(float got, double wanted, double ulps) {
+  if (isnan(got) || isinf(got))
+    return isnan(got) ? isnan(wanted) : got == (float)wanted;
+  const double at_most_an_ulp = fabs(wanted) < 0x1p-125 ? 0x1p-149 : fabs(wanted) * 0x1p-24;
+  return fabs(got - wanted) <= at_most_an_ulp * ulps && !signbit(got) == !signbit(wanted) &&
+         !isinf(wanted);
+}
+
 static void check(const Kernel *kernel, Buffer *first, Buffer *second, bool quick, Worst *worst) {
   LOWERDECK_RANKED(1) x = {{first, first, 0}, {BATCH}, {1}};
   LOWERDECK_RANKED(1) y = {{second, second, 0}, {BATCH}, {1}};
@@ -127,11 +136,8 @@ static void check(const Kernel *kernel, Buffer *first, Buffer *second, bool quic
   kernel->unary ? kernel->unary(&result, &left) : kernel->binary(&result, &left, &right);
   const bool near_one = kernel->parts_in == 1 && kernel->bound == 16;
   for (int i = 0; i < BATCH; i++) {
-    // Most inputs of an exhaustive sweep are not the worst, which doubles alone can show.
-    const float got_f32 = quick ? ((const float *)result.descriptor->data)[i] : 0;
     const double near = quick ? kernel->quick(first->f32[i]) : 0;
-    if (quick && (fabs(got_f32 - near) < fabs(near) * 0x1p-24 * worst->ulps ||
-                  (isnan(got_f32) && isnan(near)) || (isinf(got_f32) && got_f32 == (float)near)))
+    if (quick && is_no_worse(((const float *)result.descriptor->data)[i], near, worst->ulps))
       continue;
     const Complex a = element(kernel, first, kernel->parts_in, i);
     const Complex b = element(kernel, second, kernel->parts_in, i);
