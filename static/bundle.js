@@ -12,14 +12,16 @@ const here = path.dirname(fileURLToPath(import.meta.url));
 const [bindings, site] = process.argv.slice(2).map((folder) => path.resolve(folder));
 const assets = path.join(site, "assets");
 
+// Rust imports the `index.ts` of a folder here as `lowerdeck-FOLDER`.
+const glue = fs
+  .readdirSync(here)
+  .filter((folder) => fs.existsSync(path.join(here, folder, "index.ts")))
+  .map((folder) => [`lowerdeck-${folder}`, `./${folder}/index.ts`]);
+
 const { outputFiles } = await build({
   absWorkingDir: here,
   entryPoints: ["main.js", "icon.svg"],
-  alias: {
-    page: bindings,
-    "lowerdeck-chart": "./chart/index.ts",
-    "lowerdeck-editor": "./editor/index.ts",
-  },
+  alias: { page: bindings, ...Object.fromEntries(glue) },
   loader: { ".wasm": "file", ".woff2": "file", ".svg": "copy" },
   outdir: assets,
   entryNames: "[name]-[hash]",

@@ -10,6 +10,7 @@ import {
   lineNumbers,
   type ViewUpdate,
 } from "@codemirror/view";
+import { completion } from "./links";
 import { paint, type Painter } from "./paint";
 import { reading } from "./reading";
 
@@ -36,6 +37,7 @@ export class Editor {
       lineNumbers(),
       highlightActiveLineGutter(),
       history(),
+      completion(),
       keymap.of([...defaultKeymap, ...historyKeymap, ...lintKeymap, indentWithTab]),
       paint(painter, "text"),
       // The page opens a dropped file; CodeMirror would insert it at the pointer.

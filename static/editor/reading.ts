@@ -5,6 +5,7 @@ import { bracketMatching } from "@codemirror/language";
 import { highlightSelectionMatches, search, searchKeymap } from "@codemirror/search";
 import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap } from "@codemirror/view";
+import { opLinks } from "./links";
 
 export function reading(label: string): Extension {
   return [
@@ -13,6 +14,7 @@ export function reading(label: string): Extension {
     highlightSelectionMatches({ wholeWords: true, minSelectionLength: 2, maxMatches: 1000 }),
     highlightSpecialChars(),
     bracketMatching(),
+    opLinks(),
     search({ top: true }),
     // Mod-Enter is the page's key for Run.
     keymap.of([{ key: "Mod-Enter", run: () => true }, ...searchKeymap, ...standardKeymap]),

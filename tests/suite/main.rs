@@ -2,12 +2,18 @@
 
 mod api;
 mod auto;
+mod browser;
 mod cli;
 mod corpus;
 mod generate;
 mod goldens;
+mod links;
+mod logs;
+mod network;
+mod old_text;
 mod passes;
 mod pipelines;
+mod properties;
 mod running;
 mod sandbox;
 mod server;

@@ -5,6 +5,7 @@ use gloo_net::http::{Request as Http, RequestBuilder, Response};
 use gloo_timers::future::TimeoutFuture;
 use js_sys::Uint8Array;
 use lowerdeck_api::{ErrorBody, Kernel, KernelList, Progress, Request, StepIndex, Trace};
+use serde::{Serialize, de::DeserializeOwned};
 use std::fmt;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
@@ -36,8 +37,7 @@ impl fmt::Display for Error {
 }
 
 pub async fn kernels() -> Result<Vec<Kernel>, Error> {
-    let text = Call::get("kernels").await?.text().await?;
-    Ok(serde_json::from_str::<KernelList>(&text).map_err(Error::Unreadable)?.kernels)
+    Ok(Call::get("kernels").await?.json::<KernelList>().await?.kernels)
 }
 
 pub async fn step_text(trace: &str, step: StepIndex) -> Result<String, Error> {
@@ -45,9 +45,7 @@ pub async fn step_text(trace: &str, step: StepIndex) -> Result<String, Error> {
 }
 
 pub async fn compile(request: &Request) -> Result<Trace, Error> {
-    // Parsed here and not by the browser, whose JSON rounds 64-bit integers.
-    let text = Call::post("compile", request).await?.text().await?;
-    serde_json::from_str(&text).map_err(Error::Unreadable)
+    Call::post("compile", request).await?.json().await
 }
 
 /// Never ends by itself: a body that stops before `Progress::Done` is an error.
@@ -86,7 +84,7 @@ impl Lines {
     }
 }
 
-struct Call {
+pub struct Call {
     response: Response,
     _connection: Connection,
 }
@@ -100,11 +98,11 @@ impl Drop for Connection {
 }
 
 impl Call {
-    async fn get(route: &str) -> Result<Self, Error> {
+    pub async fn get(route: &str) -> Result<Self, Error> {
         Self::send(Http::get, route, None).await
     }
 
-    async fn post(route: &str, request: &Request) -> Result<Self, Error> {
+    pub async fn post(route: &str, request: &impl Serialize) -> Result<Self, Error> {
         let body = serde_json::to_string(request).expect("a request is plain data");
         Self::send(Http::post, route, Some(&body)).await
     }
@@ -143,7 +141,12 @@ impl Call {
         }
     }
 
-    async fn text(self) -> Result<String, Error> {
+    pub async fn json<T: DeserializeOwned>(self) -> Result<T, Error> {
+        // Parsed here and not by the browser, whose JSON rounds 64-bit integers.
+        serde_json::from_str(&self.text().await?).map_err(Error::Unreadable)
+    }
+
+    pub async fn text(self) -> Result<String, Error> {
         self.response.text().await.map_err(|_| Error::Unreachable)
     }
 }

@@ -6,6 +6,7 @@ mod controls;
 mod kernels;
 mod latest;
 mod playground;
+mod site;
 mod units;
 
 use kernels::KernelsPage;

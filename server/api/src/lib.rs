@@ -4,9 +4,12 @@
 
 #![forbid(unsafe_code)]
 
+pub mod browser;
 mod elem_type;
 mod element;
+mod inquiry;
 mod kernel;
+pub mod link;
 mod literal;
 mod request;
 mod signature;
@@ -15,6 +18,10 @@ mod trace;
 
 pub use elem_type::{ElemType, TypeClass};
 pub use element::Element;
+pub use inquiry::{
+    Candidate, Candidates, Occurrence, Occurrences, PassInfo, PassList, PassOption, Provenance,
+    RelatedLines,
+};
 pub use kernel::{Kernel, KernelList, TypePair};
 pub use request::{Language, PrintOptions, Request, RunRequest, Target};
 pub use signature::{Container, Function, Parameter, ValueType};

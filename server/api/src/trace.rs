@@ -1,8 +1,8 @@
 //! What comes back for a request.
 
-use crate::{Function, Tensor, is_default};
+use crate::{Function, Language, Tensor, is_default};
 use serde::{Deserialize, Serialize};
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 /// A place in [`Trace::steps`]. Step 0 is the source as submitted.
 pub type StepIndex = usize;
@@ -69,6 +69,9 @@ pub struct Step {
     pub lines: usize,
     /// Ops in MLIR; instructions in LLVM IR and assembly.
     pub ops: usize,
+    /// How many ops of each dialect an MLIR step has.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub dialects: BTreeMap<String, usize>,
     /// What the pass does, in a line.
     #[serde(default, skip_serializing_if = "is_default")]
     pub summary: String,
@@ -136,6 +139,11 @@ pub struct Fix {
     pub allow_unregistered: Option<bool>,
     #[serde(skip_serializing_if = "is_default")]
     pub pipeline: Option<String>,
+    /// The whole source, mended.
+    #[serde(skip_serializing_if = "is_default")]
+    pub source: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub language: Option<Language>,
     /// A built-in template to use in place of the source.
     #[serde(skip_serializing_if = "is_default")]
     pub kernel: Option<String>,

@@ -15,11 +15,11 @@ use uuid::Uuid;
 
 const RECENT_BYTES: u64 = 256 << 20;
 
-#[derive(Serialize, Deserialize)]
-struct Record {
-    request: Arc<Request>,
-    /// A step that changed nothing has no text here.
-    trace: Trace,
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Record {
+    pub request: Arc<Request>,
+    /// On disk, a step that changed nothing has no text.
+    pub trace: Trace,
 }
 
 pub struct TraceStore {
@@ -27,9 +27,9 @@ pub struct TraceStore {
     keep_for: Duration,
     max_bytes: u64,
     /// The traces that are being made or written.
-    open: Mutex<HashMap<Uuid, Arc<Trace>>>,
+    open: Mutex<HashMap<Uuid, Arc<Record>>>,
     /// Spares the disk while a person steps through a trace.
-    recent: moka::sync::Cache<Uuid, Arc<Trace>>,
+    recent: moka::sync::Cache<Uuid, Arc<Record>>,
     ledger: Mutex<Ledger>,
 }
 
@@ -58,8 +58,9 @@ impl TraceStore {
         files.sort();
         let bytes = files.iter().map(|(_, _, bytes)| bytes).sum();
         let ledger = Mutex::new(Ledger { files: files.into(), bytes, last_write_failed: false });
-        let weigh =
-            |_: &Uuid, trace: &Arc<Trace>| u32::try_from(size_of_trace(trace)).unwrap_or(u32::MAX);
+        let weigh = |_: &Uuid, record: &Arc<Record>| {
+            u32::try_from(size_of_trace(&record.trace)).unwrap_or(u32::MAX)
+        };
         let recent = moka::sync::Cache::builder().max_capacity(RECENT_BYTES).weigher(weigh);
         let recent = recent.eviction_policy(moka::policy::EvictionPolicy::lru()).build();
         Ok(Arc::new(Self { folder, keep_for, max_bytes, open: Mutex::default(), recent, ledger }))
@@ -77,24 +78,24 @@ impl TraceStore {
     }
 
     /// With every step's text. May read the disk.
-    pub fn get(&self, id: Uuid) -> Option<Arc<Trace>> {
+    pub fn get(&self, id: Uuid) -> Option<Arc<Record>> {
         self.expire();
         let open = lock(&self.open).get(&id).cloned();
         open.or_else(|| self.recent.optionally_get_with(id, || self.read(id).ok().map(Arc::new)))
     }
 
-    fn read(&self, id: Uuid) -> io::Result<Trace> {
+    fn read(&self, id: Uuid) -> io::Result<Record> {
         let json = zstd::decode_all(File::open(self.path(id))?)?;
-        let Record { mut trace, .. } = serde_json::from_slice(&json)?;
+        let Record { request, mut trace } = serde_json::from_slice(&json)?;
         for index in 1..trace.steps.len() {
             let before = trace.steps[index - 1].text.clone();
             trace.steps[index].text = trace.steps[index].text.take().or(before);
         }
-        Ok(trace)
+        Ok(Record { request, trace })
     }
 
     /// A write that is cut short leaves a file that does not decode, which reads as expired.
-    fn write(&self, id: Uuid, request: Arc<Request>, mut trace: Trace) {
+    fn write(&self, id: Uuid, Record { request, mut trace }: Record) {
         trace.steps.iter_mut().filter(|step| !step.changed).for_each(|step| step.text = None);
         let write = || {
             let mut json = BufWriter::new(zstd::Encoder::new(File::create(self.path(id))?, 1)?);
@@ -147,14 +148,14 @@ impl Draft {
     }
 
     pub fn add(&self, step: &Step) {
-        if let Some(trace) = lock(&self.store.open).get_mut(&self.id) {
-            Arc::make_mut(trace).steps.push(step.clone());
+        if let Some(record) = lock(&self.store.open).get_mut(&self.id) {
+            Arc::make_mut(record).trace.steps.push(step.clone());
         }
     }
 
     /// Stores the trace in the background. Says whether its id can be counted on.
     pub fn finish(self, request: Arc<Request>, trace: &Trace) -> bool {
-        let (shared, store) = (Arc::new(trace.clone()), &self.store);
+        let (shared, store) = (Arc::new(Record { request, trace: trace.clone() }), &self.store);
         lock(&store.open).insert(self.id, Arc::clone(&shared));
         store.expire();
         let ledger = lock(&store.ledger);
@@ -165,7 +166,7 @@ impl Draft {
             let draft = self;
             draft.store.recent.insert(draft.id, Arc::clone(&shared));
             if has_room {
-                draft.store.write(draft.id, request, Trace::clone(&shared));
+                draft.store.write(draft.id, Record::clone(&shared));
             }
         });
         has_room && disk_works

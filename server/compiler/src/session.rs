@@ -12,7 +12,6 @@ use crate::{
 };
 use itertools::Itertools;
 use lowerdeck_api::{Diagnostic, Language, Request, Step, StepKind};
-use std::time::Instant;
 
 /// The text as submitted, or the named kernel's template.
 fn submitted(request: &Request) -> Result<&str, String> {
@@ -50,6 +49,10 @@ pub fn compile(request: &Request, sink: &mut dyn FnMut(Event)) -> Outcome {
     if request.until == Some(StepKind::Source) {
         return Err(stopped_by_until());
     }
+    if request.language == Language::Log {
+        crate::log::read(request, sink);
+        return Err(vec![Diagnostic::error("A log is only shown: there is nothing to run.")]);
+    }
     match prepare(request) {
         Ok((reading, source, cpu)) => {
             compile_source(reading, &cpu, &mut Reporter::new(source, sink))
@@ -82,20 +85,7 @@ fn compile_source(reading: Reading, cpu: &Cpu, reporter: &mut Reporter<'_>) -> O
     }
     context().set_allow_unregistered_dialects(request.allow_unregistered);
 
-    let is_template = request.kernel.is_some() || request.elem_type.is_some();
-    if let Some(offset) = reporter.source.old_func.filter(|_| !is_template) {
-        let warning = Diagnostic::warning("The old `func` is read as `func.func`.");
-        reporter.report(warning.at(Some(reporter.source.position(offset))));
-    }
-    let (name, summary) = match is_template {
-        true => ("expand-template", "Fill in the template's placeholders, then parse and verify"),
-        false => ("parse", "Parse and verify, and print the module back"),
-    };
-    reporter.begin(name);
-    let start = Instant::now();
-    let module = source::parse(&request, reporter).ok_or_else(Vec::new)?;
-    let first = crate::report::timed_step(name, summary, StepKind::Mlir, start.elapsed());
-
+    let (module, first) = source::read(&request, reporter).ok_or_else(Vec::new)?;
     let mut lowering = Lowering::start(module, first, entry, &request, reporter);
     let leftovers = match entries {
         Some(entries) => lowering.run_given(entries),

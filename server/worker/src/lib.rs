@@ -12,6 +12,7 @@ mod process;
 mod protocol;
 mod sandbox;
 mod supervisor;
+pub mod tool;
 mod zygote;
 
 pub use limits::Limits;

@@ -2,6 +2,7 @@
 
 use super::limits::{LimitFlags, bytes};
 use crate::{
+    browser::IndexFlags,
     http::{self, App},
     traces::TraceStore,
 };
@@ -46,6 +47,8 @@ pub struct Serve {
     #[arg(long, value_name = "DIR")]
     web_dir: Option<PathBuf>,
     #[command(flatten)]
+    index: IndexFlags,
+    #[command(flatten)]
     limits: LimitFlags,
 }
 
@@ -73,9 +76,12 @@ impl Serve {
         });
         pool.check().await?;
 
+        let browser = self.index.start(&data, self.limits.limits())?;
+
         let mut terminate = signal(SignalKind::terminate())?;
         let max_request_bytes = bytes(self.max_request) as usize;
-        let router = http::router(App { pool, traces, max_request_bytes, web_dir: self.web_dir });
+        let router =
+            http::router(App { pool, traces, browser, max_request_bytes, web_dir: self.web_dir });
         println!("Lowerdeck is listening on http://{}", listener.local_addr()?);
         // Each line of a stream should leave at once.
         let listener = listener.tap_io(|socket| drop(socket.set_nodelay(true)));

@@ -2,17 +2,21 @@
 
 mod compile;
 mod error;
+mod inquiries;
 mod page;
 mod steps;
 
-use crate::traces::TraceStore;
+use crate::{
+    browser::{self, Browser},
+    traces::TraceStore,
+};
 use axum::{
     Json, Router,
     extract::DefaultBodyLimit,
     http::{HeaderValue, StatusCode, header},
     routing::{get, post},
 };
-use error::ApiError;
+pub use error::ApiError;
 use lowerdeck_api::KernelList;
 use lowerdeck_worker::Pool;
 use std::{path::PathBuf, sync::Arc};
@@ -28,6 +32,7 @@ use tracing::Level;
 pub struct App {
     pub pool: Arc<Pool>,
     pub traces: Arc<TraceStore>,
+    pub browser: Browser,
     pub max_request_bytes: usize,
     /// Serves the page from here instead of from the binary.
     pub web_dir: Option<PathBuf>,
@@ -40,6 +45,8 @@ pub fn router(app: App) -> Router {
         .route("/traces/{id}", get(steps::trace))
         .route("/traces/{id}/steps/{n}", get(steps::text))
         .route("/kernels", get(kernels))
+        .merge(inquiries::routes())
+        .merge(browser::routes())
         .method_not_allowed_fallback(async || {
             ApiError::new(StatusCode::METHOD_NOT_ALLOWED, "this route takes another method")
         });

@@ -3,16 +3,34 @@
 use super::{ApiError, App};
 use axum::{
     Router,
-    extract::Path,
-    http::{StatusCode, header},
-    response::IntoResponse,
+    extract::{Path, State},
+    http::{StatusCode, Uri, header},
+    response::{Html, IntoResponse},
     routing::{get, get_service},
 };
 use rust_embed::Embed;
-use tower_http::services::{ServeDir, ServeFile};
+use tower_http::services::ServeDir;
 
 /// The addresses at which the web app has a page.
-const PAGES: [&str; 2] = ["/", "/kernels"];
+const PAGES: &[&str] = &[
+    "/",
+    "/kernels",
+    "/browse",
+    "/browse/",
+    "/browse/{*path}",
+    "/ods",
+    "/ops/{name}",
+    "/dialects",
+    "/dialects/{name}",
+    "/types/{name}",
+    "/attributes/{name}",
+    "/interfaces/{name}",
+    "/traits/{name}",
+    "/records/{name}",
+    "/passes",
+    "/passes/{name}",
+    "/s/{id}",
+];
 
 #[derive(Embed)]
 #[folder = "../../web/dist"]
@@ -23,23 +41,32 @@ pub fn routes(web_dir: Option<&std::path::Path>) -> Router<App> {
     let asset = async |Path(name): Path<String>| {
         file(&format!("assets/{name}"), "public, max-age=31536000, immutable")
     };
-    let (index, assets) = match web_dir {
-        Some(folder) => (
-            get_service(ServeFile::new(folder.join("index.html"))),
-            get_service(ServeDir::new(folder)),
-        ),
-        None => (get(async || file("index.html", "no-cache")), get(asset)),
-    };
+    let assets = web_dir.map_or(get(asset), |folder| get_service(ServeDir::new(folder)));
     let router = Router::new().route("/assets/{*name}", assets);
-    PAGES.into_iter().fold(router, |router, page| router.route(page, index.clone()))
+    PAGES.iter().fold(router, |router, page| router.route(page, get(page_at)))
 }
 
-fn file(path: &str, caching: &'static str) -> Result<impl IntoResponse + use<>, ApiError> {
-    let missing = match Site::iter().next() {
+/// The page's addresses are relative to the site's root, which a proxy may have moved.
+async fn page_at(State(app): State<App>, uri: Uri) -> Result<impl IntoResponse, ApiError> {
+    let html = match &app.web_dir {
+        Some(folder) => tokio::fs::read(folder.join("index.html")).await.map_err(|_| missing())?,
+        None => Site::get("index.html").ok_or_else(missing)?.data.into_owned(),
+    };
+    let up = "../".repeat(uri.path().matches('/').count().saturating_sub(1));
+    let head = format!("<head>\n    <base href=\"./{up}\" />");
+    Ok(Html(String::from_utf8_lossy(&html).replacen("<head>", &head, 1)))
+}
+
+fn missing() -> ApiError {
+    let message = match Site::iter().next() {
         Some(_) => "there is no such file",
         None => "this binary was built without its page; build it with scripts/build",
     };
-    let file = Site::get(path).ok_or_else(|| ApiError::new(StatusCode::NOT_FOUND, missing))?;
+    ApiError::new(StatusCode::NOT_FOUND, message)
+}
+
+fn file(path: &str, caching: &'static str) -> Result<impl IntoResponse + use<>, ApiError> {
+    let file = Site::get(path).ok_or_else(missing)?;
     let kind = mime_guess::from_path(path).first_or_octet_stream().to_string();
     Ok(([(header::CONTENT_TYPE, kind), (header::CACHE_CONTROL, caching.to_owned())], file.data))
 }

@@ -1,6 +1,7 @@
 //! Stored traces, and the text of their steps.
 
 use super::{ApiError, App};
+use crate::traces::Record;
 use axum::{
     Json,
     extract::{Path, State},
@@ -10,7 +11,7 @@ use axum::{
 use lowerdeck_api::Trace;
 use std::sync::Arc;
 
-async fn find(app: App, id: &str) -> Result<Arc<Trace>, ApiError> {
+pub async fn find(app: App, id: &str) -> Result<Arc<Record>, ApiError> {
     let id =
         id.parse().map_err(|_| ApiError::new(StatusCode::NOT_FOUND, "that is not a trace's id"))?;
     let found = tokio::task::spawn_blocking(move || app.traces.get(id)).await.ok().flatten();
@@ -21,18 +22,18 @@ pub async fn trace(
     State(app): State<App>,
     Path(id): Path<String>,
 ) -> Result<Json<Trace>, ApiError> {
-    let trace = find(app, &id).await?;
+    let trace = &find(app, &id).await?.trace;
     if trace.id.is_empty() {
         return Err(ApiError::new(StatusCode::CONFLICT, "the trace is not finished yet"));
     }
-    Ok(Json(Trace::clone(&trace).without_text()))
+    Ok(Json(trace.clone().without_text()))
 }
 
 pub async fn text(
     State(app): State<App>,
     Path((id, number)): Path<(String, String)>,
 ) -> Result<impl IntoResponse, ApiError> {
-    let trace = find(app, &id).await?;
+    let trace = &find(app, &id).await?.trace;
     let text = number.parse().ok().and_then(|index: usize| trace.steps.get(index)?.text.as_deref());
     let text = text.ok_or_else(|| {
         ApiError::new(

@@ -3,8 +3,8 @@
 use super::options::OptionsMenu;
 use crate::{
     controls::{Choice, Picker},
-    kernels,
     playground::model::{Origin, Phase, Playground, Visit},
+    site::SiteLinks,
     units,
 };
 use leptos::prelude::*;
@@ -35,7 +35,7 @@ pub fn Toolbar(page: Playground) -> impl IntoView {
                 <TypePickers page />
             </Show>
             <CompileStatus page />
-            <a href=kernels::PATH>"Kernels"</a>
+            <SiteLinks />
         </header>
     }
 }

@@ -1,0 +1,1 @@
+//! What the codebase browser's routes answer.

@@ -1,0 +1,1 @@
+//! Our own definitions and the headers generated from them, for the codebase browser.

@@ -1,0 +1,1 @@
+//! Runs one fixed program, confined like a job.

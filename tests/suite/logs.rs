@@ -1,0 +1,1 @@
+//! Logs of `--mlir-print-ir-after-all`.

@@ -1,0 +1,1 @@
+//! Older syntax.
