@@ -16,6 +16,9 @@ pub struct RelatedLines {
     pub step: StepIndex,
     /// From 1, in rising order. Empty before the op's ancestors appear and after it is gone.
     pub lines: Vec<usize>,
+    /// The names of the ops or instructions on those lines, each once.
+    #[serde(default)]
+    pub ops: Vec<String>,
 }
 
 /// `GET /api/v1/traces/{id}/steps/{n}/candidates`

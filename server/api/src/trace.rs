@@ -25,6 +25,9 @@ pub struct Trace {
     /// The function that a run calls unless it names another.
     #[serde(default, skip_serializing_if = "is_default")]
     pub entry: Option<String>,
+    /// The source's own `RUN:` command, to offer as its `pipeline`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub run_line: Option<String>,
     /// The steps came from the cache, with the times of when they were made.
     #[serde(default)]
     pub cached: bool,
@@ -35,10 +38,15 @@ pub struct Trace {
 impl Trace {
     /// The pipeline that takes an MLIR step's text the rest of the way.
     pub fn pipeline_after(&self, step: StepIndex) -> String {
+        Self::pipeline_of(&self.passes_after(step))
+    }
+
+    /// That pipeline's entries.
+    pub fn passes_after(&self, step: StepIndex) -> Vec<String> {
         let step = self.steps.get(step);
         let pending = step.map_or(&[][..], |step| &step.pending);
         let next = step.and_then(|step| step.pass_index).map_or(0, |index| index + 1);
-        Self::pipeline_of(&[pending, self.passes.get(next..).unwrap_or_default()].concat())
+        [pending, self.passes.get(next..).unwrap_or_default()].concat()
     }
 
     pub fn without_text(mut self) -> Self {
