@@ -11,6 +11,7 @@
 #include "mlir/Pass/PassRegistry.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/SourceMgr.h"
 
 using namespace mlir;
@@ -60,7 +61,7 @@ extern "C" {
 // Parses as mlir-opt does, but does not verify. Given `origin`, reports where each op stands in the
 // text, which its location does not say if the text has a `loc(...)` for it.
 MlirModule lowerdeckParse(MlirContext context, MlirStringRef text, MlirStringRef name,
-                          void (*origin)(MlirLocation, size_t, void *), void *user) {
+                          void (*origin)(MlirOperation, size_t, void *), void *user) {
   llvm::SourceMgr source;
   auto buffer = llvm::MemoryBuffer::getMemBufferCopy(unwrap(text), unwrap(name));
   const char *start = buffer->getBufferStart();
@@ -74,7 +75,7 @@ MlirModule lowerdeckParse(MlirContext context, MlirStringRef text, MlirStringRef
   if (origin)
     block.walk([&](Operation *op) {
       if (const auto *definition = state.getOpDef(op))
-        origin(wrap(op->getLoc()), definition->loc.Start.getPointer() - start, user);
+        origin(wrap(op), definition->loc.Start.getPointer() - start, user);
     });
   const Location file = FileLineColLoc::get(unwrap(context), unwrap(name), 0, 0);
   return wrap(
@@ -122,6 +123,22 @@ void lowerdeckListPasses(MlirStringCallback text, void *user) {
       text(wrap(entry->getPassArgument()), user);
       text(wrap(entry->getPassDescription()), user);
     }
+}
+
+// Writes a pass's options to standard output, which is the only way that MLIR tells them.
+void lowerdeckPrintPassHelp(MlirStringRef name) {
+  if (const PassRegistryEntry *entry = lookup(unwrap(name)))
+    entry->printHelpStr(/*indent=*/2, /*descIndent=*/entry->getOptionWidth() + 80);
+  llvm::outs().flush();
+}
+
+// False if `work` crashed. What it had allocated is then leaked.
+bool lowerdeckSurvive(void (*work)(void *), void *user) {
+  llvm::CrashRecoveryContext::Enable();
+  const bool survived = llvm::CrashRecoveryContext().RunSafely([&] { work(user); });
+  llvm::CrashRecoveryContext::Disable();
+  llvm::outs().flush();
+  return survived;
 }
 
 // Gives the one op that a pass is written for, if there is one.

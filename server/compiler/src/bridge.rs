@@ -2,11 +2,11 @@
 
 #![allow(unsafe_code)]
 
-use crate::ir::{Location, Module, Op, context};
+use crate::ir::{Module, Op, context};
 use lowerdeck_api::PrintOptions;
 use melior::{StringRef, ir::operation::OperationPrintingFlags, pass::PassManager};
 use mlir_sys::{
-    MlirContext, MlirLocation, MlirModule, MlirOpPrintingFlags, MlirPassManager, MlirStringRef,
+    MlirContext, MlirModule, MlirOpPrintingFlags, MlirOperation, MlirPassManager, MlirStringRef,
 };
 use std::ffi::c_void;
 
@@ -17,12 +17,14 @@ unsafe extern "C" {
         context: MlirContext,
         text: MlirStringRef,
         name: MlirStringRef,
-        origin: Option<unsafe extern "C" fn(MlirLocation, usize, *mut c_void)>,
+        origin: Option<unsafe extern "C" fn(MlirOperation, usize, *mut c_void)>,
         user: *mut c_void,
     ) -> MlirModule;
     fn lowerdeckPrint(of: MlirModule, flags: MlirOpPrintingFlags, text: Text, user: *mut c_void);
     fn lowerdeckFingerprint(of: MlirModule) -> usize;
     fn lowerdeckListPasses(text: Text, user: *mut c_void);
+    fn lowerdeckPrintPassHelp(name: MlirStringRef);
+    fn lowerdeckSurvive(work: unsafe extern "C" fn(*mut c_void), user: *mut c_void) -> bool;
     fn lowerdeckPassAnchor(name: MlirStringRef, text: Text, user: *mut c_void);
     fn lowerdeckPassRunsOn(context: MlirContext, name: MlirStringRef, op: MlirStringRef) -> bool;
     fn lowerdeckBuildStages(
@@ -64,14 +66,14 @@ fn gather(call: impl FnOnce(Text, *mut c_void)) -> Vec<String> {
     list
 }
 
-/// Each op's location, and the byte at which the op stands in the parsed text.
-pub type Origins = Vec<(Location, usize)>;
+/// Each op, and the byte at which it stands in the parsed text.
+pub type Origins = Vec<(Op, usize)>;
 
 /// Parses without verifying. The errors go to the context's handler.
 pub fn parse(text: &str, name: &str, origins: Option<&mut Origins>) -> Option<Module> {
-    unsafe extern "C" fn push(location: MlirLocation, offset: usize, list: *mut c_void) {
-        // SAFETY: `list` is `origins`, and the context owns the location.
-        unsafe { (*list.cast::<Origins>()).push((Location::from_raw(location), offset)) }
+    unsafe extern "C" fn push(op: MlirOperation, offset: usize, list: *mut c_void) {
+        // SAFETY: `list` is `origins`.
+        unsafe { (*list.cast::<Origins>()).push((Op::from_raw(op), offset)) }
     }
     let callback = origins.is_some().then_some(push as _);
     let user = origins.map_or(std::ptr::null_mut(), |list| std::ptr::from_mut(list).cast());
@@ -108,6 +110,25 @@ pub fn list_passes() -> Vec<(String, String)> {
     // SAFETY: only the callback is passed.
     let texts = gather(|text, user| unsafe { lowerdeckListPasses(text, user) });
     itertools::Itertools::tuples(texts.into_iter()).collect()
+}
+
+/// Writes a pass's part of `mlir-opt --help` to standard output.
+pub fn print_pass_help(name: &str) {
+    // SAFETY: the name outlives the call.
+    unsafe { lowerdeckPrintPassHelp(raw(name)) }
+}
+
+/// `None` if `work` crashed. Whatever IR it was changing is then broken, and must be leaked.
+pub fn survive<T>(work: impl FnOnce() -> T) -> Option<T> {
+    unsafe extern "C" fn call(work: *mut c_void) {
+        // SAFETY: `work` is the reference below.
+        unsafe { (*work.cast::<&mut dyn FnMut()>())() }
+    }
+    let (mut work, mut result) = (Some(work), None);
+    let mut once: &mut dyn FnMut() = &mut || result = work.take().map(|work| work());
+    // SAFETY: the closure outlives the call. A crash skips its destructors, which only leaks.
+    unsafe { lowerdeckSurvive(call, (&raw mut once).cast()) };
+    result
 }
 
 /// The one op that a pass is written for, if there is one.

@@ -4,6 +4,7 @@ use crate::{
     ir::{Op, Type, TypeExt, ValueLike, layout_of},
     passes,
 };
+use itertools::Itertools;
 use melior::ir::TypeLike;
 use std::collections::BTreeMap;
 
@@ -11,13 +12,17 @@ use std::collections::BTreeMap;
 const TRANSLATABLE: &str =
     "llvm omp acc nvvm rocdl xevm amx x86vector arm_neon arm_sve arm_sme ptr";
 
+/// The ops of TOSA that `tosa-to-linalg` leaves to other passes.
+const TOSA_STRUCTURE: &str = "tosa.const* tosa.apply_scale tosa.reshape tosa.slice tosa.pad \
+    tosa.concat tosa.cond_if tosa.while_loop tosa.yield";
+
 #[derive(Clone, Copy)]
 pub struct Tally {
     pub count: usize,
     pub first: Op,
 }
 
-/// Holds handles, so it is good only until the next pass.
+/// Its handles are good only until the next pass.
 pub struct Census {
     pub total: usize,
     tallies: BTreeMap<&'static str, Tally>,
@@ -25,6 +30,14 @@ pub struct Census {
 
 impl Census {
     pub fn of(ops: &[Op]) -> Self {
+        Self::counting(ops, |_| [])
+    }
+
+    pub fn with_marks(ops: &[Op]) -> Self {
+        Self::counting(ops, marks)
+    }
+
+    fn counting<M: IntoIterator<Item = &'static str>>(ops: &[Op], marks: fn(Op) -> M) -> Self {
         let mut tallies = BTreeMap::new();
         for &op in ops {
             for name in [op.name()].into_iter().chain(marks(op)) {
@@ -40,6 +53,22 @@ impl Census {
         matching.map(|(_, tally)| tally.count).sum()
     }
 
+    pub fn tally(&self, name: &str) -> Option<Tally> {
+        self.tallies.get(name).copied()
+    }
+
+    /// The two have as many of each op and mark.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let count = |(&name, tally): (&&'static str, &Tally)| (name, tally.count);
+        self.tallies.iter().map(count).eq(other.tallies.iter().map(count))
+    }
+
+    pub fn dialects(&self) -> BTreeMap<String, usize> {
+        let counts = self.ops().map(|(name, tally)| (dialect_of(name), tally.count));
+        let sums = counts.into_grouping_map().sum();
+        sums.into_iter().map(|(dialect, count)| (dialect.to_owned(), count)).collect()
+    }
+
     pub fn has(&self, patterns: &str) -> bool {
         self.count(patterns) > 0
     }
@@ -51,11 +80,15 @@ impl Census {
 
     /// The ops that stand between this module and LLVM IR.
     pub fn leftovers(&self) -> impl Iterator<Item = (&'static str, Tally)> {
-        self.ops().filter(|(name, tally)| {
-            !TRANSLATABLE.split(' ').any(|dialect| dialect == tally.first.dialect())
+        self.ops().filter(|(name, _)| {
+            !TRANSLATABLE.split(' ').any(|dialect| dialect == dialect_of(name))
                 && !matches("builtin.module gpu.binary gpu.launch_func", name)
         })
     }
+}
+
+fn dialect_of(name: &str) -> &str {
+    name.split_once('.').map_or(name, |(dialect, _)| dialect)
 }
 
 /// A pattern is a name or a mark, or a prefix and a `*`.
@@ -82,6 +115,7 @@ pub fn marks(op: Op) -> impl Iterator<Item = &'static str> {
         && op.symbol().is_some_and(|symbol| symbol == "__transform_main");
     let makes_memrefs = matches!(name, "func.func" | "memref.alloc" | "memref.alloca");
     let is_unstrided = |of: &Type| of.is_mem_ref() && layout_of(*of).is_none();
+    let is_small_float = |of: &Type| of.element().is_float() && of.bits() < Some(16);
     let in_callee = dialect == "tf" && op.ancestors().all(|f| f.attribute("tf_entry").is_none());
     [
         ("<tf-in-callee>", in_callee),
@@ -91,10 +125,13 @@ pub fn marks(op: Op) -> impl Iterator<Item = &'static str> {
         ("<tensor-math>", tensor && scalar_math),
         ("<tensor-in-vector-op>", tensor && dialect == "vector"),
         ("<tensor-in-affine-op>", tensor && dialect == "affine"),
+        ("<tensor-in-vector-mask>", tensor && name == "vector.mask"),
+        ("<tosa-arithmetic>", dialect == "tosa" && !matches(TOSA_STRUCTURE, name)),
+        ("<quantized>", types.iter().any(|of| of.element().dialect_name() == "quant")),
+        ("<small-float-arithmetic>", scalar_math && types.iter().any(is_small_float)),
         ("<unstrided-memref>", makes_memrefs && types.iter().any(is_unstrided)),
         ("<sparse>", tensor && types.iter().any(|of| of.has_encoding())),
         ("<integer-division>", divides && !types[0].is_index()),
-        ("<unregistered>", !op.is_registered()),
         ("<script>", script),
     ]
     .into_iter()

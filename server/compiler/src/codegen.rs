@@ -1,7 +1,8 @@
 //! The steps after the LLVM dialect: LLVM IR, optimized LLVM IR and assembly.
 
 use crate::{
-    Outcome, leftovers,
+    Outcome,
+    assistant::leftovers,
     llvm::{Cpu, LlvmModule, Machine},
     lowering::Lowering,
     passes,
@@ -70,7 +71,7 @@ fn try_generate(lowering: &mut Lowering<'_, '_>, cpu: &Cpu) -> Result<Outcome, D
     let assembly = module.assembly().map_err(Diagnostic::error)?;
     let object = LlvmModule::assemble(&assembly, &machine).map_err(Diagnostic::error)?;
     let step = step.stop(StepKind::Asm);
-    reporter.step(Step { ops: count_instructions(&assembly), ..step }, assembly);
+    reporter.step(Step { ops: assembly.lines().filter_map(instruction).count(), ..step }, assembly);
 
     Ok(Ok(Program {
         object,
@@ -84,9 +85,8 @@ fn try_generate(lowering: &mut Lowering<'_, '_>, cpu: &Cpu) -> Result<Outcome, D
 }
 
 /// Instructions are indented; directives begin with a dot.
-fn count_instructions(assembly: &str) -> usize {
-    let lines = assembly.lines().filter_map(|line| line.strip_prefix('\t'));
-    lines.filter(|line| line.starts_with(|c: char| c.is_ascii_alphabetic())).count()
+pub fn instruction(line: &str) -> Option<&str> {
+    line.strip_prefix('\t').filter(|line| line.starts_with(|c: char| c.is_ascii_alphabetic()))
 }
 
 struct Timed<'a> {

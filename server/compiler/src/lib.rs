@@ -3,26 +3,34 @@
 //! A user's mistake is a diagnostic, never an `Err`. MLIR may crash or hang on any input, so
 //! [`compile`] belongs in a job process; [`kernels`] and [`expand`] are safe anywhere.
 
+mod assistant;
 mod auto;
 mod bridge;
 mod census;
 mod codegen;
 mod emit;
+mod inquiry;
 mod ir;
 pub mod kernels;
-mod leftovers;
 mod llvm;
 mod log;
 mod lowering;
 pub mod own_files;
 mod passes;
 mod pipeline;
+mod provenance;
+mod replay;
 mod report;
 mod session;
 mod signatures;
 mod source;
+mod trial;
 mod words;
 
+pub use assistant::{Advice, Tried};
+pub use inquiry::{Answer, Inquiry, inquire};
+pub use pipeline::{describe_options, own_passes, run_line};
+pub use provenance::Lineage;
 pub use session::{compile, initialize, source_step};
 pub use source::{Placeholders, expand};
 
@@ -47,6 +55,8 @@ pub enum Event {
     /// A step after the source. It has no text if that is the text of the step before.
     Step(Step),
     Diagnostic(Diagnostic),
+    /// Passes are only being tried, or no longer are. What they print meanwhile is to be dropped.
+    Rehearsing(bool),
 }
 
 /// What there is to run, or the diagnostics to give to a request that asks for a run.

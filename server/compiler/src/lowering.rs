@@ -2,22 +2,28 @@
 
 use crate::{
     Event,
-    auto::{self, Planner},
+    assistant::leftovers::{self, History},
+    auto::{self, Plan, Planner},
     bridge,
     census::Census,
     ir::{Module, Op},
-    leftovers,
     llvm::Cpu,
-    passes,
     pipeline::{self, Entry, Stage},
     report::{Reporter, timed_step},
     signatures::Signatures,
+    trial::Trial,
 };
 use itertools::Itertools;
 use lowerdeck_api::{Diagnostic, Position, Request, Severity, Step, StepKind, Target};
-use std::{collections::BTreeMap, time::Instant};
+use std::{
+    collections::BTreeMap,
+    mem::ManuallyDrop,
+    time::{Duration, Instant},
+};
 
 const MAX_PASSES: usize = 1000;
+/// After this long `auto` stops looking ahead, and takes each rule's first way on trust.
+const PLANNING: Duration = Duration::from_secs(4);
 
 /// Its methods give `None` after they have reported an error.
 pub struct Lowering<'a, 'sink> {
@@ -28,6 +34,7 @@ pub struct Lowering<'a, 'sink> {
     /// Where the `cf.assert` with each message came from, if from one place.
     pub assertions: BTreeMap<String, Option<Position>>,
     census: Census,
+    history: History,
     fingerprint: usize,
     /// How many entries of the pipeline have run.
     passes_run: usize,
@@ -54,6 +61,7 @@ impl<'a, 'sink> Lowering<'a, 'sink> {
             signatures,
             assertions,
             census,
+            history: History::default(),
             fingerprint,
             passes_run: 0,
         };
@@ -68,7 +76,7 @@ impl<'a, 'sink> Lowering<'a, 'sink> {
     /// Gives what to tell a request that wants to run the result; nothing, if it can.
     pub fn run_given(&mut self, entries: Vec<Entry>) -> Option<Vec<Diagnostic>> {
         self.run_entries(entries)?;
-        let mut leftovers = leftovers::describe(&self.census, false, self.reporter);
+        let mut leftovers = self.leftovers(false);
         if leftovers.is_empty() && !self.census.has("llvm.*") {
             leftovers.push(Diagnostic::error("The module has no function to run."));
         }
@@ -82,32 +90,63 @@ impl<'a, 'sink> Lowering<'a, 'sink> {
                 "`auto` cannot lower for a GPU in this release. Choose `cpu`, or give a pipeline.",
             ));
         }
-        if self.census.has("<unregistered>") {
+        if self.census.ops().any(|(_, tally)| !tally.first.is_registered()) {
             let note = "`auto` only cleans up IR that has ops of unregistered dialects.";
             self.reporter.report(Diagnostic::new(Severity::Note, note));
             return self.run_given(pipeline::parse(auto::CLEAN_UP).ok()?);
         }
-        let shapes = self.specialized_shapes();
-        let mut planner =
-            Planner::new(self.request, &self.census, cpu.vector_bits, shapes.as_deref());
-        while let Some(entries) = planner.next(&self.census) {
-            self.run_entries(entries)?;
-        }
-        let leftovers = leftovers::describe(&self.census, true, self.reporter);
-        leftovers.into_iter().for_each(|error| self.reporter.report(error));
-        (!self.reporter.has_errors()).then(Vec::new)
-    }
-
-    fn specialized_shapes(&mut self) -> Option<String> {
-        let inputs = self.request.run.as_ref().map_or(&[][..], |run| &run.inputs);
-        let shapes = inputs.iter().map(|input| input.given_shape()).collect::<Option<Vec<_>>>();
-        let shapes = shapes.filter(|shapes| !shapes.is_empty() && self.census.has("tf.*"));
-        if self.request.specialize && shapes.is_none() {
+        let mut planner = Planner::new(self.request, &self.census, cpu.vector_bits);
+        if self.request.specialize && !planner.specializes() {
             let why =
                 "`specialize` is ignored: it takes a template, and a run whose inputs have shapes.";
             self.reporter.report(Diagnostic::warning(why));
         }
-        shapes.filter(|_| self.request.specialize).map(|shapes| passes::shapes_option(&shapes))
+        // The rules for templates are known to work, so there is nothing to find by trying them.
+        let is_template = self.census.count("tf.* func.* builtin.module") == self.census.total;
+        let mut is_planned = false;
+        if !(is_template && self.census.has("tf.*")) {
+            let plan = self.plan(&planner);
+            let failing = plan.cause().filter(|_| !plan.lowers && !plan.cut_short);
+            self.run_entries(failing.map_or(&plan.entries, |failure| &failure.entries).clone())?;
+            (is_planned, planner) = (!plan.cut_short, plan.planner);
+        }
+        while !is_planned && let Some(ways) = planner.next(&Census::with_marks(&self.root().walk()))
+        {
+            self.run_entries(ways.into_iter().next()?)?;
+        }
+        self.leftovers(true).into_iter().for_each(|error| self.reporter.report(error));
+        (!self.reporter.has_errors()).then(Vec::new)
+    }
+
+    fn plan(&mut self, planner: &Planner) -> Plan {
+        self.reporter.send(Event::Rehearsing(true));
+        let (start, deadline) = (Trial::of(self.root()), Instant::now() + PLANNING);
+        let plan = auto::search(&start, planner, deadline, &mut |pass| self.reporter.begin(pass));
+        let script = plan.failures.first().and_then(|failure| failure.entries.first());
+        let script = script.filter(|entry| entry.name == "transform-interpreter");
+        if let Some(script) = script.filter(|&entry| plan.entries.first() != Some(entry)) {
+            self.explain_skipping(script);
+        }
+        self.reporter.send(Event::Rehearsing(false));
+        plan
+    }
+
+    /// A script is the person's own work, so they hear why it is left out.
+    fn explain_skipping(&mut self, script: &Entry) {
+        let copy = ManuallyDrop::new(self.root().copy_module());
+        bridge::survive(|| Stage::build(script).map(|stages| stages[0].run(Op::of_module(&copy))));
+        let reason =
+            self.reporter.take_mlir().into_iter().find(|it| it.severity == Severity::Error);
+        let position =
+            reason.as_ref().and_then(|raised| self.reporter.position_of(raised.location));
+        let reason =
+            reason.map_or("it crashes or makes invalid IR".into(), |raised| raised.message);
+        let message = format!("`auto` leaves out the transform script, which fails: {reason}");
+        self.reporter.report(Diagnostic::warning(message).at(position));
+    }
+
+    fn leftovers(&self, planned: bool) -> Vec<Diagnostic> {
+        leftovers::describe(self.root(), &self.census, &self.history, planned, self.reporter)
     }
 
     fn fail<T>(&mut self, error: Diagnostic) -> Option<T> {
@@ -159,10 +198,12 @@ impl<'a, 'sink> Lowering<'a, 'sink> {
         let step = timed_step(name, summary, StepKind::Mlir, took);
         let step = Step { pass_index: Some(self.passes_run), pending, ..step };
         if untouched {
-            self.reporter.repeat_step(Step { ops: self.census.total, ..step });
+            self.history.record(name, &self.census, &self.census);
+            self.reporter.repeat_step(self.counted(step));
         } else {
             self.signatures.follow(self.root());
-            self.finish_step(step);
+            let before = self.finish_step(step);
+            self.history.record(name, &before, &self.census);
         }
         (!self.reporter.has_errors()).then_some(())
     }
@@ -172,8 +213,11 @@ impl<'a, 'sink> Lowering<'a, 'sink> {
         let ops = self.root().walk();
         for mut raised in self.reporter.take_mlir() {
             if raised.severity == Severity::Error {
-                let op = ops.iter().find(|op| op.location() == raised.location);
-                let advice = op.and_then(|&op| leftovers::advice_at(op, pass)).unwrap_or_default();
+                // Many ops come from one line, and the message usually names its own.
+                let here = ops.iter().rev().filter(|op| op.location() == raised.location);
+                let op = here.max_by_key(|op| raised.message.contains(&format!("'{}'", op.name())));
+                let advice =
+                    op.and_then(|&op| self.history.advice_at(op, pass)).unwrap_or_default();
                 raised.message = format!("{what}: {}{advice}", raised.message);
             }
             self.reporter.report(self.reporter.locate(raised));
@@ -184,9 +228,14 @@ impl<'a, 'sink> Lowering<'a, 'sink> {
         None
     }
 
-    fn finish_step(&mut self, step: Step) {
+    fn counted(&self, step: Step) -> Step {
+        Step { ops: self.census.total, dialects: self.census.dialects(), ..step }
+    }
+
+    /// Gives the census of the step before.
+    fn finish_step(&mut self, step: Step) -> Census {
         let ops = self.root().walk();
-        self.census = Census::of(&ops);
+        let before = std::mem::replace(&mut self.census, Census::of(&ops));
         let assertions = ops.iter().filter(|op| op.name() == "cf.assert").map(|op| {
             (op.text_attribute("msg").unwrap_or_default(), self.reporter.position_of(op.location()))
         });
@@ -194,6 +243,7 @@ impl<'a, 'sink> Lowering<'a, 'sink> {
             self.assertions.insert(message, places.into_iter().all_equal_value().ok().flatten());
         }
         let text = bridge::print(&self.module, self.request.print);
-        self.reporter.step(Step { ops: self.census.total, ..step }, text);
+        self.reporter.step(self.counted(step), text);
+        before
     }
 }

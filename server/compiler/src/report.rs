@@ -2,7 +2,7 @@
 
 use crate::{
     Event, bridge,
-    ir::{Location, context},
+    ir::{Location, Op, ValueExt, context},
     source::Source,
 };
 use lowerdeck_api::{Diagnostic, Position, Severity, Step, StepIndex, StepKind};
@@ -127,12 +127,20 @@ impl<'a> Reporter<'a> {
     }
 
     pub fn set_origins(&mut self, origins: bridge::Origins) {
-        let known = origins.into_iter().filter(|&(at, _)| at != Location::unknown(context()));
+        let origins = origins.into_iter().map(|(op, offset)| (op.location(), offset));
+        let known = origins.filter(|&(at, _)| at != Location::unknown(context()));
         self.origins = known.rev().map(|(location, offset)| (key(location), offset)).collect();
     }
 
     pub fn position_of(&self, location: Location) -> Option<Position> {
         self.offset_of(location).map(|offset| self.source.position(offset))
+    }
+
+    /// An op that a pass left without a location is placed with an op that uses it, or holds it.
+    pub fn place_of(&self, op: Op) -> Option<Position> {
+        let users = op.results().into_iter().flat_map(ValueExt::users);
+        let mut near = [op].into_iter().chain(users).chain(op.ancestors());
+        near.find_map(|op| self.position_of(op.location()))
     }
 
     /// The byte of the source's text that a location leads back to.

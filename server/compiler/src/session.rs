@@ -64,7 +64,7 @@ pub fn compile(request: &Request, sink: &mut dyn FnMut(Event)) -> Outcome {
     }
 }
 
-fn prepare(request: &Request) -> Result<(Reading, Source, Cpu), String> {
+pub fn prepare(request: &Request) -> Result<(Reading, Source, Cpu), String> {
     if request.language != Language::Mlir {
         return Err("This release reads only `language: \"mlir\"`.".into());
     }

@@ -2,7 +2,7 @@
 
 #![allow(unsafe_code)]
 
-use crate::{CONSTRUCTORS, abi::THUNK, symbols};
+use crate::{CONSTRUCTORS, Program, abi::THUNK, symbols};
 use llvm_sys::{
     core::*,
     error::*,
@@ -49,23 +49,35 @@ fn copy_of(bytes: &[u8]) -> LLVMMemoryBufferRef {
     }
 }
 
-/// The address of each symbol that the object needs.
-fn imports(object: &object::File<'_>) -> Result<Vec<(CString, usize)>, String> {
+fn needed<'a>(object: &'a object::File<'_>) -> impl Iterator<Item = &'a str> {
     let needed = object.symbols().filter(|symbol| symbol.is_undefined() && !symbol.is_weak());
     let names = needed.filter_map(|symbol| symbol.name().ok());
-    let names = names.filter(|name| !matches!(*name, "" | "_GLOBAL_OFFSET_TABLE_"));
+    names.filter(|name| !matches!(*name, "" | "_GLOBAL_OFFSET_TABLE_"))
+}
+
+/// What a program calls and nothing defines.
+pub fn missing_symbols(program: &Program) -> Vec<String> {
+    let Ok(file) = object::File::parse(&*program.object) else { return Vec::new() };
+    needed(&file).filter(|name| symbols::find(name).is_none()).map(String::from).collect()
+}
+
+/// The address of each symbol that the object needs.
+fn imports(object: &object::File<'_>) -> Result<Vec<(CString, usize)>, String> {
     let import = |name| {
         let address = symbols::find(name).ok_or_else(|| symbols::missing(name))?;
         Ok((CString::new(name).unwrap_or_default(), address))
     };
-    names.map(import).collect()
+    needed(object).map(import).collect()
 }
 
 /// `thunk` is LLVM IR that defines [`THUNK`]. None of the program's code runs yet. The code stays
 /// until the process ends, since the program's threads may still be in it.
-pub fn link(object: &[u8], thunk: &str) -> Result<Linked, String> {
+pub fn link(object: &[u8], thunk: &str, threads: u32) -> Result<Linked, String> {
     let file = object::File::parse(object).map_err(|error| error.to_string())?;
     let imports = imports(&file)?;
+    if needed(&file).any(symbols::is_openmp) {
+        symbols::start_openmp(threads);
+    }
     // SAFETY: each handle is used only after the call that made it has succeeded, and is given away
     // at most once; the JIT itself is never disposed of.
     unsafe {

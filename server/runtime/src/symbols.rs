@@ -5,6 +5,7 @@
 use libloading::Library;
 use std::{
     ffi::{CStr, c_char, c_int, c_void},
+    mem::transmute,
     path::Path,
     sync::{
         OnceLock,
@@ -13,8 +14,24 @@ use std::{
 };
 
 /// libc, libm and libgcc come with these, as their dependencies.
-const RUNNER_LIBRARIES: [&str; 3] =
-    ["libmlir_runner_utils.so", "libmlir_c_runner_utils.so", "libmlir_async_runtime.so"];
+const RUNNER_LIBRARIES: [&str; 4] = [
+    "libmlir_runner_utils.so",
+    "libmlir_c_runner_utils.so",
+    "libmlir_async_runtime.so",
+    "libmlir_apfloat_wrappers.so",
+];
+/// It is a package of its own, and only OpenMP programs miss it.
+const OPENMP_LIBRARY: &str = "libomp.so.5";
+
+const C_INTERFACE: &str = "_mlir_ciface_";
+/// Those that did more than change their case.
+const RENAMED: [(&str, &str); 5] = [
+    ("print_c_string", "printString"),
+    ("printCString", "printString"),
+    ("print_memref_bf16", "printMemrefBF16"),
+    ("print_memref_index", "printMemrefInd"),
+    ("print_bf16", "printBF16"),
+];
 
 static LIBRARIES: OnceLock<Result<Vec<Library>, String>> = OnceLock::new();
 
@@ -24,7 +41,9 @@ pub fn load_libraries() -> Result<&'static [Library], String> {
     // SAFETY: these libraries start no thread until they are called, and keep their copy of LLVM to
     // themselves.
     let load = |name| unsafe { Library::new(folder.join(name)) }.map_err(|error| error.to_string());
-    let libraries = LIBRARIES.get_or_init(|| RUNNER_LIBRARIES.into_iter().map(load).collect());
+    let libraries = LIBRARIES.get_or_init(|| {
+        RUNNER_LIBRARIES.into_iter().map(load).chain(load(OPENMP_LIBRARY).ok().map(Ok)).collect()
+    });
     libraries.as_deref().map_err(|cause| format!("MLIR's runner libraries are missing: {cause}"))
 }
 
@@ -121,21 +140,53 @@ pub fn find(name: &str) -> Option<usize> {
         .map(|address| address as usize)
 }
 
-/// The message for a name that [`find`] does not know.
-pub fn missing(name: &str) -> String {
-    // The runner libraries' names went from snake case to camel case in MLIR 15.
-    let bare = name.trim_start_matches("_mlir_ciface_");
-    let mut words = bare.split('_');
+fn exists(name: &str) -> bool {
+    find(name).or_else(|| find(&format!("{C_INTERFACE}{name}"))).is_some()
+}
+
+/// For a name that the runner libraries have dropped: it as the source has it, and today's.
+pub fn successor(name: &str) -> Option<(String, String)> {
+    let old = name.trim_start_matches(C_INTERFACE);
+    let listed = RENAMED.iter().find(|(known, _)| *known == old).map(|(_, new)| (*new).to_owned());
+    // The rest went from snake case to camel case in MLIR 15.
+    let mut words = old.split('_');
     let first = words.next().unwrap_or_default().to_owned();
     let camel = words.fold(first, |name, word| {
         let (initial, rest) = word.split_at_checked(1).unwrap_or(("", word));
         name + &initial.to_uppercase() + rest
     });
-    let advice = match find(&camel).or_else(|| find(&format!("_mlir_ciface_{camel}"))) {
-        Some(_) if camel != bare => format!("MLIR's runner library now calls it `{camel}`."),
-        Some(_) if name == bare => "Declare it with `attributes {llvm.emit_c_interface}`.".into(),
-        Some(_) => "Declare it without `llvm.emit_c_interface`.".into(),
-        None => "It is not in MLIR's runner libraries, libc or libm.".into(),
+    let new = listed.unwrap_or(camel);
+    (new != old && exists(&new)).then(|| (old.to_owned(), new))
+}
+
+/// The message for a name that [`find`] does not know.
+pub fn missing(name: &str) -> String {
+    let bare = name.trim_start_matches(C_INTERFACE);
+    let advice = match successor(name) {
+        Some((_, new)) => format!("MLIR's runner library now calls it `{new}`."),
+        None if is_openmp(name) => "It is in OpenMP's library: install `libomp-22-dev`.".into(),
+        None if !exists(bare) => "It is not in MLIR's runner libraries, libc or libm.".into(),
+        None if name == bare => "Declare it with `attributes {llvm.emit_c_interface}`.".into(),
+        None => "Declare it without `llvm.emit_c_interface`.".into(),
     };
     format!("The program calls `{bare}`, which it does not define. {advice}")
+}
+
+pub fn is_openmp(name: &str) -> bool {
+    name.starts_with("__kmpc_") || name.starts_with("omp_")
+}
+
+/// OpenMP's library looks at files as it starts. It copes with being refused, but a program's own
+/// call would be trapped, so this starts it before the program runs.
+pub fn start_openmp(threads: u32) {
+    let (Some(configure), Some(count)) = (find("kmp_set_defaults"), find("omp_get_max_threads"))
+    else {
+        return;
+    };
+    let settings = format!("OMP_NUM_THREADS={threads}|KMP_AFFINITY=disabled|KMP_WARNINGS=0\0");
+    // SAFETY: these are the two functions' types, and the text ends in a NUL.
+    unsafe {
+        transmute::<usize, unsafe extern "C" fn(*const u8)>(configure)(settings.as_ptr());
+        transmute::<usize, unsafe extern "C" fn() -> c_int>(count)();
+    }
 }

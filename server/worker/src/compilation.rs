@@ -2,9 +2,10 @@
 
 use crate::ending::Ending;
 use lowerdeck_api::{Diagnostic, Input, Request, RunRequest, Step, Trace};
-use lowerdeck_compiler::Event;
+use lowerdeck_compiler::{Advice, Event};
 use lowerdeck_runtime::Program;
 use std::sync::Arc;
+use tokio::sync::OnceCell;
 
 const MAX_STEPS: usize = 20_000;
 const MAX_DIAGNOSTICS: usize = 1000;
@@ -16,6 +17,10 @@ pub struct Compilation {
     pub program: Result<Arc<Program>, Vec<Diagnostic>>,
     /// What the compiler said last that it was at.
     pub activity: Option<String>,
+    /// The fix for a request that asks for no run, and for one that does, once it has been sought.
+    pub advice: [OnceCell<Option<Advice>>; 2],
+    /// It ended because its time was up.
+    pub timed_out: bool,
     bytes: u64,
 }
 
@@ -26,10 +31,18 @@ impl Compilation {
         let trace = Trace {
             toolchain,
             pipeline: Trace::pipeline_of(&[]),
+            run_line: source.text.as_deref().and_then(lowerdeck_compiler::run_line),
             steps: vec![source],
             ..Trace::default()
         };
-        Self { trace, program: Err(Vec::new()), activity: None, bytes }
+        Self {
+            trace,
+            program: Err(Vec::new()),
+            activity: None,
+            advice: Default::default(),
+            timed_out: false,
+            bytes,
+        }
     }
 
     /// Gives the new step, if the event is one.
@@ -47,6 +60,7 @@ impl Compilation {
                 trace.passes.extend(passes);
                 trace.pipeline = Trace::pipeline_of(&trace.passes);
             }
+            Event::Rehearsing(_) => {}
             Event::Diagnostic(diagnostic) => trace.diagnostics.push(diagnostic),
             Event::Step(mut step) => {
                 self.bytes += step.text.as_ref().map_or(0, |text| text.len() as u64);

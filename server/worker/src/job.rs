@@ -9,6 +9,7 @@ use crate::{
     sandbox,
 };
 use lowerdeck_api::{Diagnostic, Nanos, RunRequest};
+use lowerdeck_compiler::Inquiry;
 use lowerdeck_runtime::{Call, Fault, Program, summarize};
 use std::{
     ffi::{c_int, c_void},
@@ -48,6 +49,23 @@ fn send(event: &Event) {
     }
 }
 
+/// Sends what is printed to `/dev/null`, or again to the pool.
+fn mute(on: bool) {
+    for stream in [libc::STDOUT_FILENO, libc::STDERR_FILENO] {
+        let kept = CHANNEL + stream;
+        // SAFETY: nothing else uses the descriptors above the channel.
+        unsafe {
+            libc::fflush(null_mut());
+            if on {
+                libc::dup3(stream, kept, 0);
+                libc::dup3(libc::STDIN_FILENO, stream, 0);
+            } else if libc::dup3(kept, stream, 0) >= 0 {
+                libc::close(kept);
+            }
+        }
+    }
+}
+
 fn receive() -> Job {
     protocol::receive(&*channel()).unwrap_or_else(|_| end())
 }
@@ -67,13 +85,23 @@ pub fn main(limits: &Limits, address_space: u64, warm: bool) -> ! {
     while confined.is_ok() {
         match receive() {
             Job::Compile(request) => {
-                let sink = &mut |event| send(&Event::Compiler(event));
+                let sink = &mut |event| match event {
+                    lowerdeck_compiler::Event::Rehearsing(on) => mute(on),
+                    event => send(&Event::Compiler(event)),
+                };
                 send(&Event::Compiled(lowerdeck_compiler::compile(&request, sink)));
             }
             Job::Run { program, run, threads } => {
                 if let Err(error) = run_program(&program, &run, threads, limits) {
                     send(&Event::Failed(error));
                 }
+                break;
+            }
+            Job::Inquire(request, inquiry) => {
+                mute(!matches!(inquiry, Inquiry::Passes));
+                let sink = &mut |answer| send(&Event::Answer(answer));
+                lowerdeck_compiler::inquire(&request, inquiry, sink);
+                send(&Event::Answered);
                 break;
             }
             Job::Time(_) => break,
@@ -125,10 +153,7 @@ fn run_program(
 
     let Job::Time(budget) = receive() else { return Ok(()) };
     // Only the first call's output is kept.
-    for stream in [libc::STDOUT_FILENO, libc::STDERR_FILENO] {
-        // SAFETY: both descriptors are open.
-        unsafe { libc::dup3(libc::STDIN_FILENO, stream, 0) };
-    }
+    mute(true);
     let (start, peak) = (Instant::now(), peak_memory());
     let go_on = |times: &[Duration]| {
         let in_time = start.elapsed() + times.last().copied().unwrap_or_default() < budget;

@@ -5,6 +5,7 @@
 
 mod compilation;
 mod ending;
+mod inquiries;
 mod job;
 mod limits;
 mod pool;

@@ -83,9 +83,15 @@ impl Pool {
     pub fn admit(self: &Arc<Self>, request: Arc<Request>) -> Result<Ticket, PoolError> {
         request.check().map_err(PoolError::Malformed)?;
         let source = lowerdeck_compiler::source_step(&request).map_err(PoolError::Malformed)?;
-        let place =
-            Arc::clone(&self.admissions).try_acquire_owned().map_err(|_| PoolError::Busy)?;
-        Ok(Ticket { pool: Arc::clone(self), request, source, _place: place })
+        Ok(Ticket { pool: Arc::clone(self), request, source, _place: self.place()? })
+    }
+
+    pub(crate) fn place(&self) -> Result<OwnedSemaphorePermit, PoolError> {
+        Arc::clone(&self.admissions).try_acquire_owned().map_err(|_| PoolError::Busy)
+    }
+
+    pub(crate) fn limits(&self) -> &Limits {
+        &self.options.limits
     }
 
     /// Takes the spare process and orders the next. A zygote that has died is replaced.
@@ -120,7 +126,7 @@ impl Pool {
         }
     }
 
-    async fn worker(&self) -> Result<(SemaphorePermit<'_>, Supervisor<'_>), PoolError> {
+    pub(crate) async fn worker(&self) -> Result<(SemaphorePermit<'_>, Supervisor<'_>), PoolError> {
         let turn = self.workers.acquire().await.map_err(|_| PoolError::Busy)?;
         Ok((turn, Supervisor::new(self.ready_process().await?, &self.options.limits, &self.hush)))
     }
@@ -175,7 +181,7 @@ impl Ticket {
                 )]
             }
             (Some(run), Ok(program)) => {
-                let (_turn, supervisor) = match worker {
+                let (_turn, supervisor) = match worker.take() {
                     Some(worker) => worker,
                     None => pool.worker().await?,
                 };
@@ -189,6 +195,8 @@ impl Ticket {
             .extend(late.into_iter().map(|late| Diagnostic { step: last_step, ..late }));
         if trace.diagnostics.iter().any(Diagnostic::is_error) {
             trace.status = Status::Error;
+            drop(worker);
+            pool.add_advice(&self.request, &compilation, &mut trace).await;
         }
         Ok((trace, compilation.program.clone().ok()))
     }

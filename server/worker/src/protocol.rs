@@ -22,6 +22,8 @@ pub enum Job {
     },
     /// Repeats the call, for up to this long.
     Time(Duration),
+    /// In place of all the others.
+    Inquire(Box<Request>, lowerdeck_compiler::Inquiry),
 }
 
 /// Untrusted: the sender may be running the user's code.
@@ -31,6 +33,9 @@ pub enum Event {
     Ready(Result<(), String>),
     Compiler(lowerdeck_compiler::Event),
     Compiled(lowerdeck_compiler::Outcome),
+    Answer(lowerdeck_compiler::Answer),
+    /// An inquiry has no more answers.
+    Answered,
     /// The program is linked, and its first call begins.
     Calling,
     Ran {

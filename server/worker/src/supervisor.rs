@@ -8,9 +8,11 @@ use crate::{
     protocol::{Event, Job, control},
 };
 use lowerdeck_api::{Diagnostic, Request, Run, RunRequest, Severity, Step, Tensor, element_count};
+use lowerdeck_compiler::{Answer, Inquiry};
 use lowerdeck_runtime::Program;
 use std::{
     io,
+    ops::ControlFlow,
     sync::{Arc, Mutex, PoisonError},
     time::Duration,
 };
@@ -51,7 +53,11 @@ struct Deadline<'a> {
     base: Instant,
 }
 
-impl Deadline<'_> {
+impl<'a> Deadline<'a> {
+    fn after(time: Duration, hush: &'a Hush) -> Self {
+        Self { hush, base: Instant::now() + time - hush.total() }
+    }
+
     async fn bound<T>(&self, work: impl Future<Output = T>) -> Result<T, Ending> {
         let mut work = std::pin::pin!(work);
         loop {
@@ -75,8 +81,7 @@ pub struct Supervisor<'a> {
 impl<'a> Supervisor<'a> {
     /// The job's time starts now.
     pub fn new(process: JobProcess, limits: &'a Limits, hush: &'a Hush) -> Self {
-        let base = Instant::now() + limits.time - hush.total();
-        Self { process, limits, deadline: Deadline { hush, base } }
+        Self { process, limits, deadline: Deadline::after(limits.time, hush) }
     }
 
     async fn send(&mut self, job: &Job) -> Result<(), Ending> {
@@ -115,6 +120,7 @@ impl<'a> Supervisor<'a> {
         let ended = self.follow_compiler(request, compilation, on_step).await.err();
         let printed = self.process.stdout.take() + &self.process.stderr.take();
         let finished = ended.is_none();
+        compilation.timed_out = matches!(ended, Some(Ending::OutOfTime));
         let who =
             compilation.activity.as_ref().map_or("The compiler".into(), |name| format!("`{name}`"));
         let error = ended.map(|ending| ending.describe(&who, &printed, self.limits));
@@ -150,6 +156,35 @@ impl<'a> Supervisor<'a> {
                 _ => return Err(Ending::Broken),
             }
         }
+    }
+
+    /// Says whether the job gave all its answers. It has `patience` for each of them.
+    pub async fn inquire(
+        &mut self,
+        request: Request,
+        inquiry: Inquiry,
+        patience: Duration,
+        on_answer: &mut (dyn FnMut(Answer) -> ControlFlow<()> + Send),
+    ) -> bool {
+        if self.send(&Job::Inquire(Box::new(request), inquiry)).await.is_err() {
+            return false;
+        }
+        // It has to parse and replay before its first answer.
+        let mut received = self.receive().await;
+        loop {
+            let Ok(Event::Answer(answer)) = received else {
+                return matches!(received, Ok(Event::Answered));
+            };
+            if on_answer(answer).is_break() {
+                return false;
+            }
+            let soon = Deadline::after(patience, self.deadline.hush);
+            received = soon.bound(self.receive()).await.flatten();
+        }
+    }
+
+    pub fn take_stdout(&mut self) -> String {
+        self.process.stdout.take()
     }
 
     /// Gives no run if the program never started.

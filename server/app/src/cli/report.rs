@@ -41,7 +41,11 @@ pub fn diagnostics(trace: &Trace, file: &str, out: &mut impl Write) -> io::Resul
         if let Some(fix) = &diagnostic.fix {
             let flags = [
                 fix.allow_unregistered.map(|_| "--allow-unregistered".into()),
-                fix.pipeline.as_ref().map(|pipeline| format!("--pipeline '{pipeline}'")),
+                fix.pipeline
+                    .as_ref()
+                    .map(|it| format!("--pipeline '{}'", it.replace('\'', r"'\''"))),
+                fix.language.map(|language| format!("--language {language:?}").to_lowercase()),
+                fix.source.as_ref().map(|_| format!("{} in the source", fix.label)),
                 fix.kernel.as_ref().map(|kernel| format!("--kernel {kernel}")),
                 fix.part.map(|part| format!("--part {part}")),
             ];

@@ -5,116 +5,202 @@
 pub enum For {
     Any,
     Kernels,
+    /// Kernels that are compiled for their inputs' shapes.
+    GivenShapes,
     Others,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    /// It removes the ops that it matches, so a message about such an op may name it.
+    Takes,
+    /// It only readies them for a later rule.
+    Prepares,
 }
 
 pub struct Rule {
     pub scope: For,
+    pub role: Role,
     /// Op names, `prefix*` patterns and the census's `<marks>`.
     pub when: &'static str,
     /// Patterns that rule it out.
     pub unless: &'static str,
+    /// Pipelines, best first. The next is tried if one fails, gets no closer or leads to a dead end.
     /// `$name` stands for a value that the request decides.
-    pub passes: &'static str,
+    pub ways: &'static [&'static str],
 }
 
-const fn rule(scope: For, when: &'static str, passes: &'static str) -> Rule {
-    Rule { scope, when, unless: "", passes }
+const fn take(when: &'static str, ways: &'static [&'static str]) -> Rule {
+    Rule { scope: For::Any, role: Role::Takes, when, unless: "", ways }
 }
 
-use For::{Any, Kernels, Others};
+const fn prepare(when: &'static str, ways: &'static [&'static str]) -> Rule {
+    Rule { role: Role::Prepares, ..take(when, ways) }
+}
+
+impl Rule {
+    const fn only(self, scope: For) -> Self {
+        Self { scope, ..self }
+    }
+
+    const fn unless(self, unless: &'static str) -> Self {
+        Self { unless, ..self }
+    }
+}
+
+macro_rules! bufferize {
+    ($($option:literal)*) => {
+        concat!(
+            "one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops",
+            $(" ", $option,)*
+            "}"
+        )
+    };
+}
+
+const ANY_LAYOUT: &str = bufferize!();
+const PLAIN_LAYOUT: &str = bufferize!("function-boundary-type-conversion=identity-layout-map");
+const COPYING: &str =
+    bufferize!("function-boundary-type-conversion=identity-layout-map" "copy-before-write");
+
+use For::{GivenShapes, Kernels, Others};
 
 /// The first rule that applies runs, and then the search starts again from the top, since a pass
 /// may bring in ops that an earlier rule takes.
+#[rustfmt::skip]
 pub const RULES: &[Rule] = &[
-    rule(Any, "<script>", "transform-interpreter"),
-    rule(Any, "transform.*", "test-transform-dialect-erase-schedule"),
+    prepare("<script>", &["transform-interpreter,test-transform-dialect-erase-schedule"]),
+    take("transform.* pdl.*", &["test-transform-dialect-erase-schedule"]),
+
     // Templates.
-    rule(Kernels, "<tf-in-callee>", "inline"),
-    rule(Kernels, "tf.*", "$broadcast,tf-to-linalg,kernel-fuse"),
-    rule(Kernels, "<integer-division>", "kernel-check-integers"),
-    // Tensors.
-    rule(
-        Any,
-        "tosa.*",
-        "func.func(tosa-optional-decompositions,tosa-infer-shapes,tosa-make-broadcastable,\
-         tosa-to-linalg-named,tosa-to-linalg,tosa-to-arith{include-apply-rescale=true},\
-         tosa-to-scf,tosa-to-tensor),canonicalize",
-    ),
-    rule(Any, "shape.*", "shape-to-shape-lowering,convert-shape-to-std,convert-shape-constraints"),
-    rule(Any, "shape.assuming", "canonicalize"),
-    rule(Any, "<tensor-math>", "convert-elementwise-to-linalg"),
-    rule(Any, "linalg.softmax linalg.pack linalg.unpack vector.scan", "decompose-ops"),
-    rule(Any, "<tensor-in-affine-op>", "lower-affine"),
-    rule(Any, "<sparse>", "sparsifier{enable-runtime-library=false}"),
-    rule(
-        Kernels,
-        "<tensor>",
-        "one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops \
-         function-boundary-type-conversion=identity-layout-map},promote-buffers-to-stack",
-    ),
+    prepare("<tf-in-callee>", &["inline"]).only(Kernels),
+    prepare("tf.*", &[
+        "tf-specialize{shapes=$shapes},tf-broadcast,canonicalize,tf-to-linalg,kernel-fuse",
+    ]).only(GivenShapes),
+    take("tf.*", &["tf-broadcast,tf-to-linalg,kernel-fuse"]).only(Kernels),
+    prepare("<integer-division>", &["kernel-check-integers"]).only(Kernels),
+
+    // TOSA.
+    take("tosa.variable*", &["tosa-to-mlprogram"]),
+    prepare("tosa.*", &[
+        "func.func(tosa-optional-decompositions,tosa-infer-shapes,tosa-make-broadcastable)",
+        "canonicalize,func.func(tosa-optional-decompositions,tosa-infer-shapes)",
+    ]),
+    take("tosa.cond_if tosa.while_loop tosa.scatter", &["func.func(tosa-to-scf)"]),
+    take("tosa.conv* tosa.depthwise_conv2d tosa.matmul tosa.max_pool2d tosa.avg_pool2d tosa.transpose", &[
+        "func.func(tosa-to-linalg-named)",
+    ]),
+    take("<tosa-arithmetic>", &[
+        "func.func(tosa-to-linalg)",
+        "canonicalize,func.func(tosa-to-linalg)",
+        "func.func(tosa-convert-integer-type-to-signless,tosa-to-linalg)",
+    ]),
+    take("tosa.const tosa.apply_scale", &["func.func(tosa-to-arith{include-apply-rescale=true})"]),
+    take("tosa.reshape tosa.slice tosa.pad tosa.concat", &["func.func(tosa-to-tensor)"]),
+    take("tosa.*", &["canonicalize"]),
+
+    // Other ops on whole tensors.
+    take("quant.qcast quant.dcast", &["func.func(lower-quant-ops)"]),
+    take("<quantized>", &["strip-func-quant-types,canonicalize"]),
+    take("shape.*", &["shape-to-shape-lowering,convert-shape-to-std,convert-shape-constraints"]),
+    take("shape.*", &["canonicalize"]),
+    take("<tensor-math>", &["convert-elementwise-to-linalg"]),
+    take("linalg.softmax linalg.pack linalg.unpack linalg.winograd_* vector.scan", &[
+        "decompose-ops",
+    ]),
+    prepare("<tensor-in-affine-op>", &["lower-affine"]),
+    prepare("<tensor-in-vector-mask>", &["func.func(lower-vector-mask)"]),
+    take("<sparse> sparse_tensor.*", &[
+        "sparsifier{enable-runtime-library=false}",
+        "sparsifier",
+        SPARSE_LOOPS,
+    ]),
+
+    // Tensors to buffers.
+    take("<tensor>", &[concat!(
+        bufferize!("function-boundary-type-conversion=identity-layout-map"),
+        ",promote-buffers-to-stack"
+    )]).only(Kernels),
     // Vector reads and writes need a stride of one, which only the identity layout promises.
-    rule(
-        Others,
-        "<tensor-in-vector-op>",
-        "one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops \
-         function-boundary-type-conversion=identity-layout-map}",
-    ),
-    rule(
-        Others,
-        "<tensor>",
-        "one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops}",
-    ),
-    rule(Any, "bufferization.*", "convert-bufferization-to-memref"),
+    take("<tensor-in-vector-op>", &[PLAIN_LAYOUT, ANY_LAYOUT, COPYING]).only(Others),
+    take("<tensor>", &[ANY_LAYOUT, PLAIN_LAYOUT, COPYING]).only(Others),
+    take("bufferization.dealloc", &["bufferization-lower-deallocations"]),
+    take("bufferization.*", &["convert-bufferization-to-memref", "canonicalize"]),
+
     // Buffers and loops.
-    rule(Any, "<unstrided-memref>", "normalize-memrefs"),
-    rule(Kernels, "linalg.generic", "kernel-tile{tile-size=$tile},canonicalize"),
-    rule(Kernels, "<library-math>", "kernel-inline-math"),
-    rule(Kernels, "<independent-loop>", "kernel-vectorize{vector-bits=$bits unroll=$unroll}"),
-    rule(Kernels, "scf.parallel", "kernel-threads,canonicalize,cse"),
-    rule(Any, "linalg.*", "convert-linalg-to-loops"),
-    rule(Any, "vector.mask", "lower-vector-mask"),
-    rule(Any, "vector.multi_reduction", "lower-vector-multi-reduction"),
-    rule(Any, "vector.transfer_* vector.print", "convert-vector-to-scf"),
-    rule(Any, "memref.realloc", "expand-realloc"),
-    rule(Any, "memref.expand_shape", "fold-memref-alias-ops"),
-    rule(
-        Any,
-        "memref.subview memref.expand_shape memref.collapse_shape",
-        "expand-strided-metadata",
-    ),
-    rule(Any, "affine.delinearize_index affine.linearize_index", "affine-expand-index-ops"),
-    rule(Any, "affine.*", "lower-affine"),
-    rule(Any, "math.ipowi math.fpowi", "convert-math-to-funcs"),
+    prepare("<unstrided-memref>", &["normalize-memrefs"]),
+    take("linalg.generic", &["kernel-tile{tile-size=$tile},canonicalize"]).only(Kernels),
+    take("<library-math>", &["kernel-inline-math"]).only(Kernels),
+    take("<independent-loop>", &["kernel-vectorize{vector-bits=$bits unroll=$unroll}"]).only(Kernels),
+    take("scf.parallel", &["kernel-threads,canonicalize,cse"]).only(Kernels),
+    take("linalg.*", &["convert-linalg-to-loops"]),
+    take("vector.mask", &["lower-vector-mask"]),
+    take("vector.multi_reduction", &[
+        "lower-vector-multi-reduction",
+        "lower-vector-multi-reduction{lowering-strategy=inner-reduction}",
+    ]),
+    take("vector.transfer_* vector.print", &[
+        "convert-vector-to-scf",
+        "convert-vector-to-scf{full-unroll=true}",
+        "convert-vector-to-scf{target-rank=0}",
+    ]),
+    take("memref.realloc", &["expand-realloc"]),
+    take("memref.reshape", &["memref-expand"]),
+    prepare("memref.expand_shape", &["fold-memref-alias-ops"]),
+    take("memref.subview memref.expand_shape memref.collapse_shape", &["expand-strided-metadata"]),
+    take("affine.delinearize_index affine.linearize_index", &["affine-expand-index-ops"]),
+    take("affine.*", &["lower-affine"]),
+    take("async.func async.call", &["async-func-to-async-runtime"]),
+    take("async.execute async.await* async.create_group async.add_to_group", &[
+        "async-to-async-runtime,async-runtime-ref-counting,async-runtime-ref-counting-opt",
+        "async-to-async-runtime",
+    ]),
+    take("math.ipowi math.fpowi", &["convert-math-to-funcs"]),
+    take("<small-float-arithmetic>", &["convert-math-to-apfloat,convert-arith-to-apfloat"]),
     // Its body must stay one block until it is gone.
-    rule(Any, "memref.alloca_scope", "finalize-memref-to-llvm"),
-    rule(Any, "scf.*", "convert-scf-to-cf"),
+    take("memref.alloca_scope", &["finalize-memref-to-llvm"]),
+    take("scf.*", &["convert-scf-to-cf"]),
+    take("async.*", &["convert-async-to-llvm"]),
+
     // The LLVM dialect.
-    rule(Any, "complex.*", "convert-complex-to-standard"),
-    rule(Any, "math.clampf", "math-expand-ops{ops=clampf}"),
-    rule(Any, "arith.ceildiv* arith.floordivsi arith.scaling_*", "arith-expand"),
+    take("spirv.*", &["convert-spirv-to-llvm"]),
+    take("complex.*", &["convert-complex-to-standard"]),
+    take("math.clampf", &["math-expand-ops{ops=clampf}"]),
+    take("arith.ceildiv* arith.floordivsi arith.scaling_*", &["arith-expand"]),
     // `convert-math-to-llvm` would make it exp(x) - 1. This pass fails on any op that libm lacks.
-    Rule {
-        unless: "math.copysign math.absi math.ct* math.is* math.sincos math.rsqrt",
-        ..rule(Any, "math.expm1", "convert-math-to-libm")
-    },
-    rule(Any, "vector.*", "convert-vector-to-llvm"),
-    Rule {
-        unless: "math.erf* math.cbrt math.asinh math.acosh math.atanh math.log1p",
-        ..rule(Any, "math.*", "convert-math-to-llvm")
-    },
-    rule(Any, "math.*", "convert-math-to-llvm{approximate-log1p=false},convert-math-to-libm"),
-    rule(Any, "complex.*", "convert-complex-to-llvm"),
-    rule(Kernels, "memref.*", "finalize-memref-to-llvm{use-generic-functions}"),
-    rule(Others, "memref.*", "finalize-memref-to-llvm"),
-    rule(Any, "index.*", "convert-index-to-llvm"),
-    rule(Any, "arith.*", "convert-arith-to-llvm"),
-    rule(Any, "func.*", "convert-func-to-llvm"),
-    rule(Kernels, "cf.assert", "kernel-return-errors"),
-    rule(Any, "cf.*", "convert-cf-to-llvm"),
-    rule(Any, "ub.*", "convert-ub-to-llvm"),
-    rule(Any, "builtin.unrealized_conversion_cast", "reconcile-unrealized-casts"),
+    take("math.expm1", &["convert-math-to-libm"])
+        .unless("math.copysign math.absi math.ct* math.is* math.sincos math.rsqrt"),
+    take("x86vector.* amx.* arm_sve.* arm_neon.*", &[
+        "convert-vector-to-llvm{enable-x86vector enable-amx enable-arm-sve enable-arm-neon}",
+    ]),
+    take("vector.*", &["convert-vector-to-llvm"]),
+    take("math.*", &["convert-math-to-llvm"])
+        .unless("math.erf* math.cbrt math.asinh math.acosh math.atanh math.log1p"),
+    take("math.*", &[
+        "convert-math-to-llvm{approximate-log1p=false},convert-math-to-libm",
+        "convert-math-to-llvm,convert-math-to-libm",
+    ]),
+    take("complex.*", &["convert-complex-to-llvm", "convert-complex-to-libm"]),
+    take("memref.*", &["finalize-memref-to-llvm{use-generic-functions}"]).only(Kernels),
+    take("memref.*", &["finalize-memref-to-llvm"]).only(Others),
+    take("index.*", &["convert-index-to-llvm"]),
+    take("arith.*", &["convert-arith-to-llvm"]),
+    take("func.*", &["convert-func-to-llvm"]),
+    take("cf.assert", &["kernel-return-errors"]).only(Kernels),
+    take("cf.*", &["convert-cf-to-llvm"]),
+    take("ub.*", &["convert-ub-to-llvm"]),
+    take("omp.*", &["convert-openmp-to-llvm"]),
+    take("ptr.* mpi.*", &["convert-to-llvm"]),
+    take("builtin.unrealized_conversion_cast", &["reconcile-unrealized-casts"]),
 ];
+
+/// The first half of `sparsifier`, which leaves the rest to the other rules.
+const SPARSE_LOOPS: &str = "linalg-generalize-named-ops,sparsification-and-bufferization,\
+                            sparse-storage-specifier-to-llvm,canonicalize";
+
+/// Tried before the rules, if those alone lead nowhere. They fold away what no pass would take.
+pub const OPENINGS: &[&str] =
+    &["canonicalize", "inline,symbol-dce", "cse,resolve-shaped-type-result-dims,canonicalize"];
 
 /// All that can be done for IR with ops that we do not know.
 pub const CLEAN_UP: &str = "canonicalize,cse";

@@ -6,6 +6,7 @@ use melior::{
     ir::{
         BlockLike, BlockRef, Identifier, OperationRef, RegionLike,
         attribute::{FlatSymbolRefAttribute, StringAttribute, TypeAttribute},
+        block::BlockArgument,
         operation::{OperationLike, OperationMutLike, OperationRefMut, OperationResult},
         r#type::FunctionType,
     },
@@ -26,13 +27,21 @@ impl Hash for Op {
 }
 
 impl Op {
-    pub(super) fn from_raw(raw: sys::MlirOperation) -> Self {
+    pub(crate) fn from_raw(raw: sys::MlirOperation) -> Self {
         // SAFETY: every caller has the handle from MLIR, for a live op.
         Self(unsafe { OperationRef::from_raw(raw) })
     }
 
     pub fn of_module(module: &Module) -> Self {
         Self::from_raw(module.as_operation().to_raw())
+    }
+
+    /// A module of its own, from a `builtin.module`.
+    pub fn copy_module(self) -> Module {
+        // SAFETY: the op is live, and we own its copy.
+        unsafe {
+            Module::from_raw(sys::mlirModuleFromOperation(sys::mlirOperationClone(self.raw())))
+        }
     }
 
     pub fn raw(self) -> sys::MlirOperation {
@@ -217,6 +226,13 @@ impl Block {
         (0..self.0.argument_count()).flat_map(|at| self.0.argument(at)).map(Value::from).collect()
     }
 
+    pub fn set_argument_locations(self, location: Location) {
+        for argument in self.arguments() {
+            // SAFETY: the value is an argument of a live block.
+            unsafe { sys::mlirBlockArgumentSetLocation(argument.to_raw(), location.to_raw()) }
+        }
+    }
+
     /// The ops before the terminator, and the values that it yields.
     pub fn contents(self) -> (Vec<Op>, Vec<Value>) {
         let mut ops = self.ops();
@@ -246,6 +262,8 @@ pub trait ValueExt: Copy {
     fn key(self) -> ValueKey;
     /// The op whose result this is.
     fn producer(self) -> Option<Op>;
+    /// The op that holds the block whose argument this is.
+    fn argument_of(self) -> Option<Op>;
     fn users(self) -> Vec<Op>;
     fn replace_uses(self, with: Value);
 }
@@ -257,6 +275,12 @@ impl ValueExt for Value {
 
     fn producer(self) -> Option<Op> {
         OperationResult::try_from(self).ok().map(|result| Op(result.owner()))
+    }
+
+    fn argument_of(self) -> Option<Op> {
+        let block = BlockArgument::try_from(self).ok()?.owner().to_raw();
+        // SAFETY: the block of a live argument is live, and is in an op.
+        Some(Op::from_raw(unsafe { sys::mlirBlockGetParentOperation(block) }))
     }
 
     fn users(self) -> Vec<Op> {

@@ -4,7 +4,7 @@ use super::{Type, context};
 use itertools::Itertools;
 use lowerdeck_api::{ElemType, TypeClass};
 use lowerdeck_runtime::Layout;
-use melior::ir::TypeLike;
+use melior::{StringRef, ir::TypeLike};
 use mlir_sys as sys;
 
 /// Sizes, each `None` where it is dynamic.
@@ -55,6 +55,7 @@ pub trait TypeExt: Copy {
     fn bits(self) -> Option<u32>;
     /// Whether this is a tensor with an encoding, as sparse ones are.
     fn has_encoding(self) -> bool;
+    fn dialect_name(self) -> &'static str;
 }
 
 impl TypeExt for Type {
@@ -97,6 +98,16 @@ impl TypeExt for Type {
         // SAFETY: the type is a ranked tensor.
         self.is_ranked_tensor()
             && !unsafe { sys::mlirRankedTensorTypeGetEncoding(self.to_raw()) }.ptr.is_null()
+    }
+
+    fn dialect_name(self) -> &'static str {
+        // SAFETY: a dialect's name is a constant of MLIR's.
+        let name = unsafe {
+            StringRef::from_raw(sys::mlirDialectGetNamespace(sys::mlirTypeGetDialect(
+                self.to_raw(),
+            )))
+        };
+        name.as_str().unwrap_or_default()
     }
 
     fn bits(self) -> Option<u32> {

@@ -3,6 +3,7 @@
 #![allow(unsafe_code)]
 
 mod cpu;
+mod debug_lines;
 mod module;
 
 pub use cpu::{Cpu, initialize};

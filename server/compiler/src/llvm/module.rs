@@ -68,6 +68,14 @@ impl Drop for Machine {
     }
 }
 
+type Link<From, To> = unsafe extern "C" fn(*mut From) -> *mut To;
+
+fn chain<P, T>(of: *mut P, first: Link<P, T>, next: Link<T, T>) -> impl Iterator<Item = *mut T> {
+    let live = |item: *mut T| (!item.is_null()).then_some(item);
+    // SAFETY: each link is followed from a live item of a list that nobody changes.
+    unsafe { successors(live(first(of)), move |&item| live(next(item))) }
+}
+
 /// A module in a context of its own.
 pub struct LlvmModule<'m> {
     raw: LLVMModuleRef,
@@ -113,19 +121,16 @@ impl<'m> LlvmModule<'m> {
     }
 
     pub fn instructions(&self) -> impl Iterator<Item = LLVMValueRef> {
-        type Link<From, To> = unsafe extern "C" fn(*mut From) -> *mut To;
-        fn chain<P, T>(
-            of: *mut P,
-            first: Link<P, T>,
-            next: Link<T, T>,
-        ) -> impl Iterator<Item = *mut T> {
-            let live = |item: *mut T| (!item.is_null()).then_some(item);
-            // SAFETY: each link is followed from a live item of a list that nobody changes.
-            unsafe { successors(live(first(of)), move |&item| live(next(item))) }
-        }
         chain(self.raw, LLVMGetFirstFunction, LLVMGetNextFunction)
             .flat_map(|function| chain(function, LLVMGetFirstBasicBlock, LLVMGetNextBasicBlock))
             .flat_map(|block| chain(block, LLVMGetFirstInstruction, LLVMGetNextInstruction))
+    }
+
+    fn function_names(&self) -> impl Iterator<Item = &[u8]> {
+        chain(self.raw, LLVMGetFirstFunction, LLVMGetNextFunction).map(|function| {
+            // SAFETY: a name ends in a NUL, and lives as long as its function.
+            unsafe { CStr::from_ptr(LLVMGetValueName2(function, &mut 0)) }.to_bytes()
+        })
     }
 
     /// Lets LLVM treat floats as real numbers; with `keep_order`, short of regrouping them.
@@ -187,7 +192,10 @@ impl<'m> LlvmModule<'m> {
 
     pub fn optimize(&mut self) -> Result<(), String> {
         let level = self.machine.level;
-        let passes = c_string(&format!("default<O{level}>"));
+        // No target has instructions for the matrix intrinsics, and the default passes leave them.
+        let has_matrices = self.function_names().any(|name| name.starts_with(b"llvm.matrix."));
+        let first = if has_matrices { "function(lower-matrix-intrinsics)," } else { "" };
+        let passes = c_string(&format!("{first}default<O{level}>"));
         // SAFETY: the options outlive the run, and an error's message is copied before it is freed.
         unsafe {
             let options = LLVMCreatePassBuilderOptions();

@@ -10,7 +10,7 @@ use std::collections::HashSet;
 pub const PASS: Pass = Pass {
     name: "kernel-tile",
     summary: "Cut each elementwise op into tiles that can run side by side, and loop over them",
-    options: &[("tile-size", "32768")],
+    options: &[("tile-size", "32768", "The elements that a thread takes at a time")],
     run,
 };
 

@@ -17,7 +17,10 @@ use std::collections::HashMap;
 pub const PASS: Pass = Pass {
     name: "kernel-vectorize",
     summary: "Do a vector of elements in each turn of a loop, and the last few one by one",
-    options: &[("vector-bits", "256"), ("unroll", "2")],
+    options: &[
+        ("vector-bits", "256", "The width of a vector register"),
+        ("unroll", "2", "The vector registers that one turn of a loop fills"),
+    ],
     run,
 };
 

@@ -47,8 +47,8 @@ pub struct Pass {
     pub name: &'static str,
     /// What the page shows beside the step.
     pub summary: &'static str,
-    /// Each option's name and default.
-    pub options: &'static [(&'static str, &'static str)],
+    /// Each option's name, default and meaning.
+    pub options: &'static [(&'static str, &'static str, &'static str)],
     pub run: fn(Op, &Options) -> Result<(), Failure>,
 }
 
@@ -73,12 +73,12 @@ pub struct Options(HashMap<&'static str, String>);
 impl Options {
     /// Reads `name=value name=value`.
     pub fn parse(pass: &Pass, text: &str) -> Result<Self, String> {
-        let defaults = pass.options.iter().map(|&(name, default)| (name, default.to_owned()));
+        let defaults = pass.options.iter().map(|&(name, default, _)| (name, default.to_owned()));
         let mut values: HashMap<_, _> = defaults.collect();
         for option in text.split_whitespace() {
             let (name, value) = option.split_once('=').unwrap_or((option, ""));
             *values.get_mut(name).ok_or_else(|| {
-                let known = pass.options.iter().map(|(name, _)| format!("`{name}`"));
+                let known = pass.options.iter().map(|(name, ..)| format!("`{name}`"));
                 let known =
                     if pass.options.is_empty() { "none".into() } else { words::list(known, "and") };
                 format!("`{}` has no option `{name}`. It has {known}.", pass.name)

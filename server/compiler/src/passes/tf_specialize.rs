@@ -13,7 +13,7 @@ use melior::ir::TypeLike;
 pub const PASS: Pass = Pass {
     name: "tf-specialize",
     summary: "Fix the shapes of the entry's arguments",
-    options: &[("shapes", "")],
+    options: &[("shapes", "", "The shape of each of the entry's inputs")],
     run,
 };
 

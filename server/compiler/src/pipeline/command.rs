@@ -53,6 +53,15 @@ pub fn read_request(request: &Request) -> Result<Reading, String> {
     Ok(reading)
 }
 
+/// A file's first `RUN:` command, if that runs passes.
+pub fn run_line(source: &str) -> Option<String> {
+    // They head the file, which may be a huge one.
+    let head = source[..source.floor_char_boundary(1 << 16)].replace(['\r', '\u{feff}'], "");
+    let command = RUN_PREFIX.is_match(&head).then(|| first_command(&head, &mut Vec::new()))?;
+    let command = command.split_whitespace().collect::<Vec<_>>().join(" ");
+    (command.contains("opt") && command.contains(" -")).then_some(command)
+}
+
 /// Joins continued lines. Of several `RUN:` commands, keeps the first and those that add to it.
 fn first_command(text: &str, warnings: &mut Vec<Diagnostic>) -> String {
     let clean = |text: &str| {

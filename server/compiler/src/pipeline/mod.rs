@@ -1,11 +1,14 @@
 //! Pipelines as people write them, and the stages that run them.
 
+mod catalog;
 mod command;
 mod registry;
 mod stage;
+mod successors;
 mod syntax;
 
-pub use command::{Reading, read_request};
-pub use registry::{load as load_registry, summary};
-pub use stage::{Stage, resolve};
+pub use catalog::{describe_options, list, own_passes};
+pub use command::{Reading, read_request, run_line};
+pub use registry::{load as load_registry, names, summary};
+pub use stage::{Stage, nearest, resolve, takes_its_options};
 pub use syntax::{Entry, parse};

@@ -1,5 +1,6 @@
 //! Every name that a pipeline may hold.
 
+use super::successors::successor;
 use crate::{bridge, passes, words};
 use std::{collections::BTreeMap, sync::LazyLock};
 
@@ -12,18 +13,6 @@ pub const TEST_LOWER_TO_LLVM_PASSES: &str = "func.func(convert-vector-to-scf,\
     convert-vector-to-llvm{options},func.func(convert-math-to-llvm),expand-strided-metadata,\
     lower-affine,finalize-memref-to-llvm,convert-func-to-llvm,convert-arith-to-llvm,\
     convert-cf-to-llvm,convert-index-to-llvm,convert-ub-to-llvm,reconcile-unrealized-casts";
-
-/// Names from older releases, with `*` for any start, and what does their work today.
-const SUCCESSORS: [(&str, &str); 8] = [
-    ("*-bufferize", "one-shot-bufferize"),
-    ("convert-scf-to-std", "convert-scf-to-cf"),
-    ("convert-loop-to-std", "convert-scf-to-cf"),
-    ("convert-std-to-llvm", "convert-func-to-llvm"),
-    ("convert-memref-to-llvm", "finalize-memref-to-llvm"),
-    ("buffer-deallocation", "buffer-deallocation-pipeline"),
-    ("sparse-compiler", "sparsifier"),
-    ("test-transform-dialect-interpreter", "transform-interpreter"),
-];
 
 static SUMMARIES: LazyLock<BTreeMap<String, String>> = LazyLock::new(|| {
     melior::utility::register_all_passes();
@@ -41,14 +30,22 @@ pub fn summary(name: &str) -> Option<&'static str> {
     SUMMARIES.get(name).map(String::as_str)
 }
 
+pub fn names() -> impl Iterator<Item = &'static str> {
+    SUMMARIES.keys().map(String::as_str)
+}
+
+/// The name that was surely meant, if this one is a slip of the keys.
+pub fn meant(name: &str) -> Option<&'static str> {
+    let name = name.get(..100).unwrap_or(name).to_lowercase().replace('_', "-");
+    let distances = names().map(|known| (strsim::damerau_levenshtein(&name, known), known));
+    distances.min().filter(|&(distance, _)| distance <= (name.len() / 5).clamp(1, 3)).map(|it| it.1)
+}
+
 /// The message for a name that is not here.
 pub fn unknown(name: &str) -> String {
-    let successor = SUCCESSORS.iter().find(|(old, _)| {
-        old.strip_prefix('*').map_or(name == *old, |ending| name.ends_with(ending))
-    });
-    let near = words::did_you_mean(name, SUMMARIES.keys().map(String::as_str));
-    let advice = match successor {
-        Some((_, new)) => format!(" `{new}` has taken its place."),
+    let near = words::did_you_mean(name, names());
+    let advice = match successor(name) {
+        Some(new) => format!(" `{new}` has taken its place."),
         None if name.starts_with("test-") => {
             format!(" `mlir-opt`'s test passes are not part of MLIR's libraries.{near}")
         }

@@ -2,6 +2,7 @@
 
 use super::{
     Entry, registry,
+    successors::successor,
     syntax::{self, MODULE},
 };
 use crate::{
@@ -11,7 +12,7 @@ use crate::{
     words,
 };
 use itertools::Itertools;
-use lowerdeck_api::{Diagnostic, Fix, Trace};
+use lowerdeck_api::{Diagnostic, Trace};
 
 /// The ops that passes are nested under, commonest first.
 const ANCHORS: [&str; 5] = ["func.func", MODULE, "gpu.module", "llvm.func", "gpu.func"];
@@ -28,10 +29,30 @@ pub fn resolve(mut entries: Vec<Entry>) -> Result<Vec<Entry>, Diagnostic> {
             misplaced.get_or_insert(message);
         }
     }
-    let Some(message) = misplaced else { return Ok(entries) };
-    let pipeline = Some(Trace::pipeline_of(&entries.iter().map(Entry::to_string).collect_vec()));
-    let fix = Fix { label: "Move the pass there".into(), pipeline, ..Fix::default() };
-    Err(Diagnostic::error(message).with_fix(fix))
+    misplaced.map_or(Ok(entries), |message| Err(Diagnostic::error(message)))
+}
+
+/// The sound entries that come closest to one that may be misspelled, outdated or misplaced.
+pub fn nearest(entry: &Entry) -> Vec<Entry> {
+    let renamed = |name: &str| Entry { name: name.into(), ..entry.clone() };
+    let mut entries = match successor(&entry.name)
+        .filter(|_| registry::summary(&entry.name).is_none())
+    {
+        Some(passes) if passes.contains([',', '{']) => syntax::parse(passes).unwrap_or_default(),
+        Some(pass) => vec![renamed(pass)],
+        None if registry::summary(&entry.name).is_some() => vec![entry.clone()],
+        None => registry::meant(&entry.name).map(renamed).into_iter().collect(),
+    };
+    for entry in &mut entries {
+        // Such as the `func(...)` of old.
+        entry.path.retain(|anchor| check_anchor(anchor).is_ok());
+        place(entry);
+    }
+    entries
+}
+
+pub fn takes_its_options(entry: &Entry) -> bool {
+    crate::trial::silently(|| Stage::build(entry).is_ok()).unwrap_or(false)
 }
 
 fn check_anchor(anchor: &str) -> Result<(), Diagnostic> {

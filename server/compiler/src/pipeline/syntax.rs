@@ -16,6 +16,13 @@ pub struct Entry {
     pub implicit: bool,
 }
 
+impl Entry {
+    /// As a flag with no options.
+    pub fn named(name: &str) -> Self {
+        Self { path: Vec::new(), name: name.into(), options: String::new(), implicit: true }
+    }
+}
+
 impl fmt::Display for Entry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.path.iter().try_for_each(|anchor| write!(f, "{anchor}("))?;

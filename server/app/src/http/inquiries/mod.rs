@@ -1,0 +1,165 @@
+//! Questions about a stored trace, and the list of passes.
+
+mod archive;
+mod text;
+
+use super::{ApiError, App, steps::find};
+use crate::traces::Record;
+use axum::{
+    Extension, Json, Router,
+    extract::{Path, Query, State, rejection::QueryRejection},
+    http::{StatusCode, header},
+    response::IntoResponse,
+    routing::get,
+};
+use lowerdeck_api::{Candidates, Language, Occurrences, PassList, Provenance, StepIndex, StepKind};
+use lowerdeck_compiler::Lineage;
+use moka::sync::Cache;
+use serde::Deserialize;
+use std::sync::Arc;
+use tokio::{sync::OnceCell, task::spawn_blocking};
+
+/// Each is worked out once, however many ask for it at a time.
+struct Answers {
+    passes: OnceCell<PassList>,
+    lineages: Cache<String, Arc<OnceCell<Lineage>>>,
+    candidates: Cache<(String, StepIndex), Arc<OnceCell<Candidates>>>,
+}
+
+/// Under `/api/v1`.
+pub fn routes() -> Router<App> {
+    let answers = Answers { passes: OnceCell::new(), lineages: recent(16), candidates: recent(64) };
+    Router::new()
+        .route("/passes", get(passes))
+        .route("/traces/{id}/find", get(occurrences))
+        .route("/traces/{id}/archive", get(download))
+        .route("/traces/{id}/steps/{n}/provenance", get(provenance))
+        .route("/traces/{id}/steps/{n}/candidates", get(candidates))
+        .layer(Extension(Arc::new(answers)))
+}
+
+fn recent<K, V>(entries: u64) -> Cache<K, V>
+where
+    K: std::hash::Hash + Eq + Send + Sync + 'static,
+    V: Clone + Send + Sync + 'static,
+{
+    Cache::builder()
+        .max_capacity(entries)
+        .eviction_policy(moka::policy::EvictionPolicy::lru())
+        .build()
+}
+
+fn unanswerable(why: &str) -> ApiError {
+    ApiError::new(StatusCode::UNPROCESSABLE_ENTITY, why)
+}
+
+fn parameters<T>(query: Result<Query<T>, QueryRejection>) -> Result<T, ApiError> {
+    query.map(|Query(it)| it).map_err(|it| ApiError::new(StatusCode::BAD_REQUEST, it.body_text()))
+}
+
+async fn off_the_runtime<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<T, ApiError> {
+    spawn_blocking(work).await.map_err(|it| ApiError::new(StatusCode::INTERNAL_SERVER_ERROR, it))
+}
+
+async fn finished(app: &App, id: &str) -> Result<Arc<Record>, ApiError> {
+    let record = find(app.clone(), id).await?;
+    if record.trace.id.is_empty() {
+        return Err(ApiError::new(StatusCode::CONFLICT, "the trace is not finished yet"));
+    }
+    Ok(record)
+}
+
+/// A trace whose passes can be run again, and one of its steps.
+async fn replayable(app: &App, id: &str, step: &str) -> Result<(Arc<Record>, StepIndex), ApiError> {
+    let record = finished(app, id).await?;
+    let steps = record.trace.steps.len();
+    let step = step.parse().ok().filter(|&step| step < steps).ok_or_else(|| {
+        ApiError::new(
+            StatusCode::NOT_FOUND,
+            format!("the trace has {steps} steps, numbered from 0"),
+        )
+    })?;
+    if record.request.language == Language::Log {
+        return Err(unanswerable("a log's passes ran in another compiler, and cannot be run here"));
+    }
+    Ok((record, step))
+}
+
+async fn passes(
+    State(app): State<App>,
+    Extension(answers): Extension<Arc<Answers>>,
+) -> Result<Json<PassList>, ApiError> {
+    let failed = || ApiError::new(StatusCode::SERVICE_UNAVAILABLE, "no job could list the passes");
+    let list = answers.passes.get_or_try_init(async || app.pool.passes().await?.ok_or_else(failed));
+    Ok(Json(list.await?.clone()))
+}
+
+#[derive(Deserialize)]
+struct AtLine {
+    line: u32,
+}
+
+async fn provenance(
+    State(app): State<App>,
+    Extension(answers): Extension<Arc<Answers>>,
+    Path((id, step)): Path<(String, String)>,
+    query: Result<Query<AtLine>, QueryRejection>,
+) -> Result<Json<Provenance>, ApiError> {
+    let (line, (record, step)) = (parameters(query)?.line, replayable(&app, &id, &step).await?);
+    let lost = || unanswerable("the ops cannot be followed: the lowering could not be done again");
+    let cell = answers.lineages.get_with(id, Arc::default);
+    let follow = async || app.pool.lineage(&record.request, &record.trace).await?.ok_or_else(lost);
+    cell.get_or_try_init(follow).await?;
+    let related = off_the_runtime(move || {
+        let mut provenance = cell.get()?.of(step, line)?;
+        text::name_ops(&mut provenance, &record.trace);
+        Some(provenance)
+    });
+    related.await?.map(Json).ok_or_else(lost)
+}
+
+async fn candidates(
+    State(app): State<App>,
+    Extension(answers): Extension<Arc<Answers>>,
+    Path((id, step)): Path<(String, String)>,
+) -> Result<Json<Candidates>, ApiError> {
+    let (record, step) = replayable(&app, &id, &step).await?;
+    if record.trace.steps[step].kind > StepKind::Mlir {
+        return Err(unanswerable("MLIR's passes run on MLIR, and this step is past it"));
+    }
+    let cell = answers.candidates.get_with((id, step), Arc::default);
+    let found = cell.get_or_try_init(|| app.pool.candidates(&record.request, &record.trace, step));
+    Ok(Json(found.await?.clone()))
+}
+
+#[derive(Deserialize)]
+struct Wanted {
+    text: String,
+    #[serde(default)]
+    word: bool,
+}
+
+async fn occurrences(
+    State(app): State<App>,
+    Path(id): Path<String>,
+    query: Result<Query<Wanted>, QueryRejection>,
+) -> Result<Json<Occurrences>, ApiError> {
+    let (Wanted { text, word }, record) = (parameters(query)?, finished(&app, &id).await?);
+    if text.is_empty() {
+        return Err(ApiError::new(StatusCode::BAD_REQUEST, "`text` is empty"));
+    }
+    off_the_runtime(move || Json(text::occurrences(&record.trace, &text, word))).await
+}
+
+async fn download(
+    State(app): State<App>,
+    Path(id): Path<String>,
+) -> Result<impl IntoResponse, ApiError> {
+    let record = finished(&app, &id).await?;
+    let zip = off_the_runtime(move || archive::zip(&record.request, &record.trace)).await?;
+    let zip = zip.map_err(|error| ApiError::new(StatusCode::INTERNAL_SERVER_ERROR, error))?;
+    let name = (header::CONTENT_DISPOSITION, "attachment; filename=\"lowerdeck-steps.zip\"");
+    Ok(([(header::CONTENT_TYPE, "application/zip"), name], zip))
+}

@@ -1,0 +1,119 @@
+//! "What can run here": tries every pass on one step's IR.
+
+use crate::{
+    auto, bridge,
+    pipeline::{self, Entry},
+    replay::Replay,
+    trial::{Trial, silently},
+    words::regex,
+};
+use itertools::Itertools;
+use lowerdeck_api::{Candidate, PrintOptions, StepIndex, Trace};
+use regex::Regex;
+use serde::{Deserialize, Serialize};
+use similar::{Algorithm, DiffTag};
+use std::{
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
+    rc::Rc,
+    sync::LazyLock,
+    time::{Duration, Instant},
+};
+
+const PREVIEW_LINES: usize = 60;
+const PREVIEW_WIDTH: usize = 240;
+const PRINTING: PrintOptions = PrintOptions { generic: false, locations: false, elide: Some(16) };
+
+/// The progress of [`try_passes`].
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Tried {
+    /// The pass of this number is next. If it hangs, another job can go on from the one after.
+    Next(usize),
+    /// With a hash of the IR that it gives.
+    Changes(Box<Candidate>, u64),
+}
+
+/// Tries the passes from number `from` on.
+pub fn try_passes(
+    replay: &Replay,
+    trace: &Trace,
+    step: StepIndex,
+    from: usize,
+    sink: &mut dyn FnMut(Tried),
+) -> Option<()> {
+    let planner = replay.planner(&Trial::of(replay.root()));
+    let prefix = replay.advance(trace, step)?;
+    let start = Trial::of(replay.root());
+    let before = bridge::print(&start.module, PRINTING);
+    let plan = auto::descend(&start, &planner, Instant::now() + Duration::from_secs(1));
+    let recommended = plan.entries.first();
+    // Other passes load dialects, which give `canonicalize` patterns that it would not have here.
+    let names = ["canonicalize"].into_iter().chain(pipeline::names()).unique();
+    let plain = names.filter(|&name| recommended.is_none_or(|entry| entry.name != name));
+    let plain = plain.flat_map(|name| pipeline::nearest(&Entry::named(name)));
+    for (number, entry) in recommended.cloned().into_iter().chain(plain).enumerate().skip(from) {
+        sink(Tried::Next(number));
+        let Some(after) = start.after(&entry).filter(|it| !Rc::ptr_eq(it, &start)) else {
+            continue;
+        };
+        let text = silently(|| bridge::print(&after.module, PRINTING));
+        let Some(text) = text.filter(|text| *text != before) else { continue };
+        let candidate = Candidate {
+            pass: entry.to_string(),
+            summary: pipeline::summary(&entry.name).unwrap_or_default().into(),
+            pipeline: Trace::pipeline_of(&[&prefix[..], &[entry.to_string()]].concat()),
+            recommended: Some(&entry) == recommended,
+            ops: after.census.total,
+            removes: only_in(&start, &after),
+            introduces: only_in(&after, &start),
+            preview: preview(&before, &text),
+            name: entry.name,
+        };
+        let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(text);
+        sink(Tried::Changes(Box::new(candidate), hash));
+    }
+    Some(())
+}
+
+fn only_in(one: &Trial, other: &Trial) -> Vec<String> {
+    let ops = one.census.ops().map(|(name, _)| name);
+    ops.filter(|name| other.census.tally(name).is_none()).map(String::from).collect()
+}
+
+/// The start of a unified diff in which a renumbered value is no change.
+fn preview(before: &str, after: &str) -> String {
+    static NAME: LazyLock<Regex> = LazyLock::new(|| regex(r"[%^][0-9A-Za-z_$.-]+"));
+    let [old, new] = [before, after].map(|text| text.lines().collect_vec());
+    let masked = |lines: &[&str]| {
+        lines.iter().map(|line| NAME.replace_all(line.trim_start(), "%").into_owned()).collect_vec()
+    };
+    let deadline = Some(Instant::now() + Duration::from_millis(50));
+    let changes = |old: &[String], new: &[String]| {
+        let all = similar::capture_diff_slices_deadline(Algorithm::Myers, old, new, deadline);
+        similar::group_diff_ops(all, 2)
+    };
+    let mut hunks = changes(&masked(&old), &masked(&new));
+    if hunks.is_empty() {
+        // The pass changed only which values are used.
+        let whole = |lines: &[&str]| lines.iter().map(ToString::to_string).collect_vec();
+        hunks = changes(&whole(&old), &whole(&new));
+    }
+    let marked = |mark: char, line: &str| {
+        format!("{mark}{}\n", &line[..line.floor_char_boundary(PREVIEW_WIDTH)])
+    };
+    let lines = hunks.iter().flat_map(|hunk| {
+        let head = format!(
+            "@@ -{} +{} @@\n",
+            hunk[0].old_range().start + 1,
+            hunk[0].new_range().start + 1
+        );
+        let body = hunk.iter().flat_map(|change| {
+            let (tag, from, to) = change.as_tag_tuple();
+            let (from, mark) = if tag == DiffTag::Equal { (0..0, ' ') } else { (from, '+') };
+            // Both sides of a long change get a share of the preview.
+            let removed = old[from].iter().take(PREVIEW_LINES / 3).map(|line| marked('-', line));
+            removed.chain(new[to].iter().map(move |line| marked(mark, line)))
+        });
+        [head].into_iter().chain(body)
+    });
+    lines.take(PREVIEW_LINES).collect()
+}

@@ -1,0 +1,102 @@
+//! Explains why a given pipeline does not get to a run, and finds one that does.
+
+mod candidates;
+mod casts;
+mod edit;
+pub mod leftovers;
+mod repair;
+mod symbols;
+
+pub use candidates::{Tried, try_passes};
+
+use crate::{
+    auto,
+    pipeline::{Entry, read_request, resolve, run_line},
+    replay::Replay,
+    trial::Trial,
+    words,
+};
+use itertools::Itertools;
+use lowerdeck_api::{Fix, Position, Request, Trace};
+use serde::{Deserialize, Serialize};
+use std::{
+    rc::Rc,
+    time::{Duration, Instant},
+};
+
+/// A person is waiting for the error that the advice goes with.
+const PATIENCE: Duration = Duration::from_secs(3);
+
+/// A way out of a request's first error, which has been seen to work.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Advice {
+    /// To follow the error's own message.
+    pub sentence: String,
+    pub fix: Fix,
+    /// For an error that has no place of its own.
+    pub position: Option<Position>,
+}
+
+/// `wants_run` is false if it is enough that no pass fails.
+pub fn advise(request: &Request, wants_run: bool) -> Option<Advice> {
+    let deadline = Instant::now() + PATIENCE;
+    let replay = Replay::open(request)?;
+    let mended = match replay.reading.entries.clone() {
+        Some(entries) => mend_pipeline(&replay, request, entries, wants_run, deadline),
+        None => own_pipeline(&replay, request, deadline),
+    };
+    mended.or_else(|| symbols::rename(request).filter(|_| wants_run))
+}
+
+/// Where `auto` does not get through, the file's own `RUN:` line may.
+fn own_pipeline(replay: &Replay, request: &Request, deadline: Instant) -> Option<Advice> {
+    let pipeline = Some(run_line(request.source.as_deref()?)?);
+    let start = Trial::of(replay.root());
+    let entries =
+        read_request(&Request { pipeline: pipeline.clone(), ..request.clone() }).ok()?.entries?;
+    let end =
+        resolve(entries).ok()?.iter().try_fold(Rc::clone(&start), |state, it| state.after(it))?;
+    let is_better = end.is_lowered()
+        && !auto::search(&start, &replay.planner(&start), deadline, &mut |_| ()).lowers;
+    is_better.then(|| Advice {
+        sentence: "Tried: the file's own `RUN:` line; with it the module reaches LLVM IR.".into(),
+        fix: Fix { label: "Use the RUN line".into(), pipeline, ..Fix::default() },
+        position: None,
+    })
+}
+
+fn mend_pipeline(
+    replay: &Replay,
+    request: &Request,
+    entries: Vec<Entry>,
+    wants_run: bool,
+    deadline: Instant,
+) -> Option<Advice> {
+    let repair = repair::repair(replay, entries, wants_run, deadline)?;
+    let mut pipeline =
+        Trace::pipeline_of(&repair.entries.iter().map(ToString::to_string).collect_vec());
+    // The old text's flags said more than its passes.
+    let read = &replay.reading;
+    if let Some(entry) = &read.entry {
+        let words = ["mlir-opt", &format!("--pass-pipeline={pipeline}")].map(String::from);
+        let command = |words: &[String]| shlex::try_join(words.iter().map(String::as_str)).ok();
+        let runner = ["mlir-runner", "-e", entry].map(String::from);
+        pipeline = format!("{} | {}", command(&words)?, command(&runner)?);
+    }
+    let label = match &repair.edits[..] {
+        [] => return None,
+        [edit] => edit.label(),
+        edits => format!("Make these {} changes", edits.len()),
+    };
+    let fix = Fix {
+        label,
+        pipeline: Some(pipeline),
+        allow_unregistered: (read.request.allow_unregistered != request.allow_unregistered)
+            .then_some(true),
+        part: read.request.part.filter(|_| request.part.is_none()),
+        ..Fix::default()
+    };
+    let edits = words::list(repair.edits.iter().map(edit::Edit::clause), "and");
+    let result = if repair.lowers { "the module reaches LLVM IR" } else { "every pass runs" };
+    Some(Advice { sentence: format!("Tried: {edits}; then {result}."), fix, position: None })
+}

@@ -1,0 +1,256 @@
+//! Searches for a few small edits that make a given pipeline work.
+//!
+//! What `auto` would do from the place where the pipeline goes wrong suggests the edits, and how
+//! many passes it would still need after an edit says how good that edit is.
+
+use super::edit::{Edit, Proposal};
+use crate::{
+    auto::{self, Planner},
+    pipeline::{self, Entry},
+    replay::Replay,
+    trial::Trial,
+};
+use itertools::Itertools;
+use std::{rc::Rc, time::Instant};
+
+const MAX_ROUNDS: usize = 8;
+/// How many of `auto`'s next passes are each tried alone.
+const SUGGESTIONS: usize = 4;
+
+pub struct Repair {
+    pub entries: Vec<Entry>,
+    pub edits: Vec<Edit>,
+    pub lowers: bool,
+}
+
+/// How far a pipeline is from working. Less is better.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Distance {
+    /// `auto` finishes it with this many passes.
+    Short(usize),
+    /// It runs, and leaves this many kinds of op that `auto` cannot take from there.
+    Stuck(usize),
+    /// A pass fails, with this many after it.
+    Fails(usize),
+}
+
+const THERE: Distance = Distance::Short(0);
+
+struct Attempt {
+    entries: Vec<Entry>,
+    /// The module before each entry that was reached, and after the last if none failed.
+    states: Vec<Rc<Trial>>,
+    distance: Distance,
+}
+
+struct Mender {
+    planner: Planner,
+    /// What `auto` would run on the source.
+    usual: Vec<Entry>,
+    must_lower: bool,
+    deadline: Instant,
+}
+
+pub fn repair(
+    replay: &Replay,
+    entries: Vec<Entry>,
+    wants_run: bool,
+    deadline: Instant,
+) -> Option<Repair> {
+    let start = Trial::of(replay.root());
+    let (entries, mut edits) = respell(entries);
+    let planner = replay.planner(&start);
+    let usual = auto::descend(&start, &planner, deadline).entries;
+    let mut mender = Mender { planner, usual, must_lower: wants_run, deadline };
+    let nothing = Attempt { entries: Vec::new(), states: vec![start], distance: THERE };
+    let mut current = mender.attempt(entries, &nothing);
+    // With no fault in the passes, the error was in translating their result.
+    if edits.is_empty() && current.distance == THERE && !wants_run {
+        mender.must_lower = true;
+        current = mender.attempt(current.entries.clone(), &current);
+    }
+    for _ in 0..MAX_ROUNDS {
+        let Some((edit, better)) = mender.improve(&current) else { break };
+        edits.push(edit);
+        current = better;
+    }
+    if current.distance != THERE {
+        let Proposal { edit, entries } = mender.hand_over(&current)?;
+        edits.push(edit);
+        current = mender.attempt(entries, &current);
+    }
+    let lowers = mender.must_lower;
+    (current.distance == THERE).then_some(Repair { entries: current.entries, edits, lowers })
+}
+
+/// Gives each pass today's name and the level that it runs at.
+fn respell(entries: Vec<Entry>) -> (Vec<Entry>, Vec<Edit>) {
+    let (mut all, mut edits) = (Vec::<Entry>::new(), Vec::new());
+    for old in entries {
+        if let Ok(sound) = pipeline::resolve(vec![old.clone()]) {
+            all.extend(sound);
+            continue;
+        }
+        let mut new = pipeline::nearest(&old);
+        // Several old passes may have one successor.
+        new.retain(|pass| pass.name == old.name || all.last() != Some(pass));
+        all.extend(new.iter().cloned());
+        edits.push(Edit::Replace { old: vec![old], new });
+    }
+    (all, edits)
+}
+
+impl Attempt {
+    /// The passes that changed the IR and are no mere lowering: the person chose them for a reason.
+    fn purposeful(&self) -> impl Iterator<Item = &str> {
+        let effects = self.entries.iter().zip(self.states.iter().tuple_windows());
+        let changed = effects.filter(|(_, (before, after))| !Rc::ptr_eq(before, after));
+        changed.map(|(entry, _)| &*entry.name).filter(|name| auto::rank(name).is_none())
+    }
+
+    /// A pipeline for OpenMP is not mended by lowering its loops before they get there.
+    fn keeps_the_point_of(&self, other: &Self) -> bool {
+        let chosen = |name: &&str| !matches!(*name, "canonicalize" | "cse");
+        other.purposeful().filter(chosen).all(|name| self.purposeful().contains(name))
+    }
+}
+
+impl Mender {
+    /// Reuses what the pipeline has in common with `known`.
+    fn attempt(&self, entries: Vec<Entry>, known: &Attempt) -> Attempt {
+        let shared = entries.iter().zip(&known.entries).take_while(|(a, b)| a == b).count();
+        let mut states = known.states.iter().take(shared + 1).cloned().collect_vec();
+        while let Some(entry) = entries.get(states.len() - 1) {
+            let Some(next) = states[states.len() - 1].after(entry) else {
+                let distance = Distance::Fails(entries.len() - states.len());
+                return Attempt { entries, states, distance };
+            };
+            states.push(next);
+        }
+        let distance = if self.must_lower { self.distance(&states[entries.len()]) } else { THERE };
+        Attempt { entries, states, distance }
+    }
+
+    fn distance(&self, end: &Rc<Trial>) -> Distance {
+        if end.is_lowered() {
+            return THERE;
+        }
+        let plan = auto::descend(end, &self.planner, self.deadline);
+        match plan.lowers {
+            true => Distance::Short(plan.entries.len()),
+            false => Distance::Stuck(plan.end.census.leftovers().count()),
+        }
+    }
+
+    /// The best single edit, if it is worth more than the pass that it may add.
+    fn improve(&self, current: &Attempt) -> Option<(Edit, Attempt)> {
+        let mut bar = match current.distance {
+            THERE => return None,
+            Distance::Short(passes) => Distance::Short((passes - 1).max(1)),
+            other => other,
+        };
+        let mut best = None;
+        // Half of the time is kept for handing over to `auto`.
+        let deadline = Instant::now() + self.deadline.saturating_duration_since(Instant::now()) / 2;
+        for Proposal { edit, entries } in self.proposals(current) {
+            if bar == THERE || Instant::now() > deadline {
+                break;
+            }
+            // To leave a pass out is no answer while another edit gets past it.
+            let removes = entries.len() < current.entries.len();
+            if removes && best.is_some() {
+                continue;
+            }
+            let attempt = self.attempt(entries, current);
+            if attempt.distance < bar && attempt.keeps_the_point_of(current) {
+                bar = attempt.distance;
+                best = Some((edit, attempt));
+            }
+        }
+        best
+    }
+
+    /// Likeliest first.
+    fn proposals(&self, current: &Attempt) -> Vec<Proposal> {
+        let (entries, reached) = (&current.entries[..], current.states.len() - 1);
+        let failed = entries.get(reached);
+        let plan = auto::descend(&current.states[reached], &self.planner, self.deadline).entries;
+        let mut all = failed.map_or_else(Vec::new, |_| other_options(entries, reached));
+        let is_failed = |pass: &Entry| failed.is_some_and(|failed| same_pass(failed, pass));
+        // Of what `auto` runs before the pass that failed, the last is the likeliest to be for it.
+        let ready_at = plan.iter().position(is_failed);
+        let suggested = match ready_at {
+            Some(at) => plan[..=at].iter().rev().collect_vec(),
+            None => plan.iter().collect(),
+        };
+        // It may be too late here for a pass that the pipeline lacks, or has with other options.
+        let lacking = self.usual.iter().filter(|&pass| {
+            !entries.iter().any(|it| same_pass(it, pass) && it.options == pass.options)
+        });
+        let suggested =
+            suggested.into_iter().take(SUGGESTIONS).interleave(lacking.take(SUGGESTIONS));
+        let as_usual =
+            |pass| self.usual.iter().find(|usual| same_pass(usual, pass)).unwrap_or(pass);
+        for pass in suggested.map(as_usual).unique_by(|pass| &pass.name) {
+            all.extend(ways_to_run(pass, entries, reached));
+        }
+        if failed.is_some() {
+            all.extend(
+                ready_at
+                    .filter(|&at| at > 1)
+                    .map(|at| Proposal::add(entries, reached, &plan[..at])),
+            );
+            all.extend(
+                (reached + 1..entries.len()).map(|to| Proposal::shift(entries, reached, to)),
+            );
+            all.push(Proposal::replace(entries, reached..reached + 1, &[]));
+        }
+        all
+    }
+
+    /// Keeps as much of the pipeline as `auto` can go on from.
+    fn hand_over(&self, current: &Attempt) -> Option<Proposal> {
+        let entries = &current.entries;
+        current.states.iter().enumerate().rev().find_map(|(kept, state)| {
+            let plan = auto::search(state, &self.planner, self.deadline, &mut |_| ());
+            plan.lowers.then(|| match kept == entries.len() {
+                true => Proposal::add(entries, kept, &plan.entries),
+                false => Proposal::replace(entries, kept..entries.len(), &plan.entries),
+            })
+        })
+    }
+}
+
+fn same_pass(one: &Entry, other: &Entry) -> bool {
+    one.name == other.name
+}
+
+/// The entry without each of its options in turn, and without them all, if it does not take them.
+fn other_options(entries: &[Entry], at: usize) -> Vec<Proposal> {
+    if pipeline::takes_its_options(&entries[at]) {
+        return Vec::new();
+    }
+    let options = entries[at].options.split_whitespace().collect_vec();
+    let without = |dropped: &&str| options.iter().filter(|option| *option != dropped).join(" ");
+    let fewer = options.iter().map(without).chain([String::new()]).unique();
+    let entry = |options| Entry { options, ..entries[at].clone() };
+    fewer.map(|options| Proposal::replace(entries, at..at + 1, &[entry(options)])).collect()
+}
+
+/// The edits that have `pass` run by the time that the pipeline gets to `reached`.
+fn ways_to_run(pass: &Entry, entries: &[Entry], reached: usize) -> Vec<Proposal> {
+    let mut all = Vec::new();
+    for at in entries.iter().positions(|entry| same_pass(entry, pass)) {
+        if entries[at].options != pass.options && !pass.options.is_empty() {
+            all.push(Proposal::replace(entries, at..at + 1, std::slice::from_ref(pass)));
+        }
+        let places = if at > reached { reached..reached + 1 } else { at + 1..reached };
+        all.extend(places.map(|to| Proposal::shift(entries, at, to)));
+    }
+    let rank = auto::rank(&pass.name);
+    let is_lower = |entry: &Entry| rank.is_some() && auto::rank(&entry.name) > rank;
+    let usual = entries[..reached].iter().position(is_lower);
+    let places = usual.into_iter().chain((0..=reached).rev()).unique();
+    all.extend(places.map(|at| Proposal::add(entries, at, std::slice::from_ref(pass))));
+    all
+}

@@ -1,0 +1,96 @@
+//! Picks the next rule for a module.
+
+use super::rules::{For, RULES, Role};
+use crate::{
+    census::Census,
+    kernels, passes,
+    pipeline::{self, Entry},
+};
+use itertools::Itertools;
+use lowerdeck_api::Request;
+use std::rc::Rc;
+
+/// Two rules that undo each other stop here.
+const MAX_USES: usize = 8;
+
+#[derive(Clone)]
+pub struct Planner {
+    scope: For,
+    /// What each `$name` in the rules stands for.
+    values: Rc<[(&'static str, String)]>,
+    uses: Vec<Uses>,
+    running: Option<usize>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Uses {
+    times: usize,
+    /// The fewest matching ops seen since the rule last ran. Only new ones are worth another try.
+    left: usize,
+}
+
+/// The shapes that a template is to be compiled for, if the request asks for that and has them.
+pub fn specialized_shapes(request: &Request) -> Option<String> {
+    let inputs = &request.run.as_ref().filter(|_| request.specialize)?.inputs;
+    let shapes = inputs.iter().map(|input| input.given_shape()).collect::<Option<Vec<_>>>()?;
+    (!shapes.is_empty()).then(|| passes::shapes_option(&shapes))
+}
+
+impl Planner {
+    /// `census` is that of the source.
+    pub fn new(request: &Request, census: &Census, vector_bits: u32) -> Self {
+        let defaults = kernels::default_tiling(census.ops().map(|(name, _)| name));
+        let product = |given: &Option<Vec<u64>>, default: &Vec<u64>| {
+            let given = given.as_ref().filter(|list| !list.is_empty());
+            given.unwrap_or(default).iter().product::<u64>().to_string()
+        };
+        let shapes = specialized_shapes(request);
+        let values = [
+            ("$tile", product(&request.tile_size, &defaults.tile_size)),
+            ("$unroll", product(&request.unroll_factors, &defaults.unroll_factors)),
+            ("$bits", vector_bits.to_string()),
+        ];
+        let scope = if census.has("tf.*") { For::Kernels } else { For::Others };
+        let values = values.into_iter().chain(shapes.map(|shapes| ("$shapes", shapes))).collect();
+        Self { scope, values, uses: vec![Uses::default(); RULES.len()], running: None }
+    }
+
+    pub fn specializes(&self) -> bool {
+        self.scope == For::Kernels && self.values.iter().any(|(name, _)| *name == "$shapes")
+    }
+
+    /// The ways of the next rule for the module that `census` describes, if any would help.
+    pub fn next(&mut self, census: &Census) -> Option<Vec<Vec<Entry>>> {
+        let (mut chosen, specializes) = (None, self.specializes());
+        for (index, (rule, uses)) in RULES.iter().zip(&mut self.uses).enumerate() {
+            let count = census.count(rule.when);
+            uses.left = if self.running == Some(index) { count } else { uses.left.min(count) };
+            let in_scope = [For::Any, self.scope].contains(&rule.scope)
+                || (rule.scope == For::GivenShapes && specializes);
+            let most = if rule.role == Role::Prepares { 2 } else { MAX_USES };
+            if chosen.is_none()
+                && in_scope
+                && count > uses.left
+                && uses.times < most
+                && !census.has(rule.unless)
+            {
+                uses.times += 1;
+                chosen = Some(index);
+            }
+        }
+        self.running = chosen;
+        Some(RULES[chosen?].ways.iter().map(|way| self.entries(way)).collect_vec())
+    }
+
+    /// Lets each rule have another go at the ops that it left, which may have changed since.
+    pub fn reconsider(&mut self) {
+        self.uses.iter_mut().for_each(|uses| uses.left = 0);
+    }
+
+    pub fn entries(&self, passes: &str) -> Vec<Entry> {
+        let fill = |text: String, (name, value): &(&str, String)| text.replace(name, value);
+        let entries = pipeline::parse(&self.values.iter().fold(passes.to_owned(), fill));
+        let entries = entries.ok().and_then(|entries| pipeline::resolve(entries).ok());
+        entries.unwrap_or_else(|| panic!("a rule holds the bad pipeline `{passes}`"))
+    }
+}

@@ -1,0 +1,82 @@
+//! Every pass with its options, for people to choose from.
+
+use super::{Entry, registry, stage};
+use crate::{
+    bridge::{self, NativePass},
+    passes,
+    words::regex,
+};
+use lowerdeck_api::{PassInfo, PassList, PassOption};
+
+/// Lowerdeck's own passes. It needs no MLIR.
+pub fn own_passes() -> Vec<PassInfo> {
+    let own = |pass: &&passes::Pass| PassInfo {
+        name: pass.name.into(),
+        summary: pass.summary.into(),
+        own: !pass.name.starts_with("test-"),
+        options: (pass.options.iter())
+            .map(|&(name, default, description)| PassOption {
+                name: name.into(),
+                kind: if default.parse::<u64>().is_ok() { "uint" } else { "string" }.into(),
+                description: description.into(),
+                default: default.into(),
+                choices: Vec::new(),
+            })
+            .collect(),
+        ..PassInfo::default()
+    };
+    passes::ALL.iter().map(own).collect()
+}
+
+/// Upstream's options have only their defaults here. MLIR prints the rest to standard output.
+pub fn list() -> PassList {
+    let (own, setting) = (own_passes(), regex(r"([\w-]+)=(\{[^}]*\}|[^\s}]*)"));
+    let upstream = |name: &str| {
+        bridge::print_pass_help(name);
+        let built = NativePass::build(&[], name, "").unwrap_or_default();
+        let text = if let [pass] = &built[..] { pass.text() } else { String::new() };
+        let options = setting.captures_iter(&text).map(|found| PassOption {
+            name: found[1].into(),
+            default: found[2].into(),
+            ..PassOption::default()
+        });
+        PassInfo {
+            name: name.into(),
+            summary: registry::summary(name).unwrap_or_default().into(),
+            anchor: stage::nearest(&Entry::named(name)).pop().and_then(|mut it| it.path.pop()),
+            is_pipeline: built.len() != 1,
+            own: false,
+            options: options.collect(),
+        }
+    };
+    let info =
+        |name| own.iter().find(|it| it.name == name).cloned().unwrap_or_else(|| upstream(name));
+    PassList { passes: registry::names().map(info).collect() }
+}
+
+/// Fills in upstream's options from what [`list`] printed.
+pub fn describe_options(list: &mut PassList, help: &str) {
+    let row = regex(r"^( +)(?:--?|(=))([^\s=]+)(?:=<([^>]*)>)?\s*-\s+(.*)$");
+    let (mut pass, mut defaults) = (None::<&mut PassInfo>, Vec::new());
+    for found in help.lines().filter_map(|line| row.captures(line)) {
+        let name = &found[3];
+        if found[1].len() <= 2 {
+            pass = list.passes.iter_mut().find(|pass| pass.name == name);
+            defaults = pass.as_mut().map_or(Vec::new(), |pass| std::mem::take(&mut pass.options));
+            continue;
+        }
+        let Some(options) = pass.as_mut().map(|pass| &mut pass.options) else { continue };
+        if found.get(2).is_some() {
+            options.last_mut().into_iter().for_each(|option| option.choices.push(name.into()));
+            continue;
+        }
+        let default = defaults.iter().find(|option: &&PassOption| option.name == name);
+        options.push(PassOption {
+            name: name.into(),
+            kind: found.get(4).map_or("bool", |kind| kind.as_str()).into(),
+            description: found[5].trim().into(),
+            default: default.map(|option| option.default.clone()).unwrap_or_default(),
+            choices: Vec::new(),
+        });
+    }
+}
