@@ -132,6 +132,7 @@ pub fn marks(op: Op) -> impl Iterator<Item = &'static str> {
         ("<unstrided-memref>", makes_memrefs && types.iter().any(is_unstrided)),
         ("<sparse>", tensor && types.iter().any(|of| of.has_encoding())),
         ("<integer-division>", divides && !types[0].is_index()),
+        ("<libm-name>", passes::hidden_op(op).is_some()),
         ("<script>", script),
     ]
     .into_iter()

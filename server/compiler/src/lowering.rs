@@ -23,7 +23,7 @@ use std::{
 
 const MAX_PASSES: usize = 1000;
 /// After this long `auto` stops looking ahead, and takes each rule's first way on trust.
-const PLANNING: Duration = Duration::from_secs(4);
+const PLANNING: Duration = Duration::from_secs(3);
 
 /// Its methods give `None` after they have reported an error.
 pub struct Lowering<'a, 'sink> {
@@ -215,7 +215,10 @@ impl<'a, 'sink> Lowering<'a, 'sink> {
             if raised.severity == Severity::Error {
                 // Many ops come from one line, and the message usually names its own.
                 let here = ops.iter().rev().filter(|op| op.location() == raised.location);
-                let op = here.max_by_key(|op| raised.message.contains(&format!("'{}'", op.name())));
+                let op = here.max_by_key(|op| {
+                    let is_named = raised.message.contains(&format!("'{}'", op.name()));
+                    (is_named, std::cmp::Reverse(auto::rank_of(**op)))
+                });
                 let advice =
                     op.and_then(|&op| self.history.advice_at(op, pass)).unwrap_or_default();
                 raised.message = format!("{what}: {}{advice}", raised.message);

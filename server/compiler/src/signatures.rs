@@ -3,7 +3,7 @@
 //! The source says what the values mean, the last `func.func` says how the memrefs are laid out,
 //! and the LLVM function says how they are passed.
 
-use crate::ir::{Op, Type, TypeExt, layout_of};
+use crate::{ir::{Op, Type, TypeExt, layout_of}, passes::RENAMED};
 use itertools::Itertools;
 use lowerdeck_api::{Container, ElemType, Function, Parameter, ValueType};
 use lowerdeck_runtime::{Callable, Slot};
@@ -59,7 +59,9 @@ impl Signatures {
     /// Call after each pass.
     pub fn follow(&mut self, module: Op) {
         for function in definitions(module).filter(|op| op.name() == "func.func") {
-            self.lowered.insert(function.symbol().unwrap_or_default(), signature(function));
+            let name = function.symbol().unwrap_or_default();
+            let old = name.strip_suffix(RENAMED).filter(|old| self.lowered.contains_key(*old));
+            self.lowered.insert(old.unwrap_or(&name).to_owned(), signature(function));
         }
     }
 
@@ -67,13 +69,16 @@ impl Signatures {
     pub fn callables(&self, llvm_type: impl Fn(&str) -> Option<String>) -> Vec<Callable> {
         let callable = |function: &Function| {
             let (inputs, outputs) = &self.lowered[&function.name];
+            let renamed = format!("{}{RENAMED}", function.name);
+            let symbol = if llvm_type(&renamed).is_some() { renamed } else { function.name.clone() };
             Callable {
                 name: function.name.clone(),
                 inputs: slots(&function.inputs, inputs),
                 outputs: slots(&function.outputs, outputs),
                 given_inputs: function.inputs.len().min(inputs.len()),
                 has_c_interface: llvm_type(&format!("_mlir_ciface_{}", function.name)).is_some(),
-                llvm_type: llvm_type(&function.name),
+                llvm_type: llvm_type(&symbol),
+                symbol,
             }
         };
         self.functions.iter().map(callable).collect()

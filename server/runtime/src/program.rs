@@ -28,6 +28,8 @@ pub struct Program {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Callable {
     pub name: String,
+    /// Its name in the object, which a pass may have changed.
+    pub symbol: String,
     pub inputs: Vec<Slot>,
     pub outputs: Vec<Slot>,
     /// How many of `inputs` the source had. Any more are results that a pass made into parameters.

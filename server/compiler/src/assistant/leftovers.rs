@@ -18,6 +18,11 @@ pub struct History {
     brought_in: HashMap<&'static str, usize>,
 }
 
+fn first_pass(passes: &str) -> String {
+    let entries = pipeline::parse(passes).unwrap_or_default();
+    entries.into_iter().next().map(|entry| entry.name).unwrap_or_default()
+}
+
 impl History {
     pub fn record(&mut self, pass: &str, before: &Census, after: &Census) {
         let new = after.ops().map(|(name, _)| name).filter(|name| before.tally(name).is_none());
@@ -35,8 +40,7 @@ impl History {
     fn advice(&self, op: Op) -> String {
         let origin = self.origin(op);
         let Some(passes) = auto::passes_for(op) else { return origin };
-        let first = pipeline::parse(passes).ok().and_then(|entries| entries.into_iter().next());
-        let name = first.map(|entry| entry.name).unwrap_or_default();
+        let name = first_pass(passes);
         match self.passes.iter().rposition(|ran| *ran == name) {
             None => format!(" `{passes}` takes it, and is not in the pipeline.{origin}"),
             Some(ran) => match self.brought_in.get(op.name()).filter(|&&at| at > ran) {
@@ -52,7 +56,7 @@ impl History {
 
     /// For a pass that gave up on an op: where the op came from, and what `auto` gives it to.
     pub fn advice_at(&self, op: Op, failed: &str) -> Option<String> {
-        let passes = auto::passes_for(op).filter(|passes| !passes.starts_with(failed));
+        let passes = auto::passes_for(op).filter(|&passes| first_pass(passes) != failed);
         let advice = passes.map(|passes| format!(" For `{}`, `auto` runs `{passes}`.", op.name()));
         let origin = self.origin(op).replace(" it in", &format!(" `{}` in", op.name()));
         Some(format!(".{}{origin}", advice.unwrap_or_default())).filter(|text| text != ".")

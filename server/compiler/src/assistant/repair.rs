@@ -137,8 +137,8 @@ impl Mender {
         }
         let plan = auto::descend(end, &self.planner, self.deadline);
         match plan.lowers {
-            true => Distance::Short(plan.entries.len()),
-            false => Distance::Stuck(plan.end.census.leftovers().count()),
+            true if !plan.entries.is_empty() => Distance::Short(plan.entries.len()),
+            _ => Distance::Stuck(plan.end.census.leftovers().count()),
         }
     }
 
@@ -213,7 +213,7 @@ impl Mender {
         let entries = &current.entries;
         current.states.iter().enumerate().rev().find_map(|(kept, state)| {
             let plan = auto::search(state, &self.planner, self.deadline, &mut |_| ());
-            plan.lowers.then(|| match kept == entries.len() {
+            (plan.lowers && plan.end.is_lowered()).then(|| match kept == entries.len() {
                 true => Proposal::add(entries, kept, &plan.entries),
                 false => Proposal::replace(entries, kept..entries.len(), &plan.entries),
             })

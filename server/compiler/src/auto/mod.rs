@@ -15,15 +15,20 @@ pub use search::{Plan, descend, search};
 
 /// The passes that `auto` would give an op to, for a message about it.
 pub fn passes_for(op: Op) -> Option<&'static str> {
+    Some(RULES.get(rank_of(op))?.ways[0])
+}
+
+/// How far down the order of lowering an op is taken.
+pub fn rank_of(op: Op) -> usize {
     let names = [op.name()].into_iter().chain(census::marks(op)).collect_vec();
     let scope = if op.dialect() == "tf" { For::Kernels } else { For::Others };
-    let applies = |rule: &&Rule| {
+    let applies = |rule: &Rule| {
         [For::Any, scope].contains(&rule.scope)
             && rule.role == Role::Takes
             && !census::matches(rule.unless, op.name())
             && names.iter().any(|name| census::matches(rule.when, name))
     };
-    Some(RULES.iter().find(applies)?.ways[0])
+    RULES.iter().position(applies).unwrap_or(RULES.len())
 }
 
 /// Where a pass stands in the order of lowering, if `auto` knows it.

@@ -93,7 +93,6 @@ pub const RULES: &[Rule] = &[
     take("<tosa-arithmetic>", &[
         "func.func(tosa-to-linalg)",
         "canonicalize,func.func(tosa-to-linalg)",
-        "func.func(tosa-convert-integer-type-to-signless,tosa-to-linalg)",
     ]),
     take("tosa.const tosa.apply_scale", &["func.func(tosa-to-arith{include-apply-rescale=true})"]),
     take("tosa.reshape tosa.slice tosa.pad tosa.concat", &["func.func(tosa-to-tensor)"]),
@@ -105,9 +104,8 @@ pub const RULES: &[Rule] = &[
     take("shape.*", &["shape-to-shape-lowering,convert-shape-to-std,convert-shape-constraints"]),
     take("shape.*", &["canonicalize"]),
     take("<tensor-math>", &["convert-elementwise-to-linalg"]),
-    take("linalg.softmax linalg.pack linalg.unpack linalg.winograd_* vector.scan", &[
-        "decompose-ops",
-    ]),
+    take("linalg.pack linalg.unpack", &["decompose-ops", "lower-packs"]),
+    take("linalg.softmax linalg.winograd_* vector.scan", &["decompose-ops"]),
     prepare("<tensor-in-affine-op>", &["lower-affine"]),
     prepare("<tensor-in-vector-mask>", &["func.func(lower-vector-mask)"]),
     take("<sparse> sparse_tensor.*", &[
@@ -147,7 +145,10 @@ pub const RULES: &[Rule] = &[
     take("memref.realloc", &["expand-realloc"]),
     take("memref.reshape", &["memref-expand"]),
     prepare("memref.expand_shape", &["fold-memref-alias-ops"]),
-    take("memref.subview memref.expand_shape memref.collapse_shape", &["expand-strided-metadata"]),
+    take("memref.subview memref.expand_shape memref.collapse_shape", &[
+        "expand-strided-metadata",
+        "lower-expand-shape,expand-strided-metadata",
+    ]),
     take("affine.delinearize_index affine.linearize_index", &["affine-expand-index-ops"]),
     take("affine.*", &["lower-affine"]),
     take("async.func async.call", &["async-func-to-async-runtime"]),
@@ -165,6 +166,7 @@ pub const RULES: &[Rule] = &[
     // The LLVM dialect.
     take("spirv.*", &["convert-spirv-to-llvm"]),
     take("complex.*", &["convert-complex-to-standard"]),
+    prepare("<libm-name>", &["rename-libm-functions"]),
     take("math.clampf", &["math-expand-ops{ops=clampf}"]),
     take("arith.ceildiv* arith.floordivsi arith.scaling_*", &["arith-expand"]),
     // `convert-math-to-llvm` would make it exp(x) - 1. This pass fails on any op that libm lacks.
@@ -173,7 +175,10 @@ pub const RULES: &[Rule] = &[
     take("x86vector.* amx.* arm_sve.* arm_neon.*", &[
         "convert-vector-to-llvm{enable-x86vector enable-amx enable-arm-sve enable-arm-neon}",
     ]),
-    take("vector.*", &["convert-vector-to-llvm"]),
+    take("vector.*", &[
+        "convert-vector-to-llvm",
+        "convert-vector-to-llvm{vector-contract-lowering=outerproduct}",
+    ]),
     take("math.*", &["convert-math-to-llvm"])
         .unless("math.erf* math.cbrt math.asinh math.acosh math.atanh math.log1p"),
     take("math.*", &[
@@ -199,8 +204,7 @@ const SPARSE_LOOPS: &str = "linalg-generalize-named-ops,sparsification-and-buffe
                             sparse-storage-specifier-to-llvm,canonicalize";
 
 /// Tried before the rules, if those alone lead nowhere. They fold away what no pass would take.
-pub const OPENINGS: &[&str] =
-    &["canonicalize", "inline,symbol-dce", "cse,resolve-shaped-type-result-dims,canonicalize"];
+pub const OPENINGS: &[&str] = &["canonicalize", "inline,symbol-dce"];
 
 /// All that can be done for IR with ops that we do not know.
 pub const CLEAN_UP: &str = "canonicalize,cse";

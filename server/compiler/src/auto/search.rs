@@ -11,7 +11,7 @@ pub struct Plan {
     pub end: Rc<Trial>,
     /// What chooses the passes that would follow.
     pub planner: Planner,
-    /// The end translates to LLVM IR.
+    /// No op is left that would not translate to LLVM IR.
     pub lowers: bool,
     /// Time ran out before the rules did.
     pub cut_short: bool,
@@ -73,7 +73,7 @@ impl Plan {
             let Some(ways) = self.planner.next(&self.end.census) else {
                 let stuck = self.end.census.leftovers().next().is_some();
                 if !stuck || reconsidered_at == self.entries.len() {
-                    self.lowers = self.end.is_lowered();
+                    self.lowers = !stuck;
                     return forks;
                 }
                 reconsidered_at = self.entries.len();

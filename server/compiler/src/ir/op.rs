@@ -122,6 +122,22 @@ impl Op {
         string.or_else(|_| symbol()).ok()
     }
 
+    /// A dense array of integers, each `None` where it stands for a dynamic value.
+    pub fn integers(self, name: &str) -> Vec<Option<i64>> {
+        let text = self.attribute(name).map(|array| array.to_string()).unwrap_or_default();
+        let numbers = text.split([':', ',', '>']).filter_map(|word| word.trim().parse().ok());
+        numbers.map(super::types::known).collect()
+    }
+
+    /// Renames a symbol, and its uses in the op that holds it.
+    pub fn rename(self, name: &str) {
+        let (Some(old), Some(table)) = (self.symbol(), self.parent()) else { return };
+        let [old, new] = [&*old, name].map(|text| StringRef::new(text).to_raw());
+        // SAFETY: the names outlive the call, and the op is live.
+        unsafe { sys::mlirSymbolTableReplaceAllSymbolUses(old, new, table.raw()) };
+        self.set_attribute("sym_name", super::string_attr(name));
+    }
+
     pub fn symbol(self) -> Option<String> {
         self.text_attribute("sym_name")
     }

@@ -23,7 +23,7 @@ pub fn signless(elem: ElemType) -> Type {
     }
 }
 
-fn known(size: i64) -> Option<i64> {
+pub(super) fn known(size: i64) -> Option<i64> {
     // SAFETY: a comparison of integers.
     (!unsafe { sys::mlirShapedTypeIsDynamicSize(size) }).then_some(size)
 }
@@ -56,6 +56,8 @@ pub trait TypeExt: Copy {
     /// Whether this is a tensor with an encoding, as sparse ones are.
     fn has_encoding(self) -> bool;
     fn dialect_name(self) -> &'static str;
+    /// The memref of rank 0 that a ranked one is a view of.
+    fn base_buffer(self) -> Type;
 }
 
 impl TypeExt for Type {
@@ -108,6 +110,14 @@ impl TypeExt for Type {
             )))
         };
         name.as_str().unwrap_or_default()
+    }
+
+    fn base_buffer(self) -> Type {
+        // SAFETY: the type is a ranked memref, and a shape of rank 0 is not read.
+        unsafe {
+            let (element, space) = (self.element().to_raw(), sys::mlirMemRefTypeGetMemorySpace(self.to_raw()));
+            Type::from_raw(sys::mlirMemRefTypeContiguousGet(element, 0, std::ptr::null(), space))
+        }
     }
 
     fn bits(self) -> Option<u32> {

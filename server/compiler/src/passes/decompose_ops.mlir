@@ -10,6 +10,11 @@ module attributes {transform.with_named_sequence} {
       %parts = transform.structured.decompose_interface %op : (!any) -> !any
     }
 
+    %winograds = transform.structured.match ops{["linalg.winograd_filter_transform",
+        "linalg.winograd_input_transform", "linalg.winograd_output_transform"]} in %root
+        : (!any) -> !any
+    %products = transform.structured.decompose_winograd_op %winograds : (!any) -> !any
+
     %packs = transform.structured.match ops{["linalg.pack"]} in %root : (!any) -> !pack
     %pack_parts:3 = transform.structured.lower_pack %packs : (!pack)
         -> (!transform.op<"tensor.pad">, !transform.op<"tensor.expand_shape">,

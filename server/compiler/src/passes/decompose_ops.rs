@@ -8,7 +8,7 @@ use crate::{
 
 pub const PASS: Pass = Pass {
     name: "decompose-ops",
-    summary: "Spell out linalg.softmax, linalg.pack, linalg.unpack and vector.scan in simpler ops",
+    summary: "Spell out softmax, pack, unpack, the Winograd ops and vector.scan in simpler ops",
     options: &[],
     run,
 };

@@ -10,7 +10,10 @@ mod kernel_return_errors;
 mod kernel_threads;
 mod kernel_tile;
 mod kernel_vectorize;
+mod lower_expand_shape;
+mod lower_packs;
 mod math_library;
+mod rename_libm_functions;
 mod symbols;
 mod tf_broadcast;
 mod tf_specialize;
@@ -18,6 +21,7 @@ mod tf_to_linalg;
 
 pub use kernel_inline_math::{INLINED_MATH, is_library_math};
 pub use kernel_tile::INDEPENDENT;
+pub use rename_libm_functions::{RENAMED, hidden_op};
 pub use tf_specialize::shapes_option;
 
 use crate::{
@@ -39,6 +43,9 @@ pub const ALL: &[&Pass] = &[
     &kernel_threads::PASS,
     &kernel_return_errors::PASS,
     &decompose_ops::PASS,
+    &lower_packs::PASS,
+    &lower_expand_shape::PASS,
+    &rename_libm_functions::PASS,
     &erase_schedule::PASS,
 ];
 
