@@ -1,7 +1,8 @@
 //! The `auto` pipeline, on the programs in tests/programs. Each says what it prints, in lines that
 //! begin `// prints: `.
 
-use crate::server::{Checks, Server, files, repository};
+use crate::server::{Checks, Server, files, llvm_tool, repository};
+use lowerdeck_api::Trace;
 use serde_json::json;
 
 #[test]
@@ -42,4 +43,61 @@ fn scalable_vectors_need_a_cpu_that_has_them() {
     assert!(stopped.ok().messages().contains("no scalable vectors"));
     assert_eq!(stopped.names().last(), Some(&"translate-to-llvm-ir"));
     assert!(compile("neoverse-v2").ok().text_after("emit-assembly").contains("z0.s"));
+}
+
+#[test]
+fn what_it_backs_out_of_leaves_no_mark() {
+    let source =
+        std::fs::read_to_string(repository().join("tests/programs/dead_ends.mlir")).unwrap();
+    let server = Server::start();
+    let trace = server.compile(json!({"source": source}));
+    assert_eq!(trace.ok().messages(), "");
+    assert!(trace.names().contains(&"lower-packs") && !trace.names().contains(&"decompose-ops"));
+    let again = server.compile(json!({"source": source, "pipeline": trace.pipeline}));
+    let texts =
+        |trace: &Trace| trace.steps.iter().map(|step| step.text.clone()).collect::<Vec<_>>();
+    assert_eq!(texts(again.ok()), texts(&trace));
+}
+
+#[test]
+fn mlir_opt_takes_its_pipelines() {
+    let server = Server::start();
+    for name in ["async", "masks", "openmp", "quant", "sparse", "tosa"] {
+        let path = repository().join(format!("tests/programs/{name}.mlir"));
+        let source = std::fs::read_to_string(&path).unwrap();
+        let trace = server.compile(json!({"source": source, "until": "mlir"}));
+        let pipeline = format!("--pass-pipeline={}", trace.ok().pipeline);
+        let peer = llvm_tool("mlir-opt").arg(path).arg(pipeline).output().unwrap();
+        assert_eq!(String::from_utf8_lossy(&peer.stdout), trace.last_mlir(), "{name}");
+    }
+}
+
+#[test]
+fn a_script_is_applied_or_else_left_out_with_its_reason() {
+    let source = |op: &str| {
+        format!(
+            "func.func @main(%m: memref<8xf32>) {{
+              %one = arith.constant 1.0 : f32
+              linalg.fill ins(%one : f32) outs(%m : memref<8xf32>)
+              return
+            }}
+            module attributes {{transform.with_named_sequence}} {{
+              transform.named_sequence @__transform_main(%root: !transform.any_op) {{
+                %op = transform.structured.match ops{{[\"{op}\"]}} in %root
+                    : (!transform.any_op) -> !transform.any_op
+                %tiled, %loop = transform.structured.tile_using_for %op tile_sizes [4]
+                    : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
+                transform.print {{name = \"tiled\"}}
+                transform.yield
+              }}
+            }}"
+        )
+    };
+    let server = Server::start();
+    let tiled = server.compile(json!({"source": source("linalg.fill")}));
+    assert!(tiled.ok().text_after("transform-interpreter").contains("memref.subview"));
+    assert_eq!(tiled.messages().matches("IR printer: tiled").count(), 1);
+    let skipped = server.compile(json!({"source": source("func.return")}));
+    assert!(skipped.ok().messages().contains("leaves out the transform script, which fails"));
+    assert_eq!(skipped.diagnostics[0].line, Some(10));
 }

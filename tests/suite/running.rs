@@ -162,7 +162,7 @@ fn inputs_that_do_not_fit_are_named() {
     server.run(&reverse(&["!llvm.ptr"]), &["0"]).fails_with(&["no way to pass `!llvm.ptr`"]);
     server
         .run(&reverse(&["tensor<*xf32>"]), &["ones:1000000x1000000"])
-        .fails_with(&["memory limit"]);
+        .fails_with(&["tensor size limit"]);
     let run = json!({"inputs": [{"dtype": "f64", "shape": [2], "data": [1, 2]}]});
     server.compile(json!({"source": DOUBLE, "run": run})).fails_with(&["f64", "memref<2xf32>"]);
 }

@@ -130,7 +130,9 @@ fn a_crash_in_the_compiler_names_its_pass_and_is_not_cached() {
         assert!(trace.names() == ["source", "parse", "cse"] && !trace.cached);
     }
     let deep = format!("module attributes {{a.b = {}}} {{}}", "[".repeat(1_000_000));
-    server.compile(json!({"source": deep})).fails_with(&["`parse` crashed"]);
+    Server::with(&["--max-nesting=2000000"])
+        .compile(json!({"source": deep}))
+        .fails_with(&["`parse` crashed"]);
 }
 
 #[test]

@@ -69,6 +69,10 @@ impl Census {
         sums.into_iter().map(|(dialect, count)| (dialect.to_owned(), count)).collect()
     }
 
+    pub fn has_unregistered(&self) -> bool {
+        self.ops().any(|(_, tally)| !tally.first.is_registered())
+    }
+
     pub fn has(&self, patterns: &str) -> bool {
         self.count(patterns) > 0
     }

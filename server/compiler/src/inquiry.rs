@@ -2,6 +2,7 @@
 
 use crate::{
     assistant::{self, Advice, Tried},
+    auto::{self, Rehearsal},
     pipeline,
     provenance::{self, Lineage},
     replay::Replay,
@@ -12,6 +13,8 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
 pub enum Inquiry {
+    /// The passes that `auto` should run.
+    Rehearsal,
     /// A fix for a request that failed.
     Advice { wants_run: bool },
     /// Which lines come from which. The trace has the text of each step that changed.
@@ -24,6 +27,7 @@ pub enum Inquiry {
 
 #[derive(Serialize, Deserialize)]
 pub enum Answer {
+    Rehearsal(Rehearsal),
     Advice(Box<Advice>),
     Lineage(Lineage),
     Tried(Tried),
@@ -34,6 +38,7 @@ pub enum Answer {
 pub fn inquire(request: &Request, inquiry: Inquiry, sink: &mut dyn FnMut(Answer)) {
     session::initialize();
     let answer = match inquiry {
+        Inquiry::Rehearsal => auto::rehearse(request).map(Answer::Rehearsal),
         Inquiry::Advice { wants_run } => {
             assistant::advise(request, wants_run).map(Box::new).map(Answer::Advice)
         }

@@ -28,10 +28,11 @@ mod trial;
 mod words;
 
 pub use assistant::{Advice, Tried};
+pub use auto::{Rehearsal, needs_rehearsal};
 pub use inquiry::{Answer, Inquiry, inquire};
 pub use pipeline::{describe_options, own_passes, run_line};
 pub use provenance::Lineage;
-pub use session::{compile, initialize, source_step};
+pub use session::{compile, compile_rehearsed, initialize, limit_passes, source_step};
 pub use source::{Placeholders, expand};
 
 use lowerdeck_api::{Diagnostic, Function, Step};
@@ -55,8 +56,6 @@ pub enum Event {
     /// A step after the source. It has no text if that is the text of the step before.
     Step(Step),
     Diagnostic(Diagnostic),
-    /// Passes are only being tried, or no longer are. What they print meanwhile is to be dropped.
-    Rehearsing(bool),
 }
 
 /// What there is to run, or the diagnostics to give to a request that asks for a run.

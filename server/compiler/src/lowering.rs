@@ -3,7 +3,7 @@
 use crate::{
     Event,
     assistant::leftovers::{self, History},
-    auto::{self, Plan, Planner},
+    auto::{self, Planner, Rehearsal},
     bridge,
     census::Census,
     ir::{Module, Op},
@@ -11,19 +11,10 @@ use crate::{
     pipeline::{self, Entry, Stage},
     report::{Reporter, timed_step},
     signatures::Signatures,
-    trial::Trial,
 };
 use itertools::Itertools;
 use lowerdeck_api::{Diagnostic, Position, Request, Severity, Step, StepKind, Target};
-use std::{
-    collections::BTreeMap,
-    mem::ManuallyDrop,
-    time::{Duration, Instant},
-};
-
-const MAX_PASSES: usize = 1000;
-/// After this long `auto` stops looking ahead, and takes each rule's first way on trust.
-const PLANNING: Duration = Duration::from_secs(3);
+use std::{collections::BTreeMap, time::Instant};
 
 /// Its methods give `None` after they have reported an error.
 pub struct Lowering<'a, 'sink> {
@@ -84,13 +75,13 @@ impl<'a, 'sink> Lowering<'a, 'sink> {
     }
 
     /// As [`Self::run_given`], but to stop short of the LLVM dialect is an error in itself.
-    pub fn run_auto(&mut self, cpu: &Cpu) -> Option<Vec<Diagnostic>> {
+    pub fn run_auto(&mut self, cpu: &Cpu, rehearsal: Rehearsal) -> Option<Vec<Diagnostic>> {
         if self.request.target == Target::Gpu {
             return self.fail(Diagnostic::error(
                 "`auto` cannot lower for a GPU in this release. Choose `cpu`, or give a pipeline.",
             ));
         }
-        if self.census.ops().any(|(_, tally)| !tally.first.is_registered()) {
+        if self.census.has_unregistered() {
             let note = "`auto` only cleans up IR that has ops of unregistered dialects.";
             self.reporter.report(Diagnostic::new(Severity::Note, note));
             return self.run_given(pipeline::parse(auto::CLEAN_UP).ok()?);
@@ -101,48 +92,17 @@ impl<'a, 'sink> Lowering<'a, 'sink> {
                 "`specialize` is ignored: it takes a template, and a run whose inputs have shapes.";
             self.reporter.report(Diagnostic::warning(why));
         }
-        // The rules for templates are known to work, so there is nothing to find by trying them.
-        let is_template = self.census.count("tf.* func.* builtin.module") == self.census.total;
-        let mut is_planned = false;
-        if !(is_template && self.census.has("tf.*")) {
-            let plan = self.plan(&planner);
-            let failing = plan.cause().filter(|_| !plan.lowers && !plan.cut_short);
-            self.run_entries(failing.map_or(&plan.entries, |failure| &failure.entries).clone())?;
-            (is_planned, planner) = (!plan.cut_short, plan.planner);
-        }
-        while !is_planned && let Some(ways) = planner.next(&Census::with_marks(&self.root().walk()))
+        rehearsal.warning.into_iter().for_each(|warning| self.reporter.report(warning));
+        let planned = pipeline::parse(&rehearsal.pipeline).map_err(Diagnostic::error);
+        let planned = planned.map_or_else(|error| self.fail(error), Some)?;
+        self.run_entries(planned)?;
+        while !rehearsal.is_complete
+            && let Some(ways) = planner.next(&Census::with_marks(&self.root().walk()))
         {
             self.run_entries(ways.into_iter().next()?)?;
         }
         self.leftovers(true).into_iter().for_each(|error| self.reporter.report(error));
         (!self.reporter.has_errors()).then(Vec::new)
-    }
-
-    fn plan(&mut self, planner: &Planner) -> Plan {
-        self.reporter.send(Event::Rehearsing(true));
-        let (start, deadline) = (Trial::of(self.root()), Instant::now() + PLANNING);
-        let plan = auto::search(&start, planner, deadline, &mut |pass| self.reporter.begin(pass));
-        let script = plan.failures.first().and_then(|failure| failure.entries.first());
-        let script = script.filter(|entry| entry.name == "transform-interpreter");
-        if let Some(script) = script.filter(|&entry| plan.entries.first() != Some(entry)) {
-            self.explain_skipping(script);
-        }
-        self.reporter.send(Event::Rehearsing(false));
-        plan
-    }
-
-    /// A script is the person's own work, so they hear why it is left out.
-    fn explain_skipping(&mut self, script: &Entry) {
-        let copy = ManuallyDrop::new(self.root().copy_module());
-        bridge::survive(|| Stage::build(script).map(|stages| stages[0].run(Op::of_module(&copy))));
-        let reason =
-            self.reporter.take_mlir().into_iter().find(|it| it.severity == Severity::Error);
-        let position =
-            reason.as_ref().and_then(|raised| self.reporter.position_of(raised.location));
-        let reason =
-            reason.map_or("it crashes or makes invalid IR".into(), |raised| raised.message);
-        let message = format!("`auto` leaves out the transform script, which fails: {reason}");
-        self.reporter.report(Diagnostic::warning(message).at(position));
     }
 
     fn leftovers(&self, planned: bool) -> Vec<Diagnostic> {
@@ -157,10 +117,6 @@ impl<'a, 'sink> Lowering<'a, 'sink> {
 
     /// Nothing runs unless every entry is sound.
     fn run_entries(&mut self, entries: Vec<Entry>) -> Option<()> {
-        if entries.len() > MAX_PASSES {
-            let message = format!("The pipeline is over the limit of {MAX_PASSES} passes.");
-            return self.fail(Diagnostic::error(message));
-        }
         self.reporter.begin("reading the pipeline");
         let entries = pipeline::resolve(entries).map_or_else(|error| self.fail(error), Some)?;
         let stages: Result<Vec<_>, _> = entries.iter().map(Stage::build).collect();

@@ -1,7 +1,9 @@
 //! One request, from its text to its program.
 
 use crate::{
-    Event, Outcome, codegen,
+    Event, Outcome,
+    auto::Rehearsal,
+    codegen,
     ir::context,
     kernels,
     llvm::{self, Cpu},
@@ -12,6 +14,14 @@ use crate::{
 };
 use itertools::Itertools;
 use lowerdeck_api::{Diagnostic, Language, Request, Step, StepKind};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+static MAX_PASSES: AtomicUsize = AtomicUsize::new(1000);
+
+/// Sets how many entries a given pipeline may have, for this process.
+pub fn limit_passes(most: usize) {
+    MAX_PASSES.store(most, Ordering::Relaxed);
+}
 
 /// The text as submitted, or the named kernel's template.
 fn submitted(request: &Request) -> Result<&str, String> {
@@ -45,6 +55,15 @@ pub fn initialize() {
 
 /// Compiles as far as the request asks, and tells `sink` of each step after step 0.
 pub fn compile(request: &Request, sink: &mut dyn FnMut(Event)) -> Outcome {
+    compile_rehearsed(request, Rehearsal::default(), sink)
+}
+
+/// As [`compile`], where `auto` begins with the passes that a rehearsal has found.
+pub fn compile_rehearsed(
+    request: &Request,
+    rehearsal: Rehearsal,
+    sink: &mut dyn FnMut(Event),
+) -> Outcome {
     initialize();
     if request.until == Some(StepKind::Source) {
         return Err(stopped_by_until());
@@ -55,7 +74,7 @@ pub fn compile(request: &Request, sink: &mut dyn FnMut(Event)) -> Outcome {
     }
     match prepare(request) {
         Ok((reading, source, cpu)) => {
-            compile_source(reading, &cpu, &mut Reporter::new(source, sink))
+            compile_source(reading, rehearsal, &cpu, &mut Reporter::new(source, sink))
         }
         Err(message) => {
             sink(Event::Diagnostic(Diagnostic::error(message)));
@@ -70,6 +89,10 @@ pub fn prepare(request: &Request) -> Result<(Reading, Source, Cpu), String> {
     }
     let text = submitted(request)?;
     let reading = pipeline::read_request(request)?;
+    let most = MAX_PASSES.load(Ordering::Relaxed);
+    if reading.entries.as_ref().is_some_and(|entries| entries.len() > most) {
+        return Err(format!("The pipeline is over the limit of {most} passes (`--max-passes`)."));
+    }
     let source = Source::new(text, reading.request.part, placeholders(request, text))?;
     Ok((reading, source, Cpu::named(request.cpu.as_deref())?))
 }
@@ -78,7 +101,12 @@ pub fn stopped_by_until() -> Vec<Diagnostic> {
     vec![Diagnostic::warning("Nothing is run: `until` stops before there is machine code.")]
 }
 
-fn compile_source(reading: Reading, cpu: &Cpu, reporter: &mut Reporter<'_>) -> Outcome {
+fn compile_source(
+    reading: Reading,
+    rehearsal: Rehearsal,
+    cpu: &Cpu,
+    reporter: &mut Reporter<'_>,
+) -> Outcome {
     let Reading { request, entries, entry, warnings } = reading;
     for warning in warnings.into_iter().unique_by(|warning| warning.message.clone()) {
         reporter.report(warning);
@@ -89,7 +117,7 @@ fn compile_source(reading: Reading, cpu: &Cpu, reporter: &mut Reporter<'_>) -> O
     let mut lowering = Lowering::start(module, first, entry, &request, reporter);
     let leftovers = match entries {
         Some(entries) => lowering.run_given(entries),
-        None => lowering.run_auto(cpu),
+        None => lowering.run_auto(cpu, rehearsal),
     };
     let leftovers = leftovers.ok_or_else(Vec::new)?;
     if request.until == Some(StepKind::Mlir) {

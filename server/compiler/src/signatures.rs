@@ -3,7 +3,10 @@
 //! The source says what the values mean, the last `func.func` says how the memrefs are laid out,
 //! and the LLVM function says how they are passed.
 
-use crate::{ir::{Op, Type, TypeExt, layout_of}, passes::RENAMED};
+use crate::{
+    ir::{Op, Type, TypeExt, layout_of},
+    passes::RENAMED,
+};
 use itertools::Itertools;
 use lowerdeck_api::{Container, ElemType, Function, Parameter, ValueType};
 use lowerdeck_runtime::{Callable, Slot};
@@ -70,7 +73,8 @@ impl Signatures {
         let callable = |function: &Function| {
             let (inputs, outputs) = &self.lowered[&function.name];
             let renamed = format!("{}{RENAMED}", function.name);
-            let symbol = if llvm_type(&renamed).is_some() { renamed } else { function.name.clone() };
+            let symbol =
+                if llvm_type(&renamed).is_some() { renamed } else { function.name.clone() };
             Callable {
                 name: function.name.clone(),
                 inputs: slots(&function.inputs, inputs),

@@ -64,7 +64,8 @@ impl<'a> Call<'a> {
                 "`{name}({types})` takes {given_inputs} input{plural}, and the run gives {given}."
             ));
         }
-        let code = jit::link(&program.object, &convention.thunk(&callable.symbol, program), threads)?;
+        let code =
+            jit::link(&program.object, &convention.thunk(&callable.symbol, program), threads)?;
 
         let blank = Input { fill: Some(Fill::Zeros), ..Input::default() };
         let inputs = request.inputs.iter().chain(std::iter::repeat(&blank));

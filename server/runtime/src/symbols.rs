@@ -179,14 +179,12 @@ pub fn is_openmp(name: &str) -> bool {
 /// OpenMP's library looks at files as it starts. It copes with being refused, but a program's own
 /// call would be trapped, so this starts it before the program runs.
 pub fn start_openmp(threads: u32) {
-    let (Some(configure), Some(count)) = (find("kmp_set_defaults"), find("omp_get_max_threads"))
-    else {
-        return;
-    };
-    let settings = format!("OMP_NUM_THREADS={threads}|KMP_AFFINITY=disabled|KMP_WARNINGS=0\0");
-    // SAFETY: these are the two functions' types, and the text ends in a NUL.
+    let Some(first_call) = find("omp_get_max_threads") else { return };
+    // SAFETY: the job has one thread so far, and that is the function's type.
     unsafe {
-        transmute::<usize, unsafe extern "C" fn(*const u8)>(configure)(settings.as_ptr());
-        transmute::<usize, unsafe extern "C" fn() -> c_int>(count)();
+        std::env::set_var("OMP_NUM_THREADS", threads.to_string());
+        std::env::set_var("KMP_AFFINITY", "disabled");
+        std::env::set_var("KMP_WARNINGS", "0");
+        transmute::<usize, unsafe extern "C" fn() -> c_int>(first_call)();
     }
 }

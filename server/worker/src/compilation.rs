@@ -60,7 +60,6 @@ impl Compilation {
                 trace.passes.extend(passes);
                 trace.pipeline = Trace::pipeline_of(&trace.passes);
             }
-            Event::Rehearsing(_) => {}
             Event::Diagnostic(diagnostic) => trace.diagnostics.push(diagnostic),
             Event::Step(mut step) => {
                 self.bytes += step.text.as_ref().map_or(0, |text| text.len() as u64);

@@ -44,19 +44,28 @@ impl Ending {
             Self::Failed(diagnostic) => return diagnostic,
             Self::Forbidden(number) => forbidden(number),
             Self::OutOfTime | Self::Exited(Exit::Signal(libc::SIGXCPU)) => {
-                format!("timed out: a job's time limit is {} s", limits.time.as_secs_f64())
+                format!(
+                    "timed out: a job's time limit is {} s (`--max-time`)",
+                    limits.time.as_secs_f64()
+                )
             }
             Self::TraceTooLarge => {
-                format!("passed the trace size limit of {}", mebibytes(limits.trace))
+                format!(
+                    "passed the trace size limit of {} (`--max-trace`)",
+                    mebibytes(limits.trace)
+                )
             }
             Self::Exited(Exit::Signal(libc::SIGXFSZ)) => {
-                format!("printed more than the output limit of {}", mebibytes(limits.output))
+                format!(
+                    "printed more than the output limit of {} (`--max-output`)",
+                    mebibytes(limits.output)
+                )
             }
             Self::Exited(Exit::TooManyThreads) => {
                 format!("passed the limit of {} threads", Limits::THREADS)
             }
             Self::Exited(_) if OUT_OF_MEMORY.iter().any(|sign| stderr.contains(sign)) => {
-                format!("passed the memory limit of {}", mebibytes(limits.memory))
+                format!("passed the memory limit of {} (`--max-memory`)", mebibytes(limits.memory))
             }
             Self::Exited(Exit::Signal(signal)) => {
                 let known = SIGNALS.iter().find(|(number, _)| *number == signal);

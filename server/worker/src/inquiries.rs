@@ -5,30 +5,38 @@ use crate::{
     compilation::{Compilation, compiled_part},
 };
 use lowerdeck_api::{Candidate, Candidates, Language, PassList, Request, StepIndex, Trace};
-use lowerdeck_compiler::{Advice, Answer, Inquiry, Lineage, Tried};
+use lowerdeck_compiler::{Advice, Answer, Inquiry, Lineage, Rehearsal, Tried};
 use std::{collections::HashMap, ops::ControlFlow, time::Duration};
 use tokio::time::Instant;
 
 /// How long one pass may take when all are tried.
 const PER_PASS: Duration = Duration::from_secs(2);
-/// A search for a fix watches its own time, but not inside a pass.
-const FOR_ADVICE: Duration = Duration::from_secs(6);
+/// A search for a pipeline or a fix watches its own time, but not inside a pass.
+const FOR_A_SEARCH: Duration = Duration::from_secs(5);
 const MAX_CANDIDATES: usize = 1000;
 
 impl Pool {
-    /// The one answer to an inquiry, and what the job printed.
     async fn ask(
         &self,
         request: &Request,
         inquiry: Inquiry,
     ) -> Result<Option<(Answer, String)>, PoolError> {
-        let ((_turn, mut job), mut first) = (self.worker().await?, None);
-        let keep = &mut |answer| {
-            first = Some(answer);
-            ControlFlow::Break(())
-        };
-        job.inquire(compiled_part(request), inquiry, Duration::ZERO, keep).await;
-        Ok(first.map(|answer| (answer, job.take_stdout())))
+        let (_turn, job) = self.worker().await?;
+        let job =
+            if matches!(inquiry, Inquiry::Advice { .. }) { job.within(FOR_A_SEARCH) } else { job };
+        Ok(job.ask(compiled_part(request), inquiry).await)
+    }
+
+    /// The caller has a worker's turn. With no answer, `auto` chooses each pass as it goes.
+    pub(crate) async fn rehearse(&self, request: &Request) -> Result<Rehearsal, PoolError> {
+        if !lowerdeck_compiler::needs_rehearsal(request) {
+            return Ok(Rehearsal::default());
+        }
+        let job = self.supervisor().await?.within(FOR_A_SEARCH);
+        Ok(match job.ask(request.clone(), Inquiry::Rehearsal).await {
+            Some((Answer::Rehearsal(rehearsal), _)) => rehearsal,
+            _ => Rehearsal::default(),
+        })
     }
 
     /// Gives the first error of a failed trace a fix, if a job finds one.
@@ -46,12 +54,9 @@ impl Pool {
             return;
         };
         let wants_run = request.run.is_some();
-        let seek = async || {
-            let asked = self.ask(request, Inquiry::Advice { wants_run });
-            match tokio::time::timeout(FOR_ADVICE, asked).await.map_err(drop)?.map_err(drop)? {
-                Some((Answer::Advice(advice), _)) => Ok::<_, ()>(Some(*advice)),
-                _ => Ok(None),
-            }
+        let seek = async || match self.ask(request, Inquiry::Advice { wants_run }).await? {
+            Some((Answer::Advice(advice), _)) => Ok::<_, PoolError>(Some(*advice)),
+            _ => Ok(None),
         };
         let found = compilation.advice[usize::from(wants_run)].get_or_try_init(seek).await;
         if let Ok(Some(Advice { sentence, fix, position })) = found.cloned() {

@@ -49,20 +49,11 @@ fn send(event: &Event) {
     }
 }
 
-/// Sends what is printed to `/dev/null`, or again to the pool.
-fn mute(on: bool) {
+/// From here on, what is printed goes to `/dev/null`.
+fn mute() {
     for stream in [libc::STDOUT_FILENO, libc::STDERR_FILENO] {
-        let kept = CHANNEL + stream;
-        // SAFETY: nothing else uses the descriptors above the channel.
-        unsafe {
-            libc::fflush(null_mut());
-            if on {
-                libc::dup3(stream, kept, 0);
-                libc::dup3(libc::STDIN_FILENO, stream, 0);
-            } else if libc::dup3(kept, stream, 0) >= 0 {
-                libc::close(kept);
-            }
-        }
+        // SAFETY: both descriptors are open.
+        unsafe { libc::dup3(libc::STDIN_FILENO, stream, 0) };
     }
 }
 
@@ -80,16 +71,16 @@ pub fn main(limits: &Limits, address_space: u64, warm: bool) -> ! {
     if warm {
         map_code();
     }
+    lowerdeck_compiler::limit_passes(limits.passes);
     let confined = sandbox::confine(limits, address_space).map_err(|error| error.to_string());
     send(&Event::Ready(confined.clone()));
     while confined.is_ok() {
         match receive() {
-            Job::Compile(request) => {
-                let sink = &mut |event| match event {
-                    lowerdeck_compiler::Event::Rehearsing(on) => mute(on),
-                    event => send(&Event::Compiler(event)),
-                };
-                send(&Event::Compiled(lowerdeck_compiler::compile(&request, sink)));
+            Job::Compile(request, rehearsal) => {
+                let sink = &mut |event| send(&Event::Compiler(event));
+                send(&Event::Compiled(lowerdeck_compiler::compile_rehearsed(
+                    &request, rehearsal, sink,
+                )));
             }
             Job::Run { program, run, threads } => {
                 if let Err(error) = run_program(&program, &run, threads, limits) {
@@ -98,7 +89,9 @@ pub fn main(limits: &Limits, address_space: u64, warm: bool) -> ! {
                 break;
             }
             Job::Inquire(request, inquiry) => {
-                mute(!matches!(inquiry, Inquiry::Passes));
+                if !matches!(inquiry, Inquiry::Passes) {
+                    mute();
+                }
                 let sink = &mut |answer| send(&Event::Answer(answer));
                 lowerdeck_compiler::inquire(&request, inquiry, sink);
                 send(&Event::Answered);
@@ -153,7 +146,7 @@ fn run_program(
 
     let Job::Time(budget) = receive() else { return Ok(()) };
     // Only the first call's output is kept.
-    mute(true);
+    mute();
     let (start, peak) = (Instant::now(), peak_memory());
     let go_on = |times: &[Duration]| {
         let in_time = start.elapsed() + times.last().copied().unwrap_or_default() < budget;
@@ -189,7 +182,8 @@ fn describe(fault: Fault, program: &Program, memory: u64) -> Event {
         }
         Fault::Exited { status } => failed(format!("The program called `exit({status})`.")),
         Fault::OutOfMemory { bytes } => failed(format!(
-            "The program asked for {bytes} bytes, and that is over the memory limit of {}.",
+            "The program asked for {bytes} bytes, and that is over the memory limit of {} \
+             (`--max-memory`).",
             mebibytes(memory)
         )),
     }

@@ -12,6 +12,7 @@ mod pool;
 mod process;
 mod protocol;
 mod sandbox;
+mod screening;
 mod supervisor;
 pub mod tool;
 mod zygote;

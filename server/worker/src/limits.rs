@@ -13,6 +13,14 @@ pub struct Limits {
     pub output: u64,
     /// Bytes of text in all the steps.
     pub trace: u64,
+    /// Bytes of MLIR.
+    pub source: u64,
+    /// Brackets open at once in the source.
+    pub nesting: usize,
+    /// Entries of a pipeline.
+    pub passes: usize,
+    /// Bytes of one input.
+    pub tensor: u64,
     /// False only under the flag that says that it is unsafe.
     pub sandboxed: bool,
 }

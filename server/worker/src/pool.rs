@@ -5,6 +5,7 @@ use crate::{
     compilation::{self, Cache, Compilation, compiled_part},
     process::{JobProcess, ZygoteHandle},
     protocol::{self, Event},
+    screening,
     supervisor::{Hush, Supervisor},
     zygote::Setup,
 };
@@ -127,8 +128,15 @@ impl Pool {
     }
 
     pub(crate) async fn worker(&self) -> Result<(SemaphorePermit<'_>, Supervisor<'_>), PoolError> {
-        let turn = self.workers.acquire().await.map_err(|_| PoolError::Busy)?;
-        Ok((turn, Supervisor::new(self.ready_process().await?, &self.options.limits, &self.hush)))
+        Ok((self.turn().await?, self.supervisor().await?))
+    }
+
+    async fn turn(&self) -> Result<SemaphorePermit<'_>, PoolError> {
+        self.workers.acquire().await.map_err(|_| PoolError::Busy)
+    }
+
+    pub(crate) async fn supervisor(&self) -> Result<Supervisor<'_>, PoolError> {
+        Ok(Supervisor::new(self.ready_process().await?, &self.options.limits, &self.hush))
     }
 }
 
@@ -147,6 +155,11 @@ impl Ticket {
         on_step: &mut (dyn FnMut(&Step) + Send),
     ) -> Result<(Trace, Option<Arc<Program>>), PoolError> {
         let (pool, mut worker) = (&*self.pool, None);
+        if let Some(error) = screening::refusal(&self.request, pool.limits()) {
+            on_step(&self.source);
+            let trace = Compilation::new(self.source).trace;
+            return Ok((Trace { status: Status::Error, diagnostics: vec![error], ..trace }, None));
+        }
         let to_compile = compiled_part(&self.request);
         let key = protocol::encode(&to_compile)?;
         let compilation = match pool.cache.get(&key) {
@@ -157,8 +170,11 @@ impl Ticket {
             None => {
                 on_step(&self.source);
                 let mut compilation = Compilation::new(self.source);
-                let (_, supervisor) = worker.insert(pool.worker().await?);
-                let finished = supervisor.compile(to_compile, &mut compilation, on_step).await;
+                let turn = pool.turn().await?;
+                let rehearsal = pool.rehearse(&to_compile).await?;
+                let (_, supervisor) = worker.insert((turn, pool.supervisor().await?));
+                let finished =
+                    supervisor.compile(to_compile, rehearsal, &mut compilation, on_step).await;
                 let compilation = Arc::new(compilation);
                 if finished {
                     pool.cache.insert(key, Arc::clone(&compilation));

@@ -14,7 +14,7 @@ use std::{
 /// A process takes these in this order, each at most once.
 #[derive(Serialize, Deserialize)]
 pub enum Job {
-    Compile(Box<Request>),
+    Compile(Box<Request>, lowerdeck_compiler::Rehearsal),
     Run {
         program: Arc<Program>,
         run: RunRequest,

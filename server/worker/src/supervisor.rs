@@ -8,7 +8,7 @@ use crate::{
     protocol::{Event, Job, control},
 };
 use lowerdeck_api::{Diagnostic, Request, Run, RunRequest, Severity, Step, Tensor, element_count};
-use lowerdeck_compiler::{Answer, Inquiry};
+use lowerdeck_compiler::{Answer, Inquiry, Rehearsal};
 use lowerdeck_runtime::Program;
 use std::{
     io,
@@ -114,10 +114,11 @@ impl<'a> Supervisor<'a> {
     pub async fn compile(
         &mut self,
         request: Request,
+        rehearsal: Rehearsal,
         compilation: &mut Compilation,
         on_step: &mut (dyn FnMut(&Step) + Send),
     ) -> bool {
-        let ended = self.follow_compiler(request, compilation, on_step).await.err();
+        let ended = self.follow_compiler(request, rehearsal, compilation, on_step).await.err();
         let printed = self.process.stdout.take() + &self.process.stderr.take();
         let finished = ended.is_none();
         compilation.timed_out = matches!(ended, Some(Ending::OutOfTime));
@@ -139,10 +140,11 @@ impl<'a> Supervisor<'a> {
     async fn follow_compiler(
         &mut self,
         request: Request,
+        rehearsal: Rehearsal,
         compilation: &mut Compilation,
         on_step: &mut (dyn FnMut(&Step) + Send),
     ) -> Result<(), Ending> {
-        self.send(&Job::Compile(Box::new(request))).await?;
+        self.send(&Job::Compile(Box::new(request), rehearsal)).await?;
         loop {
             match self.receive().await? {
                 Event::Compiler(event) => compilation
@@ -183,8 +185,20 @@ impl<'a> Supervisor<'a> {
         }
     }
 
-    pub fn take_stdout(&mut self) -> String {
-        self.process.stdout.take()
+    /// The one answer to an inquiry, and what the job printed.
+    pub async fn ask(mut self, request: Request, inquiry: Inquiry) -> Option<(Answer, String)> {
+        let mut first = None;
+        let keep = &mut |answer| {
+            first = Some(answer);
+            ControlFlow::Break(())
+        };
+        self.inquire(request, inquiry, Duration::ZERO, keep).await;
+        Some((first?, self.process.stdout.take()))
+    }
+
+    /// The job has no more than this from now.
+    pub fn within(self, time: Duration) -> Self {
+        Self { deadline: Deadline::after(time.min(self.limits.time), self.deadline.hush), ..self }
     }
 
     /// Gives no run if the program never started.

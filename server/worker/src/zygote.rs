@@ -56,6 +56,8 @@ struct Zygote {
 pub fn zygote_main() -> io::Result<()> {
     // It was started as /proc/self/exe, and would be listed as `exe`.
     rustix::thread::set_name(c"lowerdeck")?;
+    // The server must stay quick to answer while jobs fill the cores.
+    process::nice(10)?;
     let setup: Setup = protocol::receive(File::from(stdio::stdin().try_clone_to_owned()?))?;
     // SAFETY: plain settings. One arena keeps threads from reserving address space, and a heap that
     // is not trimmed spares jobs from faulting the same pages in twice.

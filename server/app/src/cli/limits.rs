@@ -19,6 +19,18 @@ pub struct LimitFlags {
     /// The text of all steps
     #[arg(long, value_name = "MIB", default_value_t = 512, value_parser = at_least(1))]
     max_trace: u32,
+    /// The size of a source, other than a log
+    #[arg(long, value_name = "MIB", default_value_t = 64, value_parser = at_least(1))]
+    max_source: u32,
+    /// How many brackets a source may have open at once
+    #[arg(long, value_name = "N", default_value_t = 2000, value_parser = at_least(8))]
+    max_nesting: u32,
+    /// The passes of a pipeline
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = at_least(1))]
+    max_passes: u32,
+    /// The size of one input
+    #[arg(long, value_name = "MIB", default_value_t = 4096, value_parser = at_least(1))]
+    max_tensor: u32,
     /// Let submitted code do all that this user can. Only for a kernel with no Landlock or seccomp
     #[arg(long)]
     unsafe_no_sandbox: bool,
@@ -39,6 +51,10 @@ impl LimitFlags {
             memory: bytes(self.max_memory),
             output: bytes(self.max_output),
             trace: bytes(self.max_trace),
+            source: bytes(self.max_source),
+            nesting: self.max_nesting as usize,
+            passes: self.max_passes as usize,
+            tensor: bytes(self.max_tensor),
             sandboxed: !self.unsafe_no_sandbox,
         }
     }

@@ -56,8 +56,8 @@ fn own_pipeline(replay: &Replay, request: &Request, deadline: Instant) -> Option
         read_request(&Request { pipeline: pipeline.clone(), ..request.clone() }).ok()?.entries?;
     let end =
         resolve(entries).ok()?.iter().try_fold(Rc::clone(&start), |state, it| state.after(it))?;
-    let is_better = end.is_lowered()
-        && !auto::search(&start, &replay.planner(&start), deadline, &mut |_| ()).lowers;
+    let is_better =
+        end.is_lowered() && !auto::search(&start, &replay.planner(&start), deadline).lowers;
     is_better.then(|| Advice {
         sentence: "Tried: the file's own `RUN:` line; with it the module reaches LLVM IR.".into(),
         fix: Fix { label: "Use the RUN line".into(), pipeline, ..Fix::default() },

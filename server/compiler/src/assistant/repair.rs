@@ -212,7 +212,7 @@ impl Mender {
     fn hand_over(&self, current: &Attempt) -> Option<Proposal> {
         let entries = &current.entries;
         current.states.iter().enumerate().rev().find_map(|(kept, state)| {
-            let plan = auto::search(state, &self.planner, self.deadline, &mut |_| ());
+            let plan = auto::search(state, &self.planner, self.deadline);
             (plan.lowers && plan.end.is_lowered()).then(|| match kept == entries.len() {
                 true => Proposal::add(entries, kept, &plan.entries),
                 false => Proposal::replace(entries, kept..entries.len(), &plan.entries),

@@ -1,6 +1,7 @@
 //! The `auto` pipeline: chooses each pass from the ops that are present at that point.
 
 mod planner;
+mod rehearsal;
 mod rules;
 mod search;
 
@@ -10,8 +11,9 @@ use rules::{For, RULES, Role, Rule};
 use std::{collections::HashMap, sync::LazyLock};
 
 pub use planner::Planner;
+pub use rehearsal::{Rehearsal, needs_rehearsal, rehearse};
 pub use rules::CLEAN_UP;
-pub use search::{Plan, descend, search};
+pub use search::{descend, search};
 
 /// The passes that `auto` would give an op to, for a message about it.
 pub fn passes_for(op: Op) -> Option<&'static str> {

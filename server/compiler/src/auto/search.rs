@@ -32,9 +32,6 @@ struct Fork {
     ways: Vec<Vec<Entry>>,
 }
 
-/// Told the name of each pass before it is tried.
-pub type OnPass<'a> = &'a mut dyn FnMut(&str);
-
 impl Plan {
     fn start(end: &Rc<Trial>, planner: &Planner) -> Self {
         let (end, planner) = (Rc::clone(end), planner.clone());
@@ -42,10 +39,9 @@ impl Plan {
     }
 
     /// Takes a way if it runs and gets closer, less those of its passes that change nothing.
-    fn take(&mut self, way: &[Entry], on_pass: OnPass<'_>) -> Result<bool, Failure> {
+    fn take(&mut self, way: &[Entry]) -> Result<bool, Failure> {
         let (mut state, mut entries) = (Rc::clone(&self.end), self.entries.clone());
         for entry in way {
-            on_pass(&entry.name);
             let after = state.after(entry);
             if after.as_ref().is_none_or(|after| !Rc::ptr_eq(after, &state)) {
                 entries.push(entry.clone());
@@ -63,7 +59,7 @@ impl Plan {
     }
 
     /// Follows the rules to their end, each by the first of its ways that works.
-    fn finish(&mut self, deadline: Instant, on_pass: OnPass<'_>) -> Vec<Fork> {
+    fn finish(&mut self, deadline: Instant) -> Vec<Fork> {
         let (mut forks, mut reconsidered_at) = (Vec::new(), 0);
         loop {
             if Instant::now() > deadline {
@@ -82,7 +78,7 @@ impl Plan {
             };
             let (before, mut failure) = (self.clone(), None);
             let taken = ways.iter().position(|way| {
-                self.take(way, on_pass).unwrap_or_else(|failed| {
+                self.take(way).unwrap_or_else(|failed| {
                     failure.get_or_insert(failed);
                     false
                 })
@@ -110,21 +106,16 @@ impl Plan {
 /// The plan that takes each rule's first way that works, and never turns back.
 pub fn descend(start: &Rc<Trial>, planner: &Planner, deadline: Instant) -> Plan {
     let mut plan = Plan::start(start, planner);
-    plan.finish(deadline, &mut |_| ());
+    plan.finish(deadline);
     plan
 }
 
 /// The first plan that lowers the module, or else the one that gets closest.
-pub fn search(
-    start: &Rc<Trial>,
-    planner: &Planner,
-    deadline: Instant,
-    on_pass: OnPass<'_>,
-) -> Plan {
+pub fn search(start: &Rc<Trial>, planner: &Planner, deadline: Instant) -> Plan {
     let mut best = Plan::start(start, planner);
     let ways = OPENINGS.iter().map(|way| planner.entries(way)).collect();
     let openings = Fork { before: best.clone(), ways };
-    let mut forks = VecDeque::from(best.finish(deadline, on_pass));
+    let mut forks = VecDeque::from(best.finish(deadline));
     forks.push_back(openings);
     while let Some(Fork { before, ways }) = forks.pop_front() {
         for way in ways {
@@ -132,10 +123,10 @@ pub fn search(
                 return best;
             }
             let mut plan = before.clone();
-            if !plan.take(&way, on_pass).is_ok_and(|closer| closer) {
+            if !plan.take(&way).is_ok_and(|closer| closer) {
                 continue;
             }
-            let further = plan.finish(deadline, on_pass);
+            let further = plan.finish(deadline);
             // A module may need several other ways, and each of them then gets closer.
             if plan.lowers || (!plan.cut_short && plan.distance() < best.distance()) {
                 best = plan;

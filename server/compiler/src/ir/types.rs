@@ -115,7 +115,8 @@ impl TypeExt for Type {
     fn base_buffer(self) -> Type {
         // SAFETY: the type is a ranked memref, and a shape of rank 0 is not read.
         unsafe {
-            let (element, space) = (self.element().to_raw(), sys::mlirMemRefTypeGetMemorySpace(self.to_raw()));
+            let (element, space) =
+                (self.element().to_raw(), sys::mlirMemRefTypeGetMemorySpace(self.to_raw()));
             Type::from_raw(sys::mlirMemRefTypeContiguousGet(element, 0, std::ptr::null(), space))
         }
     }

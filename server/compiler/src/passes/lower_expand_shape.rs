@@ -51,11 +51,14 @@ fn lower(op: Op) -> Option<()> {
     let dynamic = parts.map(|(_, known, values)| {
         known.iter().zip(values).filter(|(it, _)| it.is_none()).map(|(_, &it)| it).collect_vec()
     });
-    let cast = b.op("memref.reinterpret_cast", &[&metadata[..1], &dynamic.concat()].concat(), &[result]);
+    let cast =
+        b.op("memref.reinterpret_cast", &[&metadata[..1], &dynamic.concat()].concat(), &[result]);
     let cast = parts.into_iter().fold(cast, |cast, (name, known, _)| {
         let numbers = known.iter().map(|it| it.unwrap_or(i64::MIN)).join(", ");
         cast.attr(name, attr(&format!("array<i64: {numbers}>")))
     });
-    op.replace(&[cast.segments(&[1, dynamic[0].len(), dynamic[1].len(), dynamic[2].len()]).value()]);
+    op.replace(&[cast
+        .segments(&[1, dynamic[0].len(), dynamic[1].len(), dynamic[2].len()])
+        .value()]);
     Some(())
 }

@@ -45,11 +45,14 @@ struct Layout {
 
 impl Layout {
     fn of(op: Op, b: Builder) -> Self {
-        let axes = |name| op.integers(name).into_iter().flatten().map(|it| it as usize).collect_vec();
+        let axes =
+            |name| op.integers(name).into_iter().flatten().map(|it| it as usize).collect_vec();
         let sizes = op.integers("static_inner_tiles");
         let dynamic = sizes.iter().filter(|size| size.is_none()).count();
         let mut given = op.operands().into_iter().tail(dynamic);
-        let sizes = sizes.iter().flat_map(|size| size.map(|it| b.index(it as u64)).or_else(|| given.next()));
+        let sizes = sizes
+            .iter()
+            .flat_map(|size| size.map(|it| b.index(it as u64)).or_else(|| given.next()));
         let mut outer = axes("outer_dims_perm");
         if outer.is_empty() {
             outer.extend(0..rank(op.operand(0)).min(rank(op.operand(1))));
@@ -70,7 +73,8 @@ fn fetch_packed(b: Builder, op: Op, layout: &Layout, at: &[Value]) -> Value {
     if op.integers("operandSegmentSizes")[2] == Some(0) {
         return b.load(source, &plain);
     }
-    b.branch(inside, |b, inside| vec![if inside { b.load(source, &plain) } else { op.operand(2) }])[0]
+    b.branch(inside, |b, inside| vec![if inside { b.load(source, &plain) } else { op.operand(2) }])
+        [0]
 }
 
 fn fetch_unpacked(b: Builder, op: Op, layout: &Layout, at: &[Value]) -> Value {

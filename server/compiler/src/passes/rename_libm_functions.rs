@@ -26,7 +26,8 @@ pub fn hidden_op(function: Op) -> Option<String> {
     let name = is_defined.then(|| function.symbol())??;
     LIBM.split_whitespace().find_map(|row| {
         let (known, op) = row.split_once('=').map_or((row, None), |(known, op)| (known, Some(op)));
-        matches!(name.strip_prefix(known)?, "" | "f").then(|| op.map_or(format!("math.{known}"), String::from))
+        matches!(name.strip_prefix(known)?, "" | "f")
+            .then(|| op.map_or(format!("math.{known}"), String::from))
     })
 }
 

@@ -33,15 +33,23 @@ static COMMAND: LazyLock<Regex> =
     LazyLock::new(|| regex(r"\A(?:\$\s+)?(?:-|\S*[-/]opt(?:-\d+|\.exe)?(?:\s|\z)|[^(){}]*\s-)"));
 static SHELL_OPERATOR: LazyLock<Regex> = LazyLock::new(|| regex(r"\|\|?|&&"));
 
+pub fn is_auto(request: &Request) -> bool {
+    let is_blank = |c: char| c.is_whitespace() || c == '\u{feff}';
+    request
+        .pipeline
+        .as_ref()
+        .is_none_or(|text| text.trim_matches(is_blank).eq_ignore_ascii_case("auto"))
+}
+
 pub fn read_request(request: &Request) -> Result<Reading, String> {
     let mut reading =
         Reading { request: request.clone(), entries: None, entry: None, warnings: Vec::new() };
-    let text = request.pipeline.as_deref().unwrap_or("auto").trim_start_matches('\u{feff}');
-    let text = text.replace('\r', "").replace(['\u{201c}', '\u{201d}'], "\"");
-    let text = text.replace('\u{a0}', " ").replace(['\u{2013}', '\u{2014}'], "--");
-    if text.trim().eq_ignore_ascii_case("auto") {
+    if is_auto(request) {
         return Ok(reading);
     }
+    let text = request.pipeline.as_deref().unwrap_or_default().trim_start_matches('\u{feff}');
+    let text = text.replace('\r', "").replace(['\u{201c}', '\u{201d}'], "\"");
+    let text = text.replace('\u{a0}', " ").replace(['\u{2013}', '\u{2014}'], "--");
     let text = first_command(&text, &mut reading.warnings);
     let text = text.trim();
     reading.entries = Some(Vec::new());

@@ -19,7 +19,7 @@ const SUCCESSORS: &[(&str, &str)] = &[
     ("convert-std-to-llvm", STANDARD_TO_LLVM),
     ("lower-to-llvm", STANDARD_TO_LLVM),
     ("convert-to-llvmir", STANDARD_TO_LLVM),
-    ("convert-memref-to-llvm", "expand-strided-metadata,lower-affine,finalize-memref-to-llvm"),
+    ("convert-memref-to-llvm", "finalize-memref-to-llvm"),
     ("convert-linalg-to-llvm", "convert-linalg-to-loops"),
     ("linalg-lower-to-loops", "convert-linalg-to-loops"),
     ("linalg-lower-to-llvm-dialect", "convert-linalg-to-loops"),

@@ -1,0 +1,74 @@
+//! Plans a request's lowering ahead of its compile.
+//!
+//! That takes a process of its own. Some passes number symbols from a global counter, so the steps
+//! after a rehearsal would not be those that their pipeline gives.
+
+use super::search;
+use crate::{
+    bridge,
+    ir::Op,
+    pipeline::{self, Entry, Stage},
+    replay::Replay,
+    trial::Trial,
+};
+use itertools::Itertools;
+use lowerdeck_api::{Diagnostic, Language, Request, Severity, StepKind, Target};
+use serde::{Deserialize, Serialize};
+use std::{
+    mem::ManuallyDrop,
+    time::{Duration, Instant},
+};
+
+/// After this long `auto` stops looking ahead, and takes each rule's first way on trust.
+const PLANNING: Duration = Duration::from_secs(3);
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Rehearsal {
+    /// If no way lowers the module, it ends with the pass whose failure says why.
+    pub(crate) pipeline: String,
+    /// False if time ran out first.
+    pub(crate) is_complete: bool,
+    pub(crate) warning: Option<Diagnostic>,
+}
+
+/// Whether a request is for `auto`, and has anything to find out. The rules for `tf` ops are known
+/// to work, and a template should not wait for them twice.
+pub fn needs_rehearsal(request: &Request) -> bool {
+    let has_tf_ops = request.source.as_ref().is_none_or(|source| source.contains("tf."));
+    pipeline::is_auto(request)
+        && request.language == Language::Mlir
+        && request.target == Target::Cpu
+        && request.until != Some(StepKind::Source)
+        && !(has_tf_ops && (request.elem_type.is_some() || request.kernel.is_some()))
+}
+
+pub fn rehearse(request: &Request) -> Option<Rehearsal> {
+    let deadline = Instant::now() + PLANNING;
+    let mut replay = Replay::open(request)?;
+    let start = Trial::of(replay.root());
+    if start.census.has_unregistered() {
+        return None;
+    }
+    let plan = search(&start, &replay.planner(&start), deadline);
+    let failure = plan.cause().filter(|_| !plan.lowers && !plan.cut_short);
+    let entries = failure.map_or(&plan.entries, |failure| &failure.entries);
+    let script = plan.failures.first().and_then(|failure| failure.entries.first());
+    let skipped =
+        script.filter(|&it| it.name == "transform-interpreter" && entries.first() != Some(it));
+    Some(Rehearsal {
+        pipeline: entries.iter().join(","),
+        is_complete: !plan.cut_short,
+        warning: skipped.map(|script| explain_skipping(script, &mut replay)),
+    })
+}
+
+/// A script is the person's own work, so they hear why it is left out.
+fn explain_skipping(script: &Entry, replay: &mut Replay) -> Diagnostic {
+    let copy = ManuallyDrop::new(replay.root().copy_module());
+    bridge::survive(|| Stage::build(script).map(|stages| stages[0].run(Op::of_module(&copy))));
+    let reason = replay.reporter.take_mlir().into_iter().find(|it| it.severity == Severity::Error);
+    let position = reason.as_ref().and_then(|raised| replay.reporter.position_of(raised.location));
+    let reason = reason.map_or("it crashes or makes invalid IR".into(), |raised| raised.message);
+    let message = format!("`auto` leaves out the transform script, which fails: {reason}");
+    Diagnostic::warning(message).at(position)
+}

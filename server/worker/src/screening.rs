@@ -1,0 +1,59 @@
+//! The limits that a request can be held to at a glance, before it gets a job.
+
+use crate::{Limits, limits::mebibytes};
+use lowerdeck_api::{Diagnostic, Language, Position, Request, element_count};
+
+/// The error for the first limit that a request is over.
+pub fn refusal(request: &Request, limits: &Limits) -> Option<Diagnostic> {
+    // A log is never parsed, and is bounded by the size of a request.
+    let source = request.source.as_deref().filter(|_| request.language != Language::Log);
+    let source = source.unwrap_or_default();
+    if source.len() as u64 > limits.source {
+        let limit = mebibytes(limits.source);
+        return Some(Diagnostic::error(format!(
+            "The source is over the size limit of {limit} (`--max-source`)."
+        )));
+    }
+    if let Some(position) = too_deep(source, limits.nesting) {
+        let message = format!(
+            "The source is over the nesting limit of {} brackets (`--max-nesting`).",
+            limits.nesting
+        );
+        return Some(Diagnostic::error(message).at(Some(position)));
+    }
+    request.run.iter().flat_map(|run| &run.inputs).zip(1..).find_map(|(input, number)| {
+        let width = input.dtype.map_or(1, |dtype| dtype.bytes() as u64);
+        let bytes = element_count(&input.given_shape()?).and_then(|count| count.checked_mul(width));
+        bytes.is_none_or(|bytes| bytes > limits.tensor).then(|| {
+            let limit = mebibytes(limits.tensor);
+            Diagnostic::error(format!(
+                "Input {number} is over the tensor size limit of {limit} (`--max-tensor`)."
+            ))
+        })
+    })
+}
+
+/// MLIR's parser and printer recurse, and would overflow their stack.
+fn too_deep(source: &str, limit: usize) -> Option<Position> {
+    let (mut brackets, mut angles) = (0usize, 0usize);
+    source.lines().zip(1..).find_map(|(text, line)| {
+        let (bytes, mut in_string, mut escaped) = (text.as_bytes(), false, false);
+        for (at, &byte) in bytes.iter().enumerate() {
+            match byte {
+                b'"' if !escaped => in_string = !in_string,
+                _ if in_string => {}
+                b'/' if bytes.get(at + 1) == Some(&b'/') => break,
+                b'(' | b'[' | b'{' => brackets += 1,
+                b')' | b']' | b'}' => brackets = brackets.saturating_sub(1),
+                b'<' if bytes.get(at + 1) != Some(&b'=') => angles += 1,
+                b'>' if !text[..at].ends_with('-') => angles = angles.saturating_sub(1),
+                _ => {}
+            }
+            escaped = byte == b'\\' && !escaped;
+            if brackets + angles > limit {
+                return Some(Position { line, column: text[..at].chars().count() + 1 });
+            }
+        }
+        None
+    })
+}
