@@ -8,6 +8,8 @@ mod line;
 mod module;
 mod steps;
 
+pub use steps::counted;
+
 use crate::Event;
 use dumps::{Dump, State};
 use header::When;

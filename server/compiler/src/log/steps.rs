@@ -100,6 +100,11 @@ fn measure(text: &str, is_llvm_ir: bool) -> Step {
         let ops = text.lines().filter(|line| line.starts_with("  ")).count();
         return Step { kind: StepKind::LlvmIr, ops, ..step };
     }
+    counted(Step { kind: StepKind::Mlir, ..step }, text)
+}
+
+/// A step with the ops of a text counted, a line at a time.
+pub fn counted(step: Step, text: &str) -> Step {
     let dialects = count_dialects(text);
-    Step { kind: StepKind::Mlir, ops: dialects.values().sum(), dialects, ..step }
+    Step { ops: dialects.values().sum(), dialects, ..step }
 }

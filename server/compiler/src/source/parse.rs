@@ -9,12 +9,33 @@ use crate::{
     words::{self, regex},
 };
 use lowerdeck_api::{Diagnostic, Request};
+use lowerdeck_upgrade::removed_at;
 use regex::Regex;
 use std::sync::LazyLock;
 
 static TYPE_NAME: LazyLock<Regex> = LazyLock::new(|| {
     regex(r"(?i)^(?:b?f\d+|[su]?i\d+|index|tensor|memref|vector|complex)(?-u:\b)")
 });
+
+/// Gives the module if the text needs no mending, and else reports nothing.
+pub fn as_it_is(reporter: &mut Reporter<'_>) -> Option<Module> {
+    let is_sound = |root: Op, reporter: &Reporter<'_>| {
+        root.walk().into_iter().all(|op| unsupported_type(op, reporter).is_none()) && root.verify()
+    };
+    let module = parse_once(reporter).filter(|module| is_sound(Op::of_module(module), reporter));
+    match module {
+        Some(_) => reporter.forward_mlir(),
+        None => drop(reporter.take_mlir()),
+    }
+    module
+}
+
+fn parse_once(reporter: &mut Reporter<'_>) -> Option<Module> {
+    let mut origins = reporter.source.text.contains("loc(").then(Vec::new);
+    let module = bridge::parse(&reporter.source.text, INPUT_NAME, origins.as_mut());
+    reporter.set_origins(origins.unwrap_or_default());
+    module
+}
 
 /// Gives the verified module, or reports why there is none.
 pub fn parse(request: &Request, reporter: &mut Reporter<'_>) -> Option<Module> {
@@ -31,9 +52,15 @@ pub fn parse(request: &Request, reporter: &mut Reporter<'_>) -> Option<Module> {
 }
 
 fn report_explained(raised: Vec<Raised>, request: &Request, reporter: &mut Reporter<'_>) {
-    for error in raised {
+    for (index, error) in raised.into_iter().enumerate() {
         let offset = reporter.offset_of(error.location);
         let diagnostic = reporter.locate(error);
+        // This reads the whole text, and what follows the first error is mostly its notes.
+        let removed = offset.filter(|_| index == 0 && diagnostic.is_error());
+        if let Some(message) = removed.and_then(|at| removed_at(&reporter.source.text, at)) {
+            reporter.report(Diagnostic { message, ..diagnostic });
+            continue;
+        }
         reporter.report(explain::parse_error(diagnostic, offset, &reporter.source, request));
     }
 }
@@ -42,9 +69,7 @@ fn report_explained(raised: Vec<Raised>, request: &Request, reporter: &mut Repor
 fn parse_mending_case(request: &Request, reporter: &mut Reporter<'_>) -> Option<Module> {
     // Each round mends one spelling, and there are few types.
     for _ in 0..32 {
-        let mut origins = reporter.source.text.contains("loc(").then(Vec::new);
-        if let Some(module) = bridge::parse(&reporter.source.text, INPUT_NAME, origins.as_mut()) {
-            reporter.set_origins(origins.unwrap_or_default());
+        if let Some(module) = parse_once(reporter) {
             return Some(module);
         }
         let errors = reporter.take_mlir();

@@ -2,6 +2,7 @@
 
 use crate::words::regex;
 use lowerdeck_api::{ElemType, Position, Target};
+use lowerdeck_upgrade::Upgrade;
 use regex::Regex;
 use std::sync::LazyLock;
 
@@ -45,15 +46,14 @@ fn line_starts(text: &str) -> Vec<usize> {
 pub struct Source {
     /// What MLIR parses.
     pub text: String,
-    /// Where the first function that begins with the old `func` or `builtin.func` is in `text`.
-    pub old_func: Option<usize>,
     submitted: String,
-    edits: Vec<Edit>,
+    /// What led from the submitted text to `text`: the cleaning up, then any upgrade.
+    rounds: Vec<Vec<Edit>>,
     lines: Vec<usize>,
     submitted_lines: Vec<usize>,
 }
 
-/// A range of the submitted text, and the range of [`Source::text`] that took its place.
+/// A range of a text, and the range of the next text that took its place.
 struct Edit {
     old: std::ops::Range<usize>,
     new: std::ops::Range<usize>,
@@ -69,7 +69,7 @@ impl Source {
         if let Some(part) = part {
             submitted = only_part(&submitted, part)?;
         }
-        let (mut text, mut edits, mut copied, mut old_func) = (String::new(), vec![], 0, None);
+        let (mut text, mut edits, mut copied) = (String::new(), vec![], 0);
         let mut strings = StringScanner::default();
         for found in EDITS.captures_iter(&submitted) {
             let kinds = ["func", "lit", "space", "invisible", "placeholder"];
@@ -78,21 +78,33 @@ impl Source {
             };
             let new = match (kind, fill) {
                 ("placeholder", Some(fill)) => fill.value_of(old.as_str()),
-                ("placeholder", None) => continue,
+                ("placeholder" | "func", None) => continue,
+                // Templates are kept in this form, so there it is no news.
                 ("func", _) => "func.func".into(),
                 _ if strings.is_inside(&submitted, old.start()) => continue,
                 ("space", _) => " ".into(),
                 _ => String::new(),
             };
             text += &submitted[copied..old.start()];
-            old_func = old_func.or((kind == "func").then_some(text.len()));
             edits.push(Edit { old: old.range(), new: text.len()..text.len() + new.len() });
             text += &new;
             copied = old.end();
         }
         text += &submitted[copied..];
         let (lines, submitted_lines) = (line_starts(&text), line_starts(&submitted));
-        Ok(Self { text, old_func, submitted, edits, lines, submitted_lines })
+        Ok(Self { text, submitted, rounds: vec![edits], lines, submitted_lines })
+    }
+
+    pub fn upgrade(&mut self, upgrade: &Upgrade) {
+        let (mut old_end, mut new_end) = (0, 0);
+        let edits = upgrade.edits.iter().map(|edit| {
+            let start = new_end + (edit.old.start - old_end);
+            (old_end, new_end) = (edit.old.end, start + edit.new.len());
+            Edit { old: edit.old.clone(), new: start..new_end }
+        });
+        self.rounds.push(edits.collect());
+        self.text = upgrade.apply(&self.text);
+        self.lines = line_starts(&self.text);
     }
 
     /// The byte of `text` at a line and a column as MLIR counts them: in bytes, from 1.
@@ -103,12 +115,13 @@ impl Source {
 
     /// Where a byte of `text` came from.
     pub fn position(&self, offset: usize) -> Position {
-        let edit = self.edits[..self.edits.partition_point(|edit| edit.new.start <= offset)].last();
-        let offset = match edit {
-            Some(edit) if offset < edit.new.end => edit.old.start,
-            Some(edit) => edit.old.end + (offset - edit.new.end),
-            None => offset,
-        };
+        let offset = self.rounds.iter().rev().fold(offset, |offset, edits| {
+            match edits[..edits.partition_point(|edit| edit.new.start <= offset)].last() {
+                Some(edit) if offset < edit.new.end => edit.old.start,
+                Some(edit) => edit.old.end + (offset - edit.new.end),
+                None => offset,
+            }
+        });
         let offset = self.submitted.floor_char_boundary(offset);
         let line = self.submitted_lines.partition_point(|&start| start <= offset);
         let before = &self.submitted[self.submitted_lines[line - 1]..offset];
