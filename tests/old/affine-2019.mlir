@@ -39,7 +39,7 @@ func @main() {
     }
     "affine.terminator"() : () -> ()
   }
-  %row = subview %a[1, 0][1, 3][1, 1] : !matrix to !row
+  %row = subview %a[1][1][1] : !matrix to !row
   %c2 = affine.apply ()[s0] -> (s0 * 2)()[%c1]
   %stored = load %row[%c0, %c2] : !row
   vector.print %stored : f32

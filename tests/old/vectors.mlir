@@ -3,6 +3,7 @@
 // prints: 2
 // prints: ( 1, 2, 3, 2 )
 // prints: -4
+// prints: 200
 // prints: 3
 // prints: ( 3, -1 )
 // prints: 6
@@ -19,6 +20,9 @@ func.func @main() {
   vector.print %changed : vector<4xi32>
   %least = vector.reduction "min", %flat : vector<4xi32> into i32
   vector.print %least : i32
+  %bytes = arith.constant dense<[1, 200]> : vector<2xui8>
+  %largest = vector.reduction "max", %bytes : vector<2xui8> into ui8
+  vector.print %largest : ui8
   %floats = arith.sitofp %flat : vector<4xi32> to vector<4xf32>
   %most = vector.reduction <maxf>, %floats : vector<4xf32> into f32
   vector.print %most : f32

@@ -22,8 +22,10 @@ module @inner {
 func.func @g(%a: index) -> index {
   %dead = arith.constant 3 : i32
   %0 = affine.apply #next(%a)
-  return %0 : index
+  %1 = func.call @declared(%0) : (index) -> index
+  return %1 : index
 }
+func.func private @declared(index) -> index
 ";
 
 const PIPELINE: &str = "builtin.module(symbol-dce,func.func(cse,loop-invariant-code-motion,\
@@ -66,14 +68,15 @@ fn a_nested_pass_is_one_step_of_the_whole_module() {
     }
     assert_eq!(
         json!(opened.steps[1].dialects),
-        json!({"affine": 2, "arith": 3, "builtin": 2, "func": 6})
+        json!({"affine": 2, "arith": 3, "builtin": 2, "func": 8})
     );
 }
 
 #[test]
 fn the_flags_that_change_what_is_dumped() {
     let server = Server::start();
-    let last = open(&server, &log_of(&["--mlir-print-ir-after-all"])).last_mlir().to_owned();
+    let plain = open(&server, &log_of(&["--mlir-print-ir-after-all", "--mlir-disable-threading"]));
+    let last = plain.last_mlir();
     let with = |flag| {
         open(&server, &log_of(&["--mlir-print-ir-after-all", "--mlir-disable-threading", flag]))
     };
@@ -83,11 +86,11 @@ fn the_flags_that_change_what_is_dumped() {
         (&["before-symbol-dce", "symbol-dce", "cse"][..], 9)
     );
     let scoped = with("--mlir-print-ir-module-scope");
-    assert_eq!((&*scoped.steps[2].summary, scoped.last_mlir()), ("After CSE on @f", &*last));
+    assert_eq!((&*scoped.steps[2].summary, scoped.last_mlir()), ("After CSE on @f", last));
     assert_eq!(with("--mlir-print-ir-after-change").last_mlir(), last);
     for flag in ["--mlir-print-op-generic", "--mlir-print-debuginfo"] {
-        let ops: Vec<_> = with(flag).steps[1..].iter().map(|step| step.ops).collect();
-        assert_eq!(ops, [13, 11, 11, 11, 10, 10, 12], "{flag}");
+        let counts = |trace: &Trace| trace.steps.iter().map(|step| step.ops).collect::<Vec<_>>();
+        assert_eq!(counts(&with(flag)), counts(&plain), "{flag}");
     }
 }
 

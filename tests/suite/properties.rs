@@ -77,7 +77,9 @@ fn damaged_templates_and_old_text_get_errors_in_their_own_lines() {
         for _ in 0..100 {
             let text = fs::read_to_string(&paths[random.usize(..paths.len())]).unwrap();
             let source = damaged(&mut random, &text);
-            let request = json!({"source": source, "elem_type": elem_type, "pipeline": "cse", "until": "mlir"});
+            let request = json!({
+                "source": source, "elem_type": elem_type, "pipeline": "cse", "until": "mlir",
+            });
             assert_sound(&server.compile(request), &source);
         }
     }

@@ -22,6 +22,7 @@ fn the_way_that_it_was_saved_makes_no_difference() {
         SOURCE.replace("f32", "F32").replace("tensor", "Tensor"),
         SOURCE.replace("func.func", "func"),
         format!("\u{feff}{SOURCE}"),
+        SOURCE.replace("return", "\x1b[1;35mreturn\x1b[0m"),
         format!("// RUN: other-opt %s --nothing | FileCheck %s\n// CHECK: func @main\n{SOURCE}"),
         format!("RUN: mlir-opt %s\n{SOURCE}"),
     ] {

@@ -119,17 +119,24 @@ impl Upgrade {
     }
 }
 
-/// If the op at this byte, or a type or attribute in it, is one that MLIR has dropped and that no rule rewrites:
-/// a message that names it and what replaced it.
+/// If the op at this byte has a name, a type or an attribute that MLIR has dropped and that no rule
+/// rewrites: a message that names it and what replaced it.
 pub fn removed_at(text: &str, offset: usize) -> Option<String> {
     let code = tokens::without_comments(text);
     let statements = statements::statements(&code);
     let holds = |statement: &&Statement<'_>| {
         statement.start <= offset && statement.pieces.last().is_some_and(|last| offset <= last.end)
     };
-    let own = statements.iter().rfind(holds)?.text(&code);
-    tokens::Tokens::new(&own).texts().find_map(|word| {
-        let name = word.trim_matches('"');
+    let statement = statements.iter().rfind(holds)?;
+    // Other dialects may well have attributes of the same names.
+    let has_old_attributes =
+        ["linalg.", "tosa.", "#"].iter().any(|it| statement.name.starts_with(it));
+    let own = statement.text(&code);
+    let tokens = tokens::Tokens::new(&own);
+    let mut names = tokens.texts().map(|word| word.trim_matches('"')).filter(|&name| {
+        has_old_attributes || name == statement.name || name.starts_with(['!', '#'])
+    });
+    names.find_map(|name| {
         Some(format!("`{name}` is from an earlier MLIR. {}", rules::replacement(name)?))
     })
 }

@@ -78,7 +78,7 @@ impl Reader<'_> {
         let stands_alone =
             dump.header.is_module_scope || matches!(dump.state, State::Open(_) | State::LlvmIr);
         let Nest { whole, module, passes, stages_of } = &mut self.nest;
-        if !stands_alone && may_be_part(&dump.text, whole) {
+        if !stands_alone && may_be_part(&dump.text, whole, module.is_some()) {
             let module = module.get_or_insert_with(|| Module::new(whole));
             if let Some(place) = module.place_of(&dump.text) {
                 // The dump joins the first run of its pass that this op has yet to go through.
@@ -121,12 +121,9 @@ impl Reader<'_> {
 }
 
 /// Spares the work of placing a dump in the usual case, where one whole module follows another.
-fn may_be_part(dump: &str, whole: &str) -> bool {
-    let first = dump.lines().next().and_then(line::OpLine::read);
-    first.is_some_and(|op| {
-        op.name != "module"
-            || whole.contains("  module ")
-            || whole.contains("  builtin.module")
-            || whole.contains("  \"builtin.module\"")
+fn may_be_part(dump: &str, whole: &str, follows_part: bool) -> bool {
+    let nested = ["  module ", "  builtin.module", "  \"builtin.module\""];
+    dump.lines().next().and_then(line::OpLine::read).is_some_and(|op| {
+        op.name != "module" || follows_part || nested.iter().any(|start| whole.contains(start))
     })
 }

@@ -26,7 +26,7 @@ const MAX_DEPTH: usize = 16;
 /// How many ops of one name and symbol are compared with a dump.
 const MAX_NAMESAKES: usize = 8;
 
-/// A module, or an op with a symbol and a region: what a pass can run on.
+/// A module, or an op with a symbol: what a pass can run on.
 #[derive(Default)]
 struct Node {
     key: Key,
@@ -71,6 +71,14 @@ fn outline(text: &str) -> Vec<(Key, Range<usize>, Option<usize>)> {
                     found.push((key, range.start..text.len(), owners.last().copied()));
                     owners.push(found.len() - 1);
                 }
+            }
+            // A pass runs on declarations too.
+            (false, false) if line.contains('@') => {
+                let declares =
+                    |op: &OpLine<'_>| matches!(op.name.rsplit('.').next(), Some("func" | "global"));
+                let op = OpLine::read(line).filter(declares);
+                let key = op.and_then(|op| Some((op.name.to_owned(), op.symbol()?.to_owned())));
+                found.extend(key.map(|key| (key, range, owners.last().copied())));
             }
             (true, false) if open.pop() == Some(true) => {
                 let (key, whole, _) = &mut found[owners.pop().unwrap_or_default()];
@@ -146,11 +154,7 @@ impl Module {
     /// The op that a dump shows. `None` if it shows a whole module.
     pub fn place_of(&mut self, dump: &str) -> Option<NodeId> {
         let outline = outline(dump);
-        let declared = || {
-            let op = OpLine::read(dump)?;
-            Some((op.name.to_owned(), op.symbol()?.to_owned()))
-        };
-        let key = outline.first().map(|(key, ..)| key.clone()).or_else(declared)?;
+        let key = outline.first().filter(|(_, range, _)| range.start == 0)?.0.clone();
         // Namesakes, such as IREE's many anonymous modules, differ in what they hold.
         let children = outline.iter().filter(|(_, _, parent)| *parent == Some(0));
         let holders = children.flat_map(|(child, ..)| self.named(child));

@@ -19,7 +19,7 @@ static EDITS: LazyLock<Regex> = LazyLock::new(|| {
     regex(concat!(
         r"(?m)^[ \t]*(?:module\s*\{[ \t]*)?(?<func>(?:builtin\.)?func)[ \t]+[@p]",
         r"|^[ \t]*(?<lit>RUN:.*)",
-        r"|(?<space>[\u{a0}\u{202f}])|(?<invisible>[\u{feff}\u{200b}\x0c\x1a])",
+        r"|(?<space>[\u{a0}\u{202f}])|(?<invisible>[\u{feff}\u{200b}\x0c\x1a]|\x1b\[[0-9;]*m)",
         r"|(?<placeholder>platform|_?elem_type|_?output_type)",
     ))
 });

@@ -43,7 +43,7 @@ pub fn with(a: &[&str], _: &mut Scope<'_>) -> Option<String> {
     Some(dictionary(&[had, added].concat()))
 }
 
-/// `1, 2` for `[1 : i64, 2]`, `array<i64: 1, 2>`, `1 : i32, 2` or a text with `dense<[1, 2]>` in it.
+/// `1, 2` for `[1 : i64, 2]`, `array<i64: 1, 2>`, `1 : i32, 2` or a text with `dense<[1, 2]>`.
 pub fn integers(text: &str) -> Option<String> {
     let tokens = Tokens::new(text);
     if let Some(at) = tokens.texts().position(|word| word == "dense") {

@@ -92,6 +92,7 @@ const FUNCTIONS: &[(&str, Function)] = &[
     ("$tensor_of", shaped::tensor_of),
     ("$indexed", shaped::indexed),
     ("$dynamic_sizes", shaped::dynamic_sizes),
+    ("$completed", shaped::completed),
     ("$with_rank", shaped::with_rank),
     ("$as_pixel", shaped::as_pixel),
     ("$zero_point", shaped::zero_point),

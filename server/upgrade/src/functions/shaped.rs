@@ -83,6 +83,14 @@ pub fn dynamic_sizes(a: &[&str], scope: &mut Scope<'_>) -> Option<String> {
     Some(open.map(value).collect::<Vec<_>>().join(", "))
 }
 
+/// A list that is too short for a type, filled up with a number or else with the type's sizes.
+pub fn completed(a: &[&str], scope: &mut Scope<'_>) -> Option<String> {
+    let (mut list, dims) = (items(a[0]), Shaped::read(a[1], scope)?.dims);
+    let missing = dims.get(list.len()..).filter(|missing| !missing.is_empty())?;
+    list.extend(missing.iter().map(|size| *a.get(2).unwrap_or(&size.as_str())));
+    (!list.contains(&"?")).then(|| list.join(", "))
+}
+
 /// The first type with ones put before its sizes, if it has a lower rank than the second.
 pub fn with_rank(a: &[&str], scope: &mut Scope<'_>) -> Option<String> {
     let (low, high) = (Shaped::read(a[0], scope)?, Shaped::read(a[1], scope)?);
