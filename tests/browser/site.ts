@@ -43,12 +43,16 @@ function launch(): Promise<Browser> {
 }
 
 after(async () => {
-  if (server?.kill() && server.exitCode === null) await once(server, "exit");
+  // SIGTERM would wait for the jobs that a test has left running.
+  if (server?.kill("SIGINT") && server.exitCode === null) await once(server, "exit");
   fs.rmSync(data, { recursive: true, force: true });
   await (await browser)?.close();
 });
 
-/** A test in a fresh profile. It fails if the page throws, or calls on another host. */
+/**
+ * A test in a fresh profile. It fails if the page throws, calls on another host, or breaks its
+ * content security policy.
+ */
 export function check(
   name: string,
   body: (playground: Playground) => Promise<void>,
@@ -62,6 +66,9 @@ export function check(
     const page = await context.newPage();
     const faults: string[] = [];
     page.on("pageerror", (error) => faults.push(error.message));
+    page.on("console", (message) => {
+      if (message.text().includes("Content Security Policy")) faults.push(message.text());
+    });
     page.on("request", (request) => {
       if (!request.url().startsWith(baseURL)) faults.push(`fetched ${request.url()}`);
     });

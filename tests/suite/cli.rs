@@ -1,6 +1,6 @@
 //! `lowerdeck run`
 
-use crate::server::{Checks, LOWERDECK};
+use crate::server::{Checks, binary};
 use lowerdeck_api::Trace;
 use std::{
     fs,
@@ -8,7 +8,7 @@ use std::{
     process::{Command, Stdio},
 };
 
-const SQUARE: &str = "func.func @main() -> i32 {
+pub const SQUARE: &str = "func.func @main() -> i32 {
   %0 = arith.constant 7 : i32
   %1 = arith.muli %0, %0 : i32
   vector.print %0 : i32
@@ -25,14 +25,17 @@ pub struct Ran {
 /// Runs in `folder`, with its `x.mlir`, if any, as standard input.
 pub fn lowerdeck(folder: &Path, arguments: &[&str]) -> Ran {
     let stdin = fs::File::open(folder.join("x.mlir")).map_or(Stdio::null(), Stdio::from);
-    let output =
-        Command::new(LOWERDECK).current_dir(folder).args(arguments).stdin(stdin).output().unwrap();
+    run(binary().current_dir(folder).args(arguments).stdin(stdin))
+}
+
+pub fn run(command: &mut Command) -> Ran {
+    let output = command.output().unwrap();
     let [stdout, stderr] =
         [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     Ran { status: output.status.code().unwrap(), stdout, stderr }
 }
 
-fn folder_with(source: impl AsRef<[u8]>) -> tempfile::TempDir {
+pub fn folder_with(source: impl AsRef<[u8]>) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("x.mlir"), source).unwrap();
     folder

@@ -1,6 +1,6 @@
 //! A server for a test to talk to.
 
-use lowerdeck_api::{Input, Status, Step, StepKind, Trace};
+use lowerdeck_api::{ErrorBody, Input, Status, Step, StepKind, Trace};
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 use std::{
@@ -9,12 +9,26 @@ use std::{
     process::{Child, Command, Stdio},
 };
 use tempfile::TempDir;
-use ureq::{Agent, Body, http::Response};
+use ureq::{
+    Agent, Body,
+    http::{Request, Response},
+};
 
 pub const LOWERDECK: &str = env!("CARGO_BIN_EXE_lowerdeck");
 
 pub fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+/// The binary, with none of the developer's own settings: one of them may name a real database.
+pub fn binary() -> Command {
+    let mut command = Command::new(LOWERDECK);
+    for (name, _) in std::env::vars_os() {
+        if name.to_string_lossy().starts_with("LOWERDECK_") {
+            command.env_remove(name);
+        }
+    }
+    command
 }
 
 /// One of LLVM's own programs, such as `mlir-opt`.
@@ -45,8 +59,15 @@ impl Server {
     }
 
     pub fn with(flags: &[&str]) -> Self {
+        Self::prepared(|command, _| _ = command.args(flags))
+    }
+
+    /// `prepare` gets the command and the data folder before the server starts.
+    pub fn prepared(prepare: impl FnOnce(&mut Command, &Path)) -> Self {
         let data = TempDir::new().unwrap();
-        let (process, url) = launch(data.path(), flags);
+        let mut command = serve(data.path());
+        prepare(&mut command, data.path());
+        let (process, url) = launch(&mut command);
         Self {
             url,
             process,
@@ -57,9 +78,22 @@ impl Server {
 
     /// Stops as on SIGTERM, and starts again on the same data.
     pub fn restart(&mut self, flags: &[&str]) {
-        kill_process(Pid::from_child(&self.process), Signal::TERM).unwrap();
+        self.signal(Signal::TERM);
         self.process.wait().unwrap();
-        (self.process, self.url) = launch(self.data.path(), flags);
+        (self.process, self.url) = launch(serve(self.data.path()).args(flags));
+    }
+
+    pub fn signal(&self, signal: Signal) {
+        kill_process(Pid::from_child(&self.process), signal).unwrap();
+    }
+
+    /// A POST if there is a body, and otherwise a GET. Redirects are not followed.
+    pub fn send(&self, path: &str, headers: &[(&str, &str)], body: &str) -> Response<Body> {
+        let request = Request::builder().uri(format!("{}{path}", self.url));
+        let request = request.method(if body.is_empty() { "GET" } else { "POST" });
+        let request = headers.iter().fold(request, |it, &(name, value)| it.header(name, value));
+        let request = self.agent.configure_request(request.body(body).unwrap());
+        self.agent.run(request.max_redirects(0).build()).unwrap()
     }
 
     pub fn get(&self, path: &str) -> Response<Body> {
@@ -85,14 +119,19 @@ impl Server {
     }
 }
 
-fn launch(data: &Path, flags: &[&str]) -> (Child, String) {
-    let mut command = Command::new(LOWERDECK);
-    command.args(["serve", "--listen", "127.0.0.1:0", "--data"]).arg(data).args(flags);
+fn serve(data: &Path) -> Command {
+    let mut command = binary();
+    command.args(["serve", "--data"]).arg(data).env("LOWERDECK_LISTEN", "127.0.0.1:0");
+    command
+}
+
+fn launch(command: &mut Command) -> (Child, String) {
     let mut process =
         command.env("LOWERDECK_TEST_SECRET", "canary").stdout(Stdio::piped()).spawn().unwrap();
     let mut line = String::new();
     BufReader::new(process.stdout.take().unwrap()).read_line(&mut line).unwrap();
-    (process, line.split_whitespace().last().expect("the server prints its address").to_owned())
+    let url = line.split_whitespace().last().expect("the server prints its address");
+    (process, url.replace("0.0.0.0", "127.0.0.1"))
 }
 
 impl Drop for Server {
@@ -104,6 +143,15 @@ impl Drop for Server {
 
 pub fn text(response: Response<Body>) -> String {
     response.into_body().with_config().limit(u64::MAX).read_to_string().unwrap()
+}
+
+/// The answer has this status, and its reason holds these words.
+#[track_caller]
+pub fn refused(response: Response<Body>, status: u16, words: &str) {
+    let (found, body) = (response.status(), text(response));
+    assert_eq!(found, status, "{body}");
+    let ErrorBody { error } = serde_json::from_str(&body).unwrap();
+    assert!(error.contains(words), "no `{words}` in: {error}");
 }
 
 pub fn typed(inputs: &[&str]) -> Vec<Input> {

@@ -14,6 +14,8 @@ use std::{
 use uuid::Uuid;
 
 const RECENT_BYTES: u64 = 256 << 20;
+/// However small they are, so that a busy server's memory soon stops growing.
+const RECENT_TRACES: u64 = 128;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Record {
@@ -59,7 +61,9 @@ impl TraceStore {
         let bytes = files.iter().map(|(_, _, bytes)| bytes).sum();
         let ledger = Mutex::new(Ledger { files: files.into(), bytes, last_write_failed: false });
         let weigh = |_: &Uuid, record: &Arc<Record>| {
-            u32::try_from(size_of_trace(&record.trace)).unwrap_or(u32::MAX)
+            // Even the largest must stay for a while, or each of its steps would read the disk.
+            let bytes = size_of_trace(&record.trace) + size_of_request(&record.request);
+            (bytes as u64).clamp(RECENT_BYTES / RECENT_TRACES, RECENT_BYTES * 3 / 4) as u32
         };
         let recent = moka::sync::Cache::builder().max_capacity(RECENT_BYTES).weigher(weigh);
         let recent = recent.eviction_policy(moka::policy::EvictionPolicy::lru()).build();
@@ -125,6 +129,12 @@ impl TraceStore {
             self.recent.invalidate(&id);
         }
     }
+}
+
+fn size_of_request(request: &Request) -> usize {
+    let inputs = request.run.iter().flat_map(|run| &run.inputs);
+    let data = inputs.filter_map(|input| input.data.as_deref()).map(size_of_val);
+    data.sum::<usize>() + request.source.as_ref().map_or(0, String::len)
 }
 
 fn size_of_trace(trace: &Trace) -> usize {

@@ -1,27 +1,39 @@
 //! The commands.
 
+mod access;
 mod c_header;
+mod client;
+mod environment;
 mod generate;
 mod limits;
+mod links;
 mod npy;
+mod replay;
 mod report;
 mod request;
 mod run;
 mod serve;
+mod share;
+mod storage;
+mod terminal;
 
 use clap::Parser;
 use std::{fs, io::Read, path::Path, process::ExitCode};
 
 /// A playground for MLIR: see the IR after every pass, then run the result.
 #[derive(Parser)]
-#[command(name = "lowerdeck", version)]
+#[command(name = "lowerdeck", version, mut_subcommands = environment::with_variables)]
 pub enum Command {
     /// Serve the page and the API
-    Serve(serve::Serve),
-    /// Compile one file with no server, and run it if it takes no inputs or they are given
+    Serve(Box<serve::Serve>),
+    /// Compile a file or replay a link, and run it if it takes no inputs or they are given
     Run(Box<run::Run>),
     /// Build kernels into a static library with a C header
     Gen(generate::Generate),
+    /// Compile one file on a server, and print a link to the result
+    Share(Box<share::Share>),
+    /// Back up, move or take down a server's links
+    Links(links::Links),
 }
 
 impl Command {
@@ -31,6 +43,8 @@ impl Command {
             Self::Serve(serve) => serve.execute().await,
             Self::Run(run) => run.execute().await,
             Self::Gen(generate) => generate.execute().await,
+            Self::Share(share) => share.execute(),
+            Self::Links(links) => links.execute().await,
         }
     }
 }

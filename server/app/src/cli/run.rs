@@ -2,10 +2,13 @@
 
 use super::{
     limits::LimitFlags,
-    npy, read_text, report,
+    npy, read_text,
+    replay::{self, ReplayFlags},
+    report,
     request::{CompileFlags, RunFlags},
+    terminal::{guarded, printable},
 };
-use anyhow::{Context, bail};
+use anyhow::{Context, anyhow, bail};
 use clap::Args;
 use itertools::Itertools;
 use lowerdeck_api::{Request, RunRequest, Status, StepKind, Trace};
@@ -20,7 +23,7 @@ use std::{
 
 #[derive(Args)]
 pub struct Run {
-    /// MLIR or a template; `-` is standard input
+    /// MLIR, a template, or the URL of a link; `-` is standard input
     #[arg(required_unless_present = "kernel")]
     file: Option<PathBuf>,
     /// Print the trace as the API gives it
@@ -40,19 +43,22 @@ pub struct Run {
     #[command(flatten)]
     running: RunFlags,
     #[command(flatten)]
+    replay: ReplayFlags,
+    #[command(flatten)]
     limits: LimitFlags,
 }
 
 impl Run {
     pub async fn execute(self) -> anyhow::Result<ExitCode> {
-        let name = match &self.file {
-            Some(file) if file == Path::new("-") => "<stdin>".into(),
-            Some(file) => file.display().to_string(),
-            None => format!("{}.mlir.tmpl", self.compile.kernel.as_deref().unwrap_or_default()),
-        };
-        let source = self.file.as_deref().map(read_text).transpose()?;
+        let name = name_of(self.file.as_deref(), self.compile.kernel.as_deref());
+        let link = self.replay.fetch(self.file.as_deref())?;
+        let source = self.file.as_deref().filter(|_| link.is_none()).map(read_text).transpose()?;
         let (may_run, files) = (!self.running.no_run, self.running.output.clone());
-        let request = self.compile.request(source, self.running.request());
+        let mut request = self.compile.request(source, self.running.request());
+        if let Some(link) = &link {
+            request = replay::request(link, &request)?;
+            request.run.take_if(|_| !may_run);
+        }
 
         let limits = self.limits.limits();
         let pool = Pool::new(PoolOptions {
@@ -63,10 +69,13 @@ impl Run {
             warm_up: false,
         });
         let submit = async |request: &Request| {
-            pool.admit(Arc::new(request.clone()))?.execute(&mut |_| ()).await
+            // A refusal may quote the request, which may be a stranger's.
+            let ticket = pool.admit(Arc::new(request.clone()));
+            let ticket = ticket.map_err(|refusal| anyhow!(printable(&refusal.to_string())))?;
+            anyhow::Ok(ticket.execute(&mut |_| ()).await?)
         };
         let mut trace = submit(&request).await?;
-        if may_run && request.run.is_none() && runs_by_itself(&trace) && request.cpu.is_none() {
+        if may_run && link.is_none() && runs_by_itself(&request, &trace) {
             let run = Some(RunRequest::default());
             trace = Trace { cached: false, ..submit(&Request { run, ..request }).await? };
         }
@@ -75,18 +84,16 @@ impl Run {
             dump(&trace, folder)
                 .with_context(|| format!("cannot write to {}", folder.display()))?;
         }
-        report::diagnostics(&trace, &name, &mut io::stderr().lock())?;
+        report::diagnostics(&trace, &name, &mut guarded(io::stderr().lock()))?;
         if let Some(run) =
             trace.run.as_ref().filter(|_| trace.status == Status::Ok && !files.is_empty())
         {
             npy::write_all(&files, &run.outputs)?;
         }
-        let (status, out) = (trace.status, &mut io::stdout().lock());
+        let (status, out) = (trace.status, &mut guarded(io::stdout().lock()));
         if self.json {
-            serde_json::to_writer(
-                &mut *out,
-                &if self.inline_text { trace } else { trace.without_text() },
-            )?;
+            let shown = if self.inline_text { trace.clone() } else { trace.clone().without_text() };
+            serde_json::to_writer(&mut *out, &shown)?;
             writeln!(out)?;
         } else {
             match &self.print_after[..] {
@@ -95,15 +102,34 @@ impl Run {
             }
             trace.run.iter().try_for_each(|run| report::run(run, out))?;
         }
+        match &link {
+            // JSON and IR are for other programs to read.
+            Some(link) if self.json || !self.print_after.is_empty() => {
+                replay::report(link, &trace, &mut io::stderr())?;
+            }
+            Some(link) => replay::report(link, &trace, out)?,
+            None => {}
+        }
         Ok(if status == Status::Ok { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 }
 
-/// It reached machine code, and its entry takes nothing.
-fn runs_by_itself(trace: &Trace) -> bool {
+/// What diagnostics call the source.
+pub fn name_of(file: Option<&Path>, kernel: Option<&str>) -> String {
+    match file {
+        Some(file) if file == Path::new("-") => "<stdin>".into(),
+        Some(file) => file.display().to_string(),
+        None => format!("{}.mlir.tmpl", kernel.unwrap_or_default()),
+    }
+}
+
+/// No run was asked for, but it reached machine code for this CPU, and its entry takes nothing.
+pub fn runs_by_itself(request: &Request, trace: &Trace) -> bool {
     let entry =
         trace.functions.iter().find(|function| Some(&function.name) == trace.entry.as_ref());
-    trace.steps.last().is_some_and(|step| step.kind == StepKind::Asm)
+    request.run.is_none()
+        && request.cpu.is_none()
+        && trace.steps.last().is_some_and(|step| step.kind == StepKind::Asm)
         && entry.is_some_and(|entry| entry.inputs.is_empty())
 }
 
@@ -125,7 +151,7 @@ fn print_after(trace: &Trace, passes: &[String], out: &mut impl Write) -> anyhow
         let before = chosen.len();
         chosen.extend(steps);
         if chosen.len() == before && trace.status == Status::Ok {
-            let names = trace.steps.iter().map(|step| &step.name).unique().join(", ");
+            let names = printable(&trace.steps.iter().map(|step| &step.name).unique().join(", "));
             bail!("no step is named `{pass}`. The steps are {names}");
         }
     }

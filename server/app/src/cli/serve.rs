@@ -1,30 +1,47 @@
 //! `lowerdeck serve`
 
-use super::limits::{LimitFlags, bytes};
+use super::{
+    access::AccessFlags,
+    limits::{LimitFlags, bytes},
+    storage::StorageFlags,
+};
 use crate::{
     browser::IndexFlags,
-    http::{self, App},
+    http::{self, App, Metrics},
     traces::TraceStore,
 };
 use anyhow::Context;
 use axum::serve::ListenerExt;
 use clap::Args;
+use lowerdeck_links::LinkStore;
 use lowerdeck_worker::{Pool, PoolOptions};
-use std::{io::IsTerminal, num::NonZeroU16, path::PathBuf, process::ExitCode, time::Duration};
+use std::{
+    io::{self, IsTerminal},
+    net::SocketAddr,
+    num::NonZeroU16,
+    path::PathBuf,
+    process::ExitCode,
+    sync::Arc,
+    time::Duration,
+};
 use tokio::{
     net::TcpListener,
-    signal::unix::{SignalKind, signal},
+    signal::unix::{Signal, SignalKind, signal},
+    sync::oneshot,
+    time::timeout,
 };
 use tracing_subscriber::EnvFilter;
+
+/// How long a start waits for the database, so that a sound one is ready when the server is.
+const DATABASE_WAIT: Duration = Duration::from_secs(1);
 
 #[derive(Args)]
 pub struct Serve {
     /// The address to listen on; port 0 takes any free one
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8080")]
     listen: String,
-    /// Where to keep data [default: lowerdeck, in the user's data folder]
-    #[arg(long, value_name = "DIR")]
-    data: Option<PathBuf>,
+    #[command(flatten)]
+    storage: StorageFlags,
     /// How many jobs run at once [default: one for each core, and at least 4]
     #[arg(long, value_name = "N")]
     workers: Option<NonZeroU16>,
@@ -32,7 +49,7 @@ pub struct Serve {
     #[arg(long, value_name = "N", default_value_t = 64)]
     queue: u16,
     /// The size of a request
-    #[arg(long, value_name = "MIB", default_value_t = 32)]
+    #[arg(long, value_name = "MIB", default_value_t = 128)]
     max_request: u32,
     /// Memory for compiled requests
     #[arg(long, value_name = "MIB", default_value_t = 512)]
@@ -49,19 +66,24 @@ pub struct Serve {
     #[command(flatten)]
     index: IndexFlags,
     #[command(flatten)]
+    access: AccessFlags,
+    #[command(flatten)]
     limits: LimitFlags,
 }
 
 impl Serve {
     pub async fn execute(self) -> anyhow::Result<ExitCode> {
-        let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| "info".into());
-        let log = tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr);
-        log.with_ansi(std::io::stderr().is_terminal()).init();
+        let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| "info,sqlx=warn".into());
+        let log = tracing_subscriber::fmt().with_env_filter(filter).with_writer(io::stderr);
+        // A log on a full disk, or a limit on files' size, should fail a write and not the server.
+        log.with_ansi(io::stderr().is_terminal()).log_internal_errors(false).init();
+        let _file_too_large = signal(SignalKind::from_raw(libc::SIGXFSZ))?;
 
         let listener = TcpListener::bind(&self.listen).await;
         let listener = listener.with_context(|| format!("cannot listen on {}", self.listen))?;
-        let data = self.data.or_else(|| Some(dirs::data_dir()?.join("lowerdeck")));
-        let data = data.context("this user has no home folder: give --data")?;
+        let address = listener.local_addr()?;
+        let access = self.access.access(&self.listen, address.ip())?;
+        let (data, database) = (self.storage.folder()?, self.storage.database()?);
         let keep_for = Duration::from_secs(self.keep_traces);
         let traces = TraceStore::open(data.join("traces"), keep_for, bytes(self.trace_store_size));
         let traces = traces.with_context(|| format!("cannot keep data in {}", data.display()))?;
@@ -78,19 +100,68 @@ impl Serve {
 
         let browser = self.index.start(&data, self.limits.limits())?;
 
-        let mut terminate = signal(SignalKind::terminate())?;
-        let max_request_bytes = bytes(self.max_request) as usize;
-        let router =
-            http::router(App { pool, traces, browser, max_request_bytes, web_dir: self.web_dir });
-        println!("Lowerdeck is listening on http://{}", listener.local_addr()?);
+        let links = LinkStore::new(database);
+        // Compiling does not wait for the database, and each use of a link tries it again.
+        let _ = timeout(DATABASE_WAIT, tokio::spawn(check(Arc::clone(&links)))).await;
+
+        let mut stop = Signals::new()?;
+        let router = http::router(App {
+            pool,
+            traces,
+            links: Arc::clone(&links),
+            browser,
+            access: Arc::new(access),
+            metrics: Metrics::new()?,
+            max_request_bytes: bytes(self.max_request) as usize,
+            web_dir: self.web_dir,
+        });
+        println!("Lowerdeck is listening on http://{address}");
         // Each line of a stream should leave at once.
         let listener = listener.tap_io(|socket| drop(socket.set_nodelay(true)));
+        let (close, closed) = oneshot::channel();
+        let serving =
+            axum::serve(listener, router.into_make_service_with_connect_info::<SocketAddr>())
+                .with_graceful_shutdown(async { closed.await.unwrap_or(()) });
+        // Time for the jobs that run, and for as many that wait.
+        let grace = 2 * self.limits.limits().time + Duration::from_secs(5);
+        let stopping = async {
+            if stop.next().await == SignalKind::terminate() {
+                tracing::info!("finishing the requests under way; another signal stops at once");
+                let _ = close.send(());
+                let _ = timeout(grace, stop.next()).await;
+            }
+        };
         // Leaving ends the jobs; the runtime still waits for the traces that are being written.
         tokio::select! {
-            served = axum::serve(listener, router) => served?,
-            _ = tokio::signal::ctrl_c() => {}
-            _ = terminate.recv() => {}
+            served = serving => served?,
+            () = stopping => {}
         }
+        links.close().await;
         Ok(ExitCode::SUCCESS)
+    }
+}
+
+async fn check(links: Arc<LinkStore>) {
+    if let Err(error) = links.check().await {
+        tracing::warn!("links are unavailable for now: {error}");
+    }
+}
+
+struct Signals {
+    terminate: Signal,
+    interrupt: Signal,
+}
+
+impl Signals {
+    fn new() -> io::Result<Self> {
+        let (terminate, interrupt) = (SignalKind::terminate(), SignalKind::interrupt());
+        Ok(Self { terminate: signal(terminate)?, interrupt: signal(interrupt)? })
+    }
+
+    async fn next(&mut self) -> SignalKind {
+        tokio::select! {
+            _ = self.terminate.recv() => SignalKind::terminate(),
+            _ = self.interrupt.recv() => SignalKind::interrupt(),
+        }
     }
 }

@@ -9,13 +9,20 @@ use lowerdeck_api::ErrorBody;
 use lowerdeck_worker::PoolError;
 
 pub struct ApiError {
-    status: StatusCode,
+    pub status: StatusCode,
     pub message: String,
+    /// In seconds.
+    retry_after: Option<u64>,
 }
 
 impl ApiError {
     pub fn new(status: StatusCode, message: impl ToString) -> Self {
-        Self { status, message: message.to_string() }
+        let retry_after = (status == StatusCode::SERVICE_UNAVAILABLE).then_some(1);
+        Self { status, message: message.to_string(), retry_after }
+    }
+
+    pub fn retry_after(self, seconds: u64) -> Self {
+        Self { retry_after: Some(seconds), ..self }
     }
 }
 
@@ -28,10 +35,27 @@ impl From<PoolError> for ApiError {
     }
 }
 
+impl From<lowerdeck_links::Error> for ApiError {
+    fn from(error: lowerdeck_links::Error) -> Self {
+        use lowerdeck_links::Error::{Damaged, Newer};
+        tracing::error!("links: {error}");
+        if matches!(error, Damaged(_) | Newer) {
+            return Self::new(StatusCode::INTERNAL_SERVER_ERROR, error);
+        }
+        let message = format!("links are unavailable: {error}. Compiling still works");
+        Self::new(StatusCode::SERVICE_UNAVAILABLE, message)
+    }
+}
+
+impl From<tokio::task::JoinError> for ApiError {
+    fn from(error: tokio::task::JoinError) -> Self {
+        Self::new(StatusCode::INTERNAL_SERVER_ERROR, error)
+    }
+}
+
 impl IntoResponse for ApiError {
     fn into_response(self) -> Response {
-        let retry = (self.status == StatusCode::SERVICE_UNAVAILABLE)
-            .then_some([(header::RETRY_AFTER, "1")]);
+        let retry = self.retry_after.map(|seconds| [(header::RETRY_AFTER, seconds)]);
         (self.status, retry, Json(ErrorBody { error: self.message })).into_response()
     }
 }

@@ -1,29 +1,38 @@
 //! The routes. `docs/api.md` is their manual.
 
+pub mod access;
+mod body;
 mod compile;
 mod error;
+mod headers;
 mod inquiries;
+mod links;
+mod metrics;
 mod page;
+mod preview;
 mod steps;
 
 use crate::{
     browser::{self, Browser},
     traces::TraceStore,
 };
+use access::Access;
 use axum::{
     Json, Router,
     extract::DefaultBodyLimit,
-    http::{HeaderValue, StatusCode, header},
+    http::StatusCode,
+    middleware::{from_fn, from_fn_with_state, map_response},
     routing::{get, post},
 };
 pub use error::ApiError;
 use lowerdeck_api::KernelList;
+use lowerdeck_links::LinkStore;
 use lowerdeck_worker::Pool;
+pub use metrics::Metrics;
 use std::{path::PathBuf, sync::Arc};
 use tower_http::{
     CompressionLevel,
     compression::{CompressionLayer, DefaultPredicate, Predicate, predicate::NotForContentType},
-    set_header::SetResponseHeaderLayer,
     trace::{DefaultOnFailure, TraceLayer},
 };
 use tracing::Level;
@@ -32,7 +41,10 @@ use tracing::Level;
 pub struct App {
     pub pool: Arc<Pool>,
     pub traces: Arc<TraceStore>,
+    pub links: Arc<LinkStore>,
     pub browser: Browser,
+    pub access: Arc<Access>,
+    pub metrics: Arc<Metrics>,
     pub max_request_bytes: usize,
     /// Serves the page from here instead of from the binary.
     pub web_dir: Option<PathBuf>,
@@ -45,6 +57,7 @@ pub fn router(app: App) -> Router {
         .route("/traces/{id}", get(steps::trace))
         .route("/traces/{id}/steps/{n}", get(steps::text))
         .route("/kernels", get(kernels))
+        .merge(links::routes())
         .merge(inquiries::routes())
         .merge(browser::routes())
         .method_not_allowed_fallback(async || {
@@ -52,23 +65,28 @@ pub fn router(app: App) -> Router {
         });
     // A compressor would hold the stream's lines back.
     let compressible = DefaultPredicate::new().and(NotForContentType::const_new(compile::NDJSON));
-    let header =
-        |name, value| SetResponseHeaderLayer::if_not_present(name, HeaderValue::from_static(value));
-    Router::new()
+    let routes = Router::new()
         .nest("/api/v1", api)
         .route("/healthz", get(async || "ok\n"))
+        .route("/metrics", get(metrics::report))
         .merge(page::routes(app.web_dir.as_deref()))
+        .route_layer(from_fn(metrics::name_route))
         .fallback(async || ApiError::new(StatusCode::NOT_FOUND, "there is no such route"))
-        .layer(DefaultBodyLimit::max(app.max_request_bytes))
-        .layer(header(header::CACHE_CONTROL, "no-cache"))
-        .layer(header(header::X_CONTENT_TYPE_OPTIONS, "nosniff"))
+        .layer(DefaultBodyLimit::disable())
+        .with_state(app.clone());
+    // A request meets these from the last to the first, and only then is routed.
+    Router::new()
+        .fallback_service(routes)
+        .layer(from_fn_with_state(body::Bodies::new(app.max_request_bytes), body::read))
+        .layer(from_fn_with_state(app.access, access::guard))
+        .layer(map_response(headers::add_defaults))
+        .layer(from_fn_with_state(app.metrics, metrics::observe))
         .layer(
             CompressionLayer::new()
                 .quality(CompressionLevel::Precise(2))
                 .compress_when(compressible),
         )
         .layer(TraceLayer::new_for_http().on_failure(DefaultOnFailure::new().level(Level::WARN)))
-        .with_state(app)
 }
 
 async fn kernels() -> Json<KernelList> {

@@ -1,15 +1,16 @@
 //! The page's files, which scripts/build-web makes.
 
-use super::{ApiError, App};
+use super::{ApiError, App, headers, preview};
 use axum::{
     Router,
     extract::{Path, State},
     http::{StatusCode, Uri, header},
-    response::{Html, IntoResponse},
+    response::{Html, IntoResponse, Response},
     routing::{get, get_service},
 };
 use rust_embed::Embed;
 use tower_http::services::ServeDir;
+use uuid::Uuid;
 
 /// The addresses at which the web app has a page.
 const PAGES: &[&str] = &[
@@ -29,7 +30,6 @@ const PAGES: &[&str] = &[
     "/records/{name}",
     "/passes",
     "/passes/{name}",
-    "/s/{id}",
 ];
 
 #[derive(Embed)]
@@ -42,19 +42,36 @@ pub fn routes(web_dir: Option<&std::path::Path>) -> Router<App> {
         file(&format!("assets/{name}"), "public, max-age=31536000, immutable")
     };
     let assets = web_dir.map_or(get(asset), |folder| get_service(ServeDir::new(folder)));
-    let router = Router::new().route("/assets/{*name}", assets);
+    let router =
+        Router::new().route("/assets/{*name}", assets).route("/s/{id}", get(preview::link));
     PAGES.iter().fold(router, |router, page| router.route(page, get(page_at)))
 }
 
-/// The page's addresses are relative to the site's root, which a proxy may have moved.
-async fn page_at(State(app): State<App>, uri: Uri) -> Result<impl IntoResponse, ApiError> {
+async fn page_at(State(app): State<App>, uri: Uri) -> Result<Response, ApiError> {
+    page(&app, &uri, None).await
+}
+
+/// The web app's HTML, for this address. `about` takes the place of its title and description.
+pub async fn page(app: &App, uri: &Uri, about: Option<&str>) -> Result<Response, ApiError> {
     let html = match &app.web_dir {
         Some(folder) => tokio::fs::read(folder.join("index.html")).await.map_err(|_| missing())?,
         None => Site::get("index.html").ok_or_else(missing)?.data.into_owned(),
     };
+    let html = String::from_utf8_lossy(&html);
+    // The page's addresses are relative to the site's root, which a proxy may have moved.
     let up = "../".repeat(uri.path().matches('/').count().saturating_sub(1));
-    let head = format!("<head>\n    <base href=\"./{up}\" />");
-    Ok(Html(String::from_utf8_lossy(&html).replacen("<head>", &head, 1)))
+    let nonce = Uuid::new_v4().simple().to_string();
+    let head = format!(
+        "<head>\n    <base href=\"./{up}\" />\n    <meta name=\"csp-nonce\" content=\"{nonce}\" />"
+    );
+    let lines = html.lines().filter_map(|line| match (line.trim_start(), about) {
+        ("<head>", _) => Some(&*head),
+        (tag, Some(about)) if tag.starts_with("<title>") => Some(about),
+        (tag, Some(_)) if tag.starts_with("<meta name=\"description\"") => None,
+        _ => Some(line),
+    });
+    let html: String = lines.flat_map(|line| [line, "\n"]).collect();
+    Ok(([(header::CONTENT_SECURITY_POLICY, headers::policy(&nonce))], Html(html)).into_response())
 }
 
 fn missing() -> ApiError {

@@ -1,38 +1,52 @@
 //! Stored traces, and the text of their steps.
 
-use super::{ApiError, App};
+use super::{ApiError, App, links};
 use crate::traces::Record;
 use axum::{
     Json,
     extract::{Path, State},
     http::{StatusCode, header},
-    response::IntoResponse,
+    response::{IntoResponse, Response},
 };
 use lowerdeck_api::Trace;
+use lowerdeck_links::LinkId;
 use std::sync::Arc;
 
+pub const CACHED: &str = "private, max-age=3600, immutable";
+
+/// With every step's text. The id is a trace's or a link's.
 pub async fn find(app: App, id: &str) -> Result<Arc<Record>, ApiError> {
+    if LinkId::parse(id).is_some() {
+        return links::record(&app, id).await.map(Arc::new);
+    }
     let id =
         id.parse().map_err(|_| ApiError::new(StatusCode::NOT_FOUND, "that is not a trace's id"))?;
     let found = tokio::task::spawn_blocking(move || app.traces.get(id)).await.ok().flatten();
     found.ok_or_else(|| ApiError::new(StatusCode::GONE, "the trace has expired; compile again"))
 }
 
+pub async fn finished(app: App, id: &str) -> Result<Arc<Record>, ApiError> {
+    let record = find(app, id).await?;
+    if record.trace.id.is_empty() {
+        return Err(ApiError::new(StatusCode::CONFLICT, "the trace is not finished yet"));
+    }
+    Ok(record)
+}
+
 pub async fn trace(
     State(app): State<App>,
     Path(id): Path<String>,
 ) -> Result<Json<Trace>, ApiError> {
-    let trace = &find(app, &id).await?.trace;
-    if trace.id.is_empty() {
-        return Err(ApiError::new(StatusCode::CONFLICT, "the trace is not finished yet"));
-    }
-    Ok(Json(trace.clone().without_text()))
+    Ok(Json(finished(app, &id).await?.trace.clone().without_text()))
 }
 
 pub async fn text(
     State(app): State<App>,
     Path((id, number)): Path<(String, String)>,
-) -> Result<impl IntoResponse, ApiError> {
+) -> Result<Response, ApiError> {
+    if LinkId::parse(&id).is_some() {
+        return links::text(State(app), Path((id, number))).await;
+    }
     let trace = &find(app, &id).await?.trace;
     let text = number.parse().ok().and_then(|index: usize| trace.steps.get(index)?.text.as_deref());
     let text = text.ok_or_else(|| {
@@ -41,5 +55,5 @@ pub async fn text(
             format!("the trace has {} steps, numbered from 0", trace.steps.len()),
         )
     })?;
-    Ok(([(header::CACHE_CONTROL, "private, max-age=3600, immutable")], text.to_owned()))
+    Ok(([(header::CACHE_CONTROL, CACHED)], text.to_owned()).into_response())
 }

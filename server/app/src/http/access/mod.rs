@@ -1,0 +1,62 @@
+//! Who may ask: checks on the site's name, the asking page, the client's rate and its token.
+
+mod rate;
+mod site;
+mod token;
+
+use super::{ApiError, body};
+use axum::{
+    extract::{ConnectInfo, Request, State},
+    http::{StatusCode, Uri, header},
+    middleware::Next,
+    response::{IntoResponse, Redirect, Response},
+};
+pub use rate::RateLimit;
+pub use site::{PublicUrl, Site};
+use std::{net::SocketAddr, sync::Arc};
+pub use token::Token;
+
+pub struct Access {
+    pub site: Site,
+    pub rate: Option<RateLimit>,
+    pub token: Option<Token>,
+}
+
+impl Access {
+    fn admit(&self, request: &Request, peer: SocketAddr) -> Result<(), ApiError> {
+        self.site.check(request.method(), request.headers())?;
+        // Probes have no token, and must not be turned away because the server is busy.
+        if request.uri().path() == "/healthz" {
+            return Ok(());
+        }
+        // Before the token, so that it also slows guessing.
+        if let Some(rate) = &self.rate {
+            rate.check(peer.ip(), request.method(), request.headers())?;
+        }
+        self.token.as_ref().map_or(Ok(()), |token| token.check(request.headers()))
+    }
+}
+
+/// Runs before routing, so that it can take off the path that a proxy has left on.
+pub async fn guard(
+    State(access): State<Arc<Access>>,
+    ConnectInfo(peer): ConnectInfo<SocketAddr>,
+    mut request: Request,
+    next: Next,
+) -> Response {
+    let prefix = access.site.prefix();
+    let address = request.uri().path_and_query().map_or("", |address| address.as_str());
+    if let Some(rest) = address.strip_prefix(prefix).filter(|_| !prefix.is_empty()) {
+        if request.uri().path() == prefix {
+            return Redirect::temporary(&format!("{prefix}/{rest}")).into_response();
+        }
+        if let Some(uri) = rest.parse::<Uri>().ok().filter(|_| rest.starts_with('/')) {
+            *request.uri_mut() = uri;
+        }
+    }
+    let Err(refusal) = access.admit(&request, peer) else { return next.run(request).await };
+    body::discard(request.into_body().into_data_stream());
+    let challenge = (refusal.status == StatusCode::UNAUTHORIZED)
+        .then_some([(header::WWW_AUTHENTICATE, token::CHALLENGE)]);
+    (challenge, refusal).into_response()
+}

@@ -1,0 +1,31 @@
+//! The headers that keep a browser from misusing an answer.
+
+use axum::{http::HeaderValue, response::Response};
+
+/// The styles come last, so that a page can add its nonce.
+const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; \
+    worker-src 'self'; connect-src 'self'; img-src 'self' data:; font-src 'self'; \
+    base-uri 'self'; form-action 'self'; frame-ancestors 'none'; style-src 'self'";
+
+const DEFAULTS: &[(&str, &str)] = &[
+    ("cache-control", "no-cache"),
+    ("content-security-policy", POLICY),
+    ("cross-origin-opener-policy", "same-origin"),
+    ("cross-origin-resource-policy", "same-origin"),
+    // A link's address is its only secret.
+    ("referrer-policy", "same-origin"),
+    ("x-content-type-options", "nosniff"),
+    ("x-frame-options", "DENY"),
+];
+
+/// The policy of a page whose editor makes styles with this nonce.
+pub fn policy(nonce: &str) -> String {
+    format!("{POLICY} 'nonce-{nonce}'")
+}
+
+pub async fn add_defaults(mut response: Response) -> Response {
+    for &(name, value) in DEFAULTS {
+        response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
+    }
+    response
+}

@@ -1,0 +1,137 @@
+//! The connection to a database, and all that differs between SQLite and PostgreSQL.
+
+use crate::Error;
+use sqlx::{
+    Any, AnyPool, ConnectOptions, SqlStr, Transaction,
+    any::{AnyConnectOptions, AnyPoolOptions},
+    migrate::{Migration, MigrationType, Migrator},
+    sqlite::SqliteConnectOptions,
+};
+use std::{
+    os::unix::fs::MetadataExt,
+    path::{self, Path, PathBuf},
+    time::Duration,
+};
+use tokio::sync::OnceCell;
+use url::Url;
+
+struct Dialect {
+    /// Only ever added to: sqlx refuses a database whose migrations have been edited.
+    migrations: &'static [&'static str],
+    /// Makes a commit wait for the disk.
+    on_connect: &'static str,
+    /// Lets one writer in at a time, so that none deletes a text that another is about to use.
+    begin_writing: &'static str,
+    after_deleting: Option<&'static str>,
+}
+
+const SQLITE: Dialect = Dialect {
+    migrations: &[include_str!("../migrations/1.sqlite.sql")],
+    on_connect: "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; \
+                 PRAGMA journal_size_limit = 16777216; PRAGMA busy_timeout = 30000",
+    begin_writing: "BEGIN IMMEDIATE",
+    // The log still holds what was deleted.
+    after_deleting: Some("PRAGMA wal_checkpoint(TRUNCATE)"),
+};
+
+const POSTGRES: Dialect = Dialect {
+    migrations: &[include_str!("../migrations/1.postgres.sql")],
+    on_connect: "SELECT set_config('synchronous_commit', 'on', false) \
+                 WHERE current_setting('synchronous_commit') = 'off'",
+    begin_writing: "BEGIN; LOCK TABLE links IN EXCLUSIVE MODE",
+    after_deleting: None,
+};
+
+/// Connects when it is first used, and again after any failure.
+pub struct Database {
+    pool: AnyPool,
+    dialect: &'static Dialect,
+    file: Option<PathBuf>,
+    /// Set once the tables are up to date, to the inode of `file`.
+    migrated: OnceCell<Option<u64>>,
+}
+
+impl Database {
+    pub fn in_file(file: &Path) -> Result<Self, Error> {
+        let file = path::absolute(file)?;
+        let path = Url::from_file_path(&file).map_err(|()| Error::BadUrl)?;
+        Self::new(&format!("sqlite://{}?mode=rwc", path.path()), &SQLITE, Some(file))
+    }
+
+    /// No error repeats the URL, which may hold a password.
+    pub fn at(url: &str) -> Result<Self, Error> {
+        match url.split_once(':').map(|(scheme, _)| scheme) {
+            Some("postgres" | "postgresql") => Self::new(url, &POSTGRES, None),
+            // A database in memory would lose its links.
+            Some("sqlite") if !url.contains(":memory:") && !url.contains("mode=memory") => {
+                let options: SqliteConnectOptions = url.parse().map_err(|_| Error::BadUrl)?;
+                Self::in_file(options.get_filename())
+            }
+            _ => Err(Error::BadUrl),
+        }
+    }
+
+    fn new(url: &str, dialect: &'static Dialect, file: Option<PathBuf>) -> Result<Self, Error> {
+        sqlx::any::install_default_drivers();
+        let options: AnyConnectOptions = url.parse().map_err(|_| Error::BadUrl)?;
+        let pool = AnyPoolOptions::new()
+            .max_connections(8)
+            .acquire_timeout(Duration::from_secs(3))
+            .after_connect(|connection, _| {
+                Box::pin(async {
+                    sqlx::raw_sql(dialect.on_connect).execute(connection).await.map(drop)
+                })
+            })
+            .connect_lazy_with(options.disable_statement_logging());
+        Ok(Self { pool, dialect, file, migrated: OnceCell::new() })
+    }
+
+    /// Refuses a file that is not there, where it would otherwise be made.
+    pub fn existing(self) -> Result<Self, Error> {
+        match &self.file {
+            Some(file) if !file.exists() => Err(Error::NoFile(file.clone())),
+            _ => Ok(self),
+        }
+    }
+
+    fn inode(&self) -> Option<u64> {
+        Some(self.file.as_ref()?.metadata().ok()?.ino())
+    }
+
+    async fn migrate(&self) -> Result<Option<u64>, Error> {
+        if let Some(folder) = self.file.as_deref().and_then(Path::parent) {
+            std::fs::create_dir_all(folder)?;
+        }
+        let migrations = (1..).zip(self.dialect.migrations).map(|(version, sql)| {
+            let sql = SqlStr::from_static(sql);
+            Migration::new(version, "links".into(), MigrationType::Simple, sql, false)
+        });
+        let migrator = Migrator::with_migrations(migrations.collect());
+        let mut connection = self.pool.acquire().await?;
+        // A migration that fails keeps its lock for as long as its connection lives.
+        connection.close_on_drop();
+        migrator.run_direct(None, &mut *connection, false).await?;
+        Ok(self.inode())
+    }
+
+    pub(crate) async fn pool(&self) -> Result<&AnyPool, Error> {
+        // SQLite would go on writing to a deleted file, and those links would be lost.
+        let migrated = self.migrated.get_or_try_init(|| self.migrate()).await?;
+        if *migrated == self.inode() { Ok(&self.pool) } else { Err(Error::Moved) }
+    }
+
+    pub(crate) async fn begin_writing(&self) -> Result<Transaction<'static, Any>, Error> {
+        Ok(self.pool().await?.begin_with(self.dialect.begin_writing).await?)
+    }
+
+    pub(crate) async fn after_deleting(&self) -> Result<(), Error> {
+        if let Some(sql) = self.dialect.after_deleting {
+            sqlx::raw_sql(sql).execute(&self.pool).await?;
+        }
+        Ok(())
+    }
+
+    pub(crate) async fn close(&self) {
+        self.pool.close().await;
+    }
+}

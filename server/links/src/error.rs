@@ -1,0 +1,62 @@
+//! Why a link could not be stored or read.
+
+use sqlx::migrate::MigrateError;
+use std::{io, path::PathBuf};
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(
+        "a database's URL is postgres://USER:PASSWORD@HOST/NAME or sqlite://FILE, \
+         with any / ? # or @ in the password percent-encoded"
+    )]
+    BadUrl,
+    #[error("there is no database at {0}; check --data or --database")]
+    NoFile(PathBuf),
+    #[error("the database's file was moved or replaced; put it back, or restart the server")]
+    Moved,
+    #[error("the database does not answer")]
+    Silent,
+    #[error("the database's disk is full or failing ({0})")]
+    Disk(String),
+    #[error("the database failed ({0})")]
+    Failed(String),
+    #[error("the links were written by a later version of Lowerdeck; upgrade this one")]
+    Newer,
+    #[error("a link's data is damaged: {0}")]
+    Damaged(String),
+    #[error("line {line} of the export: {cause}")]
+    Archive { line: u64, cause: String },
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+/// SQLite's `FULL`, `IOERR_WRITE`, `IOERR_FSYNC` and `IOERR_SHMSIZE`, and PostgreSQL's `disk_full`
+/// and `io_error`.
+const DISK_CODES: &[&str] = &["13", "778", "1034", "4874", "53100", "58030"];
+
+impl From<sqlx::Error> for Error {
+    fn from(error: sqlx::Error) -> Self {
+        match error {
+            sqlx::Error::PoolTimedOut => Self::Silent,
+            sqlx::Error::Database(refusal) => match refusal.code() {
+                Some(code) if DISK_CODES.contains(&&*code) => Self::Disk(refusal.message().into()),
+                _ => Self::Failed(refusal.message().into()),
+            },
+            other => Self::Failed(other.to_string()),
+        }
+    }
+}
+
+impl From<MigrateError> for Error {
+    fn from(error: MigrateError) -> Self {
+        match error {
+            MigrateError::VersionMissing(_) => Self::Newer,
+            MigrateError::Execute(error) | MigrateError::ExecuteMigration(error, _) => error.into(),
+            other => Self::Failed(other.to_string()),
+        }
+    }
+}
+
+pub fn damaged(cause: impl ToString) -> Error {
+    Error::Damaged(cause.to_string())
+}

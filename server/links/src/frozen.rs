@@ -1,0 +1,129 @@
+//! What a link holds, and how its id follows from that.
+
+use crate::{Error, Text, error::damaged, text};
+use lowerdeck_api::{
+    Request, Trace,
+    link::{self, Note},
+};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_json::value::{RawValue, to_raw_value};
+use sha2::{Digest, Sha256};
+use std::{collections::HashMap, fmt, time::UNIX_EPOCH};
+
+const FORMAT: u32 = 1;
+
+/// The place of the request's source among a link's texts.
+pub const SOURCE: i64 = -1;
+
+/// 130 bits of the SHA-256 of a link's document. The document holds its trace's id, which is
+/// random, so even someone who knows the source, the steps and the notes cannot work it out.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LinkId(pub(crate) String);
+
+impl LinkId {
+    const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
+    const LENGTH: usize = 26;
+
+    pub(crate) fn of(document: &str) -> Self {
+        let letter = |byte: &u8| char::from(Self::ALPHABET[usize::from(byte % 32)]);
+        Self(Sha256::digest(document).iter().take(Self::LENGTH).map(letter).collect())
+    }
+
+    /// In any letter case.
+    pub fn parse(text: &str) -> Option<Self> {
+        let id = text.to_ascii_lowercase();
+        let is_id = id.len() == Self::LENGTH && id.bytes().all(|c| Self::ALPHABET.contains(&c));
+        is_id.then_some(Self(id))
+    }
+}
+
+impl fmt::Display for LinkId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0)
+    }
+}
+
+/// Format 1. Every later version must read it: `tests/fixtures` holds a sample.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Document<'a> {
+    pub format: u32,
+    pub title: String,
+    /// Less its `source`.
+    #[serde(borrow)]
+    pub request: &'a RawValue,
+    /// Less its steps' `text`.
+    pub trace: &'a RawValue,
+    pub notes: &'a RawValue,
+    /// The hashes of what those two leave out.
+    pub source: Option<String>,
+    pub steps: Vec<String>,
+}
+
+impl Document<'_> {
+    /// The hash of each text that the link needs, with its place.
+    pub fn texts(&self) -> impl Iterator<Item = (i64, &str)> {
+        let source = self.source.as_deref().map(|hash| (SOURCE, hash));
+        source.into_iter().chain((0..).zip(self.steps.iter().map(String::as_str)))
+    }
+}
+
+/// A link, less its texts.
+pub struct Frozen {
+    pub id: LinkId,
+    pub(crate) created: i64,
+    pub(crate) document: String,
+}
+
+/// By hash.
+pub type Texts = HashMap<String, Text>;
+
+impl Frozen {
+    /// Every step must have its text. Takes a while for a large trace.
+    pub fn new(request: &Request, trace: &Trace, notes: &[Note]) -> Result<(Self, Texts), Error> {
+        let mut texts = Texts::new();
+        let mut keep = |text: &str| {
+            let hash = text::hash(text);
+            if !texts.contains_key(&hash) {
+                texts.insert(hash.clone(), Text::pack(text)?);
+            }
+            Ok::<_, Error>(hash)
+        };
+        let source = request.source.as_deref().map(&mut keep).transpose()?;
+        let (mut steps, mut before) = (Vec::<String>::new(), None);
+        for step in &trace.steps {
+            let text = step.text.as_deref().ok_or_else(|| damaged("a step has no text"))?;
+            let same = steps.last().filter(|_| before.is_some_and(|it| std::ptr::eq(it, text)));
+            steps.push(same.cloned().map_or_else(|| keep(text), Ok)?);
+            before = Some(text);
+        }
+        let document = serde_json::to_string(&Document {
+            format: FORMAT,
+            title: link::title(request, trace),
+            request: &to_raw_value(&Request { source: None, ..request.clone() })
+                .map_err(damaged)?,
+            trace: &to_raw_value(&trace.clone().without_text()).map_err(damaged)?,
+            notes: &to_raw_value(notes).map_err(damaged)?,
+            source,
+            steps,
+        });
+        let document = document.map_err(damaged)?;
+        let created = UNIX_EPOCH.elapsed().map_or(0, |age| age.as_secs().cast_signed());
+        Ok((Self { id: LinkId::of(&document), created, document }, texts))
+    }
+
+    pub(crate) fn parts(&self) -> Result<Document<'_>, Error> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            format: u32,
+        }
+        if self.read::<Versioned>()?.format > FORMAT {
+            return Err(Error::Newer);
+        }
+        serde_json::from_str(&self.document).map_err(damaged)
+    }
+
+    /// Some fields of `title`, `request`, `trace` and `notes`, which have no texts.
+    pub fn read<T: DeserializeOwned>(&self) -> Result<T, Error> {
+        serde_json::from_str(&self.document).map_err(damaged)
+    }
+}
