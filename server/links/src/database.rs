@@ -2,18 +2,21 @@
 
 use crate::Error;
 use sqlx::{
-    Any, AnyPool, ConnectOptions, SqlStr, Transaction,
+    Any, AnyPool, ConnectOptions, Connection, SqlStr, Transaction,
     any::{AnyConnectOptions, AnyPoolOptions},
     migrate::{Migration, MigrationType, Migrator},
     sqlite::SqliteConnectOptions,
 };
 use std::{
+    future::ready,
     os::unix::fs::MetadataExt,
     path::{self, Path, PathBuf},
     time::Duration,
 };
-use tokio::sync::OnceCell;
+use tokio::{sync::OnceCell, time::timeout};
 use url::Url;
+
+const CONNECTING: Duration = Duration::from_secs(3);
 
 struct Dialect {
     /// Only ever added to: sqlx refuses a database whose migrations have been edited.
@@ -76,12 +79,17 @@ impl Database {
         let options: AnyConnectOptions = url.parse().map_err(|_| Error::BadUrl)?;
         let pool = AnyPoolOptions::new()
             .max_connections(8)
-            .acquire_timeout(Duration::from_secs(3))
+            .acquire_timeout(CONNECTING)
+            // Only a connection to another process can break while it waits.
+            .test_before_acquire(file.is_none())
             .after_connect(|connection, _| {
                 Box::pin(async {
                     sqlx::raw_sql(dialect.on_connect).execute(connection).await.map(drop)
                 })
             })
+            // On a full disk SQLite rolls back by itself, and sqlx then counts on a transaction
+            // that is not there.
+            .after_release(|connection, _| Box::pin(ready(Ok(!connection.is_in_transaction()))))
             .connect_lazy_with(options.disable_statement_logging());
         Ok(Self { pool, dialect, file, migrated: OnceCell::new() })
     }
@@ -107,10 +115,13 @@ impl Database {
             Migration::new(version, "links".into(), MigrationType::Simple, sql, false)
         });
         let migrator = Migrator::with_migrations(migrations.collect());
-        let mut connection = self.pool.acquire().await?;
-        // A migration that fails keeps its lock for as long as its connection lives.
-        connection.close_on_drop();
-        migrator.run_direct(None, &mut *connection, false).await?;
+        // Not from the pool, which would hide why connecting fails, and would keep the lock of a
+        // migration that failed.
+        let connecting = timeout(CONNECTING, self.pool.connect_options().connect()).await;
+        let mut connection = connecting.map_err(|_| Error::Silent)??;
+        sqlx::raw_sql(self.dialect.on_connect).execute(&mut connection).await?;
+        migrator.run_direct(None, &mut connection, false).await?;
+        connection.close().await?;
         Ok(self.inode())
     }
 
