@@ -83,7 +83,7 @@ impl LinkStore {
             let (store, id) = (Arc::clone(&store), id.clone());
             async move {
                 let text = store.text_at(&id, place).await?;
-                let chunks = text.ok_or_else(|| damaged("a text is missing"))?.chunks()?;
+                let chunks = text.ok_or(Error::Deleted)?.chunks()?;
                 let chunks = chunks.map(|chunk| chunk.map(escaped));
                 Ok::<_, Error>(stream::iter(std::iter::once(Ok(before)).chain(chunks)))
             }

@@ -22,6 +22,8 @@ pub enum Error {
     Failed(String),
     #[error("the links were written by a later version of Lowerdeck; upgrade this one")]
     Newer,
+    #[error("the link has just been deleted")]
+    Deleted,
     #[error("a link's data is damaged: {0}")]
     Damaged(String),
     #[error("line {line} of the export: {cause}")]

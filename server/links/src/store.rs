@@ -4,7 +4,7 @@ use crate::{Database, Error, Frozen, LinkId, Text, frozen::Texts};
 use lowerdeck_api::StepIndex;
 use sqlx::{query, query_as, query_scalar};
 use std::{sync::Arc, time::Duration};
-use tokio::{sync::Mutex, task::spawn_blocking, time::timeout};
+use tokio::{sync::Mutex, task::block_in_place, time::timeout};
 
 /// A database that hangs must get an answer as surely as one that refuses.
 const READING: Duration = Duration::from_secs(10);
@@ -51,9 +51,8 @@ impl LinkStore {
     async fn insert(&self, link: Frozen, mut texts: Texts) -> Result<bool, Error> {
         // With the database away, writers should fail side by side and not in turn.
         drop(self.database.pool().await?.acquire().await?);
-        let packed = spawn_blocking(move || (Text::pack(&link.document), link));
-        let (body, link) = packed.await.map_err(std::io::Error::from)?;
-        let (document, id) = (link.parts()?, link.id.0.as_str());
+        let (body, document) = block_in_place(|| (Text::pack(&link.document), link.parts()));
+        let (document, id) = (document?, link.id.0.as_str());
         let places: Vec<_> = document.texts().collect();
 
         let _turn = self.writer.lock().await;
@@ -80,8 +79,8 @@ impl LinkStore {
         let select = query_as("SELECT created, body FROM links WHERE id = $1").bind(id.0.as_str());
         let row = async { Ok(select.fetch_optional(self.database.pool().await?).await?) };
         let Some((created, body)) = within(READING, row).await? else { return Ok(None) };
-        let document = spawn_blocking(|| Text(body).unpack()).await;
-        let document = document.map_err(std::io::Error::from)??;
+        // In place, since waking another thread takes longer than most links on a busy machine.
+        let document = block_in_place(|| Text(body).unpack())?;
         Ok(Some(Frozen { id: id.clone(), created, document }))
     }
 

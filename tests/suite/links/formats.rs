@@ -81,9 +81,9 @@ fn fields_that_this_version_lacks_are_served_as_stored() {
     let hash: String = Sha256::digest("x").iter().map(|byte| format!("{byte:02x}")).collect();
     let request = r#"{"quantum":123456789012345678901234567890.5}"#;
     let trace = r#"{"steps":[{"kind":"spir-v"}]}"#;
-    let document = format!(
-        r#"{{"format":1,"title":"","request":{request},"trace":{trace},"notes":[],"steps":["{hash}"]}}"#
-    );
+    let rest = format!(r#""notes":[],"steps":["{hash}"]"#);
+    let document =
+        format!(r#"{{"format":1,"title":"","request":{request},"trace":{trace},{rest}}}"#);
     let letter = |byte: &u8| b"0123456789abcdefghjkmnpqrstvwxyz"[usize::from(byte % 32)] as char;
     let id: String = Sha256::digest(&document)[..26].iter().map(letter).collect();
     let link = format!(r#"{{"link":{{"id":"{id}","created":0,"document":{document}}}}}"#);

@@ -37,13 +37,17 @@ impl From<PoolError> for ApiError {
 
 impl From<lowerdeck_links::Error> for ApiError {
     fn from(error: lowerdeck_links::Error) -> Self {
-        use lowerdeck_links::Error::{Damaged, Newer};
-        tracing::error!("links: {error}");
-        if matches!(error, Damaged(_) | Newer) {
-            return Self::new(StatusCode::INTERNAL_SERVER_ERROR, error);
-        }
-        let message = format!("links are unavailable: {error}. Compiling still works");
-        Self::new(StatusCode::SERVICE_UNAVAILABLE, message)
+        use lowerdeck_links::Error::{Damaged, Deleted, Newer};
+        let refusal = match error {
+            Deleted => return Self::new(StatusCode::NOT_FOUND, error),
+            Damaged(_) | Newer => Self::new(StatusCode::INTERNAL_SERVER_ERROR, error),
+            _ => Self::new(
+                StatusCode::SERVICE_UNAVAILABLE,
+                format!("links are unavailable: {error}. Compiling still works"),
+            ),
+        };
+        tracing::error!("{}", refusal.message);
+        refusal
     }
 }
 

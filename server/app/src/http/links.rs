@@ -10,14 +10,17 @@ use axum::{
     response::{IntoResponse, Response},
     routing::{get, post},
 };
-use futures_util::{TryStreamExt, stream};
+use futures_util::{StreamExt, TryStreamExt, stream};
 use lowerdeck_api::{
     Trace,
     link::{LinkAddress, NewLink, Note},
 };
 use lowerdeck_links::{Error, Frozen, LinkId};
 use serde::Deserialize;
-use tokio::{sync::Semaphore, task::spawn_blocking};
+use tokio::{
+    sync::Semaphore,
+    task::{block_in_place, spawn_blocking},
+};
 
 /// Room for the most notes of the greatest length, with every character escaped.
 const MAX_BODY: usize = Note::MAX_PER_LINK * Note::MAX_CHARACTERS * 13;
@@ -91,7 +94,10 @@ async fn open(
 ) -> Result<impl IntoResponse, ApiError> {
     let options = options.map_err(|_| body::malformed("`inline_text` is true or false"))?;
     let link = find(&app, &id).await?;
-    let answer = spawn_blocking(move || app.links.answer(&link, options.inline_text)).await??;
+    let mut answer = block_in_place(|| app.links.answer(&link, options.inline_text))?.boxed();
+    // The first piece comes with the source, so up to there a failure still gets its status.
+    let first = answer.try_next().await?;
+    let answer = stream::iter(first.map(Ok)).chain(answer);
     let headers =
         [(header::CONTENT_TYPE, "application/json"), (header::CACHE_CONTROL, "private, no-cache")];
     Ok((headers, Body::from_stream(answer)))
@@ -127,7 +133,7 @@ pub async fn record(app: &App, id: &str) -> Result<Record, ApiError> {
     for (index, step) in record.trace.steps.iter_mut().enumerate() {
         if step.changed || before.is_none() {
             let text = app.links.step(&link.id, index).await?;
-            let text = text.ok_or_else(|| Error::Damaged("a text is missing".into()))?;
+            let text = text.ok_or(Error::Deleted)?;
             before = Some(spawn_blocking(move || text.unpack()).await??.into());
         }
         step.text.clone_from(&before);

@@ -106,7 +106,7 @@ fn tags(title: &str, description: &str, url: &str) -> String {
 
 async fn summary(app: &App, id: &str) -> Result<Summary, ApiError> {
     let link = links::find(app, id).await?;
-    Ok(tokio::task::spawn_blocking(move || link.read()).await??)
+    Ok(tokio::task::block_in_place(|| link.read())?)
 }
 
 pub async fn link(
