@@ -12,12 +12,15 @@ use std::process::ExitCode;
 
 fn main() -> ExitCode {
     // The zygote forks, so it must start before anything makes a thread.
-    let outcome =
-        if std::env::args_os().nth(1).is_some_and(|arg| arg == lowerdeck_worker::ZYGOTE_COMMAND) {
+    let first = std::env::args_os().nth(1).unwrap_or_default();
+    let outcome = match first.to_str().unwrap_or_default() {
+        lowerdeck_worker::ZYGOTE_COMMAND => {
             lowerdeck_worker::zygote_main().map(|()| ExitCode::SUCCESS).map_err(Into::into)
-        } else {
-            cli::Command::parse().execute()
-        };
+        }
+        browser::BUILDER_COMMAND => browser::builder_main(),
+        browser::READER_COMMAND => browser::reader_main(),
+        _ => cli::Command::parse().execute(),
+    };
     outcome.unwrap_or_else(|error| {
         // The reader of a pipe, such as `head`, has had enough.
         if error

@@ -1,1 +1,34 @@
-//! The codebase browser's data.
+//! The codebase browser's data. `docs/index.md` is its manual.
+//!
+//! [`Trees`] lists the files. A [`Shard`] holds what was read from some of them: records, through
+//! TableGen, and declarations, through tree-sitter. An [`Index`] joins shards and answers questions.
+//!
+//! TableGen exits or crashes on bad input, so [`Reading::run`] belongs in a confined process of its
+//! own. Everything else is safe anywhere.
+
+#![forbid(unsafe_code)]
+
+mod cards;
+mod colours;
+mod cpp;
+pub mod examples;
+mod files;
+mod index;
+mod lines;
+mod markdown;
+mod ods;
+mod pages;
+mod pairing;
+mod records;
+mod search;
+mod shard;
+mod tablegen;
+mod text;
+mod trees;
+mod uses;
+
+pub use index::Index;
+pub use ods::{Draft, Generation};
+pub use shard::Shard;
+pub use tablegen::{Entry, Reading};
+pub use trees::Trees;

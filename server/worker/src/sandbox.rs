@@ -1,7 +1,9 @@
 //! How a job process confines itself: before it reads its job, and again before the user's code.
 
 use crate::Limits;
-use landlock::{ABI, Access, AccessFs, AccessNet, Ruleset, RulesetAttr, RulesetStatus, Scope};
+use landlock::{
+    ABI, Access, AccessFs, AccessNet, Ruleset, RulesetAttr, RulesetCreated, RulesetStatus, Scope,
+};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use seccompiler::{
     BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
@@ -10,12 +12,12 @@ use seccompiler::{
 use std::{collections::BTreeMap, error::Error};
 use syscalls::Sysno::{self, *};
 
-type Outcome<T> = Result<T, Box<dyn Error>>;
+pub type Outcome<T> = Result<T, Box<dyn Error>>;
 type Rules = BTreeMap<i64, Vec<SeccompRule>>;
 
 /// Memory, clocks, the process's own threads and signals, and the descriptors that it already has.
 #[rustfmt::skip]
-const HARMLESS: &[Sysno] = &[
+pub const HARMLESS: &[Sysno] = &[
     brk, mmap, mremap, munmap, mprotect, madvise,
     read, readv, write, writev, lseek, close, dup3,
     clock_gettime, clock_getres, clock_nanosleep, nanosleep, gettimeofday, times, getrusage,
@@ -29,6 +31,21 @@ const HARMLESS: &[Sysno] = &[
 /// libc tries these on its own and copes when they fail, so they are no reason to end a run.
 const TRIED_BY_LIBC: &[Sysno] = &[fstat, newfstatat, statx, ioctl, fcntl, prctl, prlimit64];
 
+pub const NO_LANDLOCK: &str = "the kernel has no Landlock, which needs Linux 5.13 or later";
+
+/// Forbids all that Landlock can.
+pub fn empty_ruleset() -> Outcome<RulesetCreated> {
+    let abi = ABI::V6;
+    let ruleset = Ruleset::default().handle_access(AccessFs::from_all(abi))?;
+    Ok(ruleset.handle_access(AccessNet::from_all(abi))?.scope(Scope::from_all(abi))?.create()?)
+}
+
+/// As much as is wanted, or as much as this process may grant.
+pub fn at_most(resource: Resource, wanted: u64) -> Rlimit {
+    let most = Some(wanted.min(getrlimit(resource).maximum.unwrap_or(u64::MAX)));
+    Rlimit { current: most, maximum: most }
+}
+
 /// Gives up files, the network, programs and other processes, and takes on the limits.
 pub fn confine(limits: &Limits, address_space: u64) -> Outcome<()> {
     let cpu_seconds = (limits.time.as_secs() + 1).saturating_mul(Limits::THREADS);
@@ -39,18 +56,14 @@ pub fn confine(limits: &Limits, address_space: u64) -> Outcome<()> {
         (Resource::Nofile, 16),
         (Resource::Core, 0),
     ] {
-        let most = Some(wanted.min(getrlimit(resource).maximum.unwrap_or(u64::MAX)));
-        setrlimit(resource, Rlimit { current: most, maximum: most })?;
+        setrlimit(resource, at_most(resource, wanted))?;
     }
     if !limits.sandboxed {
         return Ok(());
     }
     // No rule allows anything: the toolchain is loaded already.
-    let abi = ABI::V6;
-    let ruleset = Ruleset::default().handle_access(AccessFs::from_all(abi))?;
-    let ruleset = ruleset.handle_access(AccessNet::from_all(abi))?.scope(Scope::from_all(abi))?;
-    if ruleset.create()?.restrict_self()?.ruleset == RulesetStatus::NotEnforced {
-        return Err("the kernel has no Landlock, which needs Linux 5.13 or later".into());
+    if empty_ruleset()?.restrict_self()?.ruleset == RulesetStatus::NotEnforced {
+        return Err(NO_LANDLOCK.into());
     }
     // A filter cannot see the flags of `clone3`. On this error libc turns to `clone`.
     install(
@@ -76,7 +89,7 @@ pub fn trap_forbidden_calls() -> Outcome<()> {
     install(unconditional(&[rt_sigprocmask]), SeccompAction::Errno(0), SeccompAction::Allow)
 }
 
-fn unconditional(calls: &[Sysno]) -> Rules {
+pub fn unconditional(calls: &[Sysno]) -> Rules {
     calls.iter().map(|call| (call.id().into(), Vec::new())).collect()
 }
 
@@ -98,8 +111,15 @@ fn harmless() -> Outcome<Rules> {
     Ok(rules)
 }
 
+pub fn filter(
+    rules: Rules,
+    on_match: SeccompAction,
+    otherwise: SeccompAction,
+) -> Outcome<BpfProgram> {
+    let arch = std::env::consts::ARCH.try_into()?;
+    Ok(SeccompFilter::new(rules, otherwise, on_match, arch)?.try_into()?)
+}
+
 fn install(rules: Rules, on_match: SeccompAction, otherwise: SeccompAction) -> Outcome<()> {
-    let filter =
-        SeccompFilter::new(rules, otherwise, on_match, std::env::consts::ARCH.try_into()?)?;
-    Ok(seccompiler::apply_filter(&BpfProgram::try_from(filter)?)?)
+    Ok(seccompiler::apply_filter(&filter(rules, on_match, otherwise)?)?)
 }

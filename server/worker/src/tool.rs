@@ -1,1 +1,209 @@
-//! Runs one fixed program, confined like a job.
+//! Runs one fixed program, confined like a job: it reads the files that it was given, and prints.
+
+#![allow(unsafe_code)]
+
+use crate::{
+    Limits,
+    limits::mebibytes,
+    sandbox::{self, HARMLESS, NO_LANDLOCK, Outcome, at_most},
+};
+use landlock::{AccessFs, PathBeneath, RulesetCreatedAttr};
+use rustix::{
+    fs::{Mode, OFlags},
+    process::{Resource, Rlimit, Signal, set_parent_process_death_signal, setrlimit},
+};
+use seccompiler::{BpfProgram, SeccompAction};
+use std::{
+    io,
+    os::{
+        fd::{AsRawFd, OwnedFd},
+        unix::process::ExitStatusExt,
+    },
+    path::{Path, PathBuf},
+    process::Stdio,
+};
+use syscalls::Sysno::{self, *};
+use tokio::{
+    io::{AsyncRead, AsyncReadExt, AsyncWriteExt},
+    process::Command,
+};
+
+/// Landlock decides which files these reach.
+const FOR_FILES: &[Sysno] = &[openat, pread64, fstat, newfstatat, statx, fcntl, readlink, getcwd];
+
+#[cfg(target_arch = "x86_64")]
+const FOR_STARTING: &[Sysno] = &[execve, set_tid_address, arch_prctl];
+#[cfg(not(target_arch = "x86_64"))]
+const FOR_STARTING: &[Sysno] = &[execve, set_tid_address];
+
+/// Address space for the program's own code and libraries.
+const CODE: u64 = 512 << 20;
+
+/// A program, and the libraries that it needs to start.
+pub struct Tool {
+    program: PathBuf,
+    libraries: Vec<PathBuf>,
+}
+
+impl Tool {
+    pub async fn find(program: PathBuf) -> io::Result<Self> {
+        // With this variable the loader lists them, and does not run the program.
+        let listed = command(&program).env("LD_TRACE_LOADED_OBJECTS", "1").output().await?.stdout;
+        let listed = String::from_utf8_lossy(&listed);
+        let libraries = listed
+            .lines()
+            .filter_map(|line| Some(PathBuf::from(line[line.find('/')?..].rsplit_once(" (")?.0)));
+        Ok(Self { libraries: libraries.chain(["/etc/ld.so.cache".into()]).collect(), program })
+    }
+
+    pub async fn run(
+        &self,
+        arguments: &[String],
+        readable: Vec<&Path>,
+        limits: &Limits,
+    ) -> io::Result<Output> {
+        let programs = self.libraries.iter().chain([&self.program]).map(PathBuf::as_path);
+        let confinement = Confinement::new(readable, programs.collect(), limits)?;
+        let mut command = command(&self.program);
+        // SAFETY: `enter` only makes system calls, which is all that may happen after a fork.
+        unsafe { command.args(arguments).pre_exec(move || confinement.enter()) };
+        supervise(command, &[], limits).await
+    }
+}
+
+/// This binary, with a hidden command.
+pub fn own_command(name: &str) -> Command {
+    // This path leads to the running binary even after an upgrade has replaced its file.
+    let mut command = command(Path::new("/proc/self/exe"));
+    command.arg0("lowerdeck").arg(name);
+    command
+}
+
+fn command(program: &Path) -> Command {
+    let mut command = Command::new(program);
+    // Set when the toolchain was unpacked outside the system's folders.
+    let libraries = option_env!("LOWERDECK_LIBRARY_PATH").map(|path| ("LD_LIBRARY_PATH", path));
+    command.env_clear().envs(libraries).current_dir("/").kill_on_drop(true);
+    command
+}
+
+/// For a hidden command that is a tool itself. It must still have one thread.
+pub fn confine_self(readable: Vec<&Path>, limits: &Limits) -> io::Result<()> {
+    Confinement::new(readable, Vec::new(), limits)?.enter()
+}
+
+/// Lets every other process go first.
+pub fn lower_priority() -> io::Result<()> {
+    Ok(rustix::process::nice(10).map(drop)?)
+}
+
+pub struct Output {
+    pub stdout: Vec<u8>,
+    pub stderr: String,
+    /// What became of it, if it did not succeed: `ran past the time limit of 20 s`.
+    pub failure: Option<String>,
+}
+
+/// Holds a command to the limits on time and output. Dropping the future ends it.
+pub async fn supervise(mut command: Command, input: &[u8], limits: &Limits) -> io::Result<Output> {
+    let mut child =
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+    let (stdin, out, err) = (child.stdin.take(), child.stdout.take(), child.stderr.take());
+    let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
+    let feed = async {
+        // A program that ends early explains itself on stderr.
+        let _ = stdin.expect("it was piped").write_all(input).await;
+        Ok(())
+    };
+    let work = async {
+        let most = limits.output;
+        tokio::try_join!(feed, collect(out, &mut stdout, most), collect(err, &mut stderr, most))?;
+        child.wait().await
+    };
+    let ended = tokio::time::timeout(limits.time, work).await;
+    let stderr = String::from_utf8_lossy(&stderr).into_owned();
+    let failure = match ended {
+        Err(_) => Some(format!("ran past the time limit of {} s", limits.time.as_secs_f32())),
+        Ok(Err(error)) if error.kind() == io::ErrorKind::FileTooLarge => {
+            Some(format!("printed more than the output limit of {}", mebibytes(limits.output)))
+        }
+        Ok(Err(error)) => return Err(error),
+        Ok(Ok(status)) if status.success() => None,
+        Ok(Ok(_)) if stderr.contains("out of memory") || stderr.contains("bad_alloc") => {
+            Some(format!("ran past the memory limit of {}", mebibytes(limits.memory)))
+        }
+        Ok(Ok(status)) if status.signal().is_some() => Some(format!("crashed ({status})")),
+        Ok(Ok(status)) => Some(format!("failed ({status})")),
+    };
+    Ok(Output { stdout, stderr, failure })
+}
+
+async fn collect(
+    stream: Option<impl AsyncRead + Unpin>,
+    into: &mut Vec<u8>,
+    most: u64,
+) -> io::Result<()> {
+    let count =
+        stream.expect("it was piped").take(most.saturating_add(1)).read_to_end(into).await?;
+    if count as u64 > most { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(()) }
+}
+
+/// Made beforehand, so that entering it needs no memory.
+struct Confinement {
+    limits: [(Resource, Rlimit); 4],
+    /// Landlock's ruleset and seccomp's filter.
+    sandbox: Option<(OwnedFd, BpfProgram)>,
+}
+
+impl Confinement {
+    fn new(readable: Vec<&Path>, programs: Vec<&Path>, limits: &Limits) -> io::Result<Self> {
+        let sandbox = limits.sandboxed.then(|| Self::sandbox(readable, programs)).transpose();
+        let wanted = [
+            (Resource::As, limits.memory.saturating_add(CODE)),
+            (Resource::Cpu, limits.time.as_secs().saturating_add(2)),
+            (Resource::Fsize, 0),
+            (Resource::Core, 0),
+        ];
+        Ok(Self {
+            limits: wanted.map(|(resource, wanted)| (resource, at_most(resource, wanted))),
+            sandbox: sandbox.map_err(|error| io::Error::other(error.to_string()))?,
+        })
+    }
+
+    fn sandbox(readable: Vec<&Path>, programs: Vec<&Path>) -> Outcome<(OwnedFd, BpfProgram)> {
+        let mut calls = [HARMLESS, FOR_FILES].concat();
+        calls.extend(FOR_STARTING.iter().filter(|_| !programs.is_empty()));
+        // A tool has no need of threads, let alone processes.
+        calls.retain(|call| *call != clone3);
+        let refusal = SeccompAction::Errno(libc::EACCES as u32);
+        let filter =
+            sandbox::filter(sandbox::unconditional(&calls), SeccompAction::Allow, refusal)?;
+
+        let mut ruleset = sandbox::empty_ruleset()?;
+        let readable = readable.into_iter().map(|file| (file, AccessFs::ReadFile.into()));
+        let programs = programs.into_iter().map(|it| (it, AccessFs::ReadFile | AccessFs::Execute));
+        for (path, rights) in readable.chain(programs) {
+            // A link or a folder may have taken the place of a file since that was listed.
+            let is_file = || path.is_file() && path.canonicalize().is_ok_and(|real| real == path);
+            if (rights.contains(AccessFs::Execute) || is_file())
+                && let Ok(file) =
+                    rustix::fs::open(path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty())
+            {
+                ruleset = ruleset.add_rule(PathBeneath::new(file, rights))?;
+            }
+        }
+        Ok((Option::<OwnedFd>::from(ruleset).ok_or(NO_LANDLOCK)?, filter))
+    }
+
+    fn enter(&self) -> io::Result<()> {
+        set_parent_process_death_signal(Some(Signal::KILL))?;
+        self.limits.iter().try_for_each(|(resource, limit)| setrlimit(*resource, *limit))?;
+        let Some((ruleset, filter)) = &self.sandbox else { return Ok(()) };
+        rustix::thread::set_no_new_privs(true)?;
+        // SAFETY: the call takes a descriptor, which is open, and flags.
+        if unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0) } != 0 {
+            return Err(io::Error::last_os_error());
+        }
+        seccompiler::apply_filter(filter).map_err(|_| io::Error::last_os_error())
+    }
+}

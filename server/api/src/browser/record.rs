@@ -52,6 +52,8 @@ pub struct RecordPage {
     pub related: Vec<Group>,
 }
 
+/// In a page, the types in `source` are guesses. `GET /api/v1/examples/{record}/{n}` gives the nth
+/// example, from 0, with the types that MLIR asks for.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Example {
     /// As in the description.

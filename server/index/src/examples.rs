@@ -1,0 +1,197 @@
+//! Makes a program of an example in a description, which is mostly a few loose ops.
+//!
+//! The ops go into functions, and the values that they take for granted become arguments. The types
+//! of those start as guesses; MLIR's complaints about them then say what they should be.
+
+use itertools::Itertools;
+use regex::Regex;
+use std::{collections::HashSet, sync::LazyLock};
+
+fn pattern(pattern: &str) -> Regex {
+    Regex::new(pattern).expect("a valid pattern")
+}
+
+static VALUE: LazyLock<Regex> = LazyLock::new(|| pattern(r"%[\w$]+(?:[.-]\w+)*"));
+/// What follows a value where it is defined: `%a, %b:2 =`, `(%i, %j) in`.
+static ASSIGNED: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^(:\d+)?(\s*,\s*%[\w$.-]+(:\d+)?)*\s*\)?\s*(=|in\b)"));
+/// An alias, or an op that belongs in a module.
+static TOP_LEVEL: LazyLock<Regex> = LazyLock::new(|| {
+    let symbol = r#"[\w.]*(func|module|global|sequence|pattern|recipe)[\w.]*( +[\w"]+)* +@"#;
+    pattern(&format!(r"^([#!]\w+\s*=|(builtin\.)?module\b|{symbol})"))
+});
+static WRONG_TYPE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"use of value '(%[^']+)' expects different type than prior uses: '(.*)' vs '(.*)'")
+});
+
+pub struct Program {
+    pieces: Vec<Piece>,
+}
+
+#[derive(Default)]
+struct Piece {
+    lines: Vec<String>,
+    top_level: bool,
+    arguments: Vec<Argument>,
+    /// Its last op is a terminator.
+    returns: bool,
+}
+
+struct Argument {
+    name: String,
+    typed: String,
+    /// MLIR has said what its type is.
+    known: bool,
+}
+
+impl Program {
+    pub fn new(example: &str) -> Self {
+        let mut pieces: Vec<Piece> = Vec::new();
+        let mut defined = HashSet::new();
+        for statement in statements(example) {
+            let code = code_of(&statement);
+            let top_level = TOP_LEVEL.is_match(code.trim_start());
+            let head = code.split_once('=').filter(|_| code.trim_start().starts_with('%'));
+            let results = VALUE.find_iter(head.unwrap_or_default().0).map(|it| it.as_str());
+            // Examples are often a row of alternatives, which use the same names.
+            let clashes = results.into_iter().any(|name| defined.contains(name));
+            let fits = |last: &Piece| last.top_level == top_level && !clashes && !last.returns;
+            if !pieces.last().is_some_and(|last| fits(last) || code.trim().is_empty()) {
+                pieces.push(Piece { top_level, ..Piece::default() });
+                defined.clear();
+            }
+            defined.extend(VALUE.find_iter(&code).map(|it| it.as_str().to_owned()));
+            let piece = pieces.last_mut().expect("one was just made");
+            piece.returns = ["return", "func.return"].iter().any(|it| code.trim().starts_with(it));
+            piece.lines.extend(statement);
+        }
+        for piece in pieces.iter_mut().filter(|piece| !piece.top_level) {
+            piece.arguments = free_values(&code_of(&piece.lines));
+        }
+        Self { pieces }
+    }
+
+    pub fn source(&self) -> String {
+        self.pieces.iter().enumerate().map(|(index, piece)| piece.source(index)).join("\n")
+    }
+
+    /// Takes MLIR's first error about [`Self::source`]. False if there is nothing to try next.
+    pub fn correct(&mut self, message: &str, line: usize) -> bool {
+        let mut first = 1;
+        let at = self.pieces.iter().enumerate().position(|(index, piece)| {
+            let next = first + piece.source(index).lines().count() + 1;
+            first = if line < next { first } else { next };
+            line < next
+        });
+        let Some(at) = at.filter(|&at| !self.pieces[at].top_level) else { return false };
+        let piece = &mut self.pieces[at];
+        if let Some(found) = WRONG_TYPE.captures(message)
+            && let Some(it) = piece.arguments.iter_mut().find(|it| it.name == found[1] && !it.known)
+        {
+            (it.typed, it.known) = (found[2].to_owned(), true);
+            return true;
+        }
+        if let Some(name) = message
+            .strip_prefix("region entry argument '")
+            .and_then(first_value)
+            .or_else(|| message.strip_prefix("redefinition of SSA value '").and_then(first_value))
+            && let Some(bound) = piece.arguments.iter().position(|it| it.name == name)
+        {
+            piece.arguments.remove(bound);
+            return true;
+        }
+        if message.contains("must be the last operation") && !piece.returns {
+            piece.returns = true;
+            return true;
+        }
+        // One name may have another type in each statement, so the rest gets a function of its own.
+        let starts = statements(&piece.lines.join("\n"))
+            .into_iter()
+            .scan(0, |start, statement| Some(std::mem::replace(start, *start + statement.len())));
+        let split = starts.take_while(|start| first + 1 + start <= line).last().unwrap_or(0);
+        if split == 0 || !WRONG_TYPE.is_match(message) {
+            return false;
+        }
+        let lines = piece.lines.split_off(split);
+        let returns = std::mem::take(&mut piece.returns);
+        let used = code_of(&piece.lines);
+        piece.arguments.retain(|it| VALUE.find_iter(&used).any(|used| used.as_str() == it.name));
+        let arguments = free_values(&code_of(&lines));
+        self.pieces.insert(at + 1, Piece { lines, top_level: false, arguments, returns });
+        true
+    }
+}
+
+impl Piece {
+    fn source(&self, index: usize) -> String {
+        if self.top_level || code_of(&self.lines).trim().is_empty() {
+            return self.lines.join("\n") + "\n";
+        }
+        let arguments = self.arguments.iter().map(|it| format!("{}: {}", it.name, it.typed));
+        let body = self.lines.iter().map(|line| format!("  {line}").trim_end().to_owned());
+        let body = body.chain((!self.returns).then(|| "  return".to_owned())).join("\n");
+        let name = if index == 0 { String::new() } else { format!("_{}", index + 1) };
+        format!("func.func @example{name}({}) {{\n{body}\n}}\n", { arguments }.join(", "))
+    }
+}
+
+fn first_value(text: &str) -> Option<&str> {
+    VALUE.find(text).map(|value| value.as_str())
+}
+
+fn code_of(lines: &[String]) -> String {
+    lines.iter().map(|line| line.split("//").next().unwrap_or_default()).join("\n")
+}
+
+/// The lines of each op, with the comments above it. A line of dots becomes a comment.
+fn statements(example: &str) -> Vec<Vec<String>> {
+    let (mut statements, mut depth, mut closed) = (Vec::<Vec<String>>::new(), 0, true);
+    let margin = example.lines().next().map_or(0, |line| line.len() - line.trim_start().len());
+    for line in example.lines() {
+        let code = line.split("//").next().unwrap_or_default();
+        let continues = line.len() - line.trim_start().len() > margin && !code.contains(" = ")
+            || code.trim_start().starts_with([':', '-', '{', '}', ')', ']'])
+            || code.len() - code.trim_start().len() > margin + 1;
+        if statements.is_empty() || depth <= 0 && closed && !continues {
+            statements.push(Vec::new());
+            closed = false;
+        }
+        depth += code.matches(['(', '[', '{']).count() as i32;
+        depth -= code.matches([')', ']', '}']).count() as i32;
+        let line =
+            if code.trim() == "..." { line.replacen("...", "// ...", 1) } else { line.into() };
+        let code = code.trim();
+        if !matches!(code, "" | "...") {
+            closed = !code.ends_with([':', ',', '=']) && !code.ends_with("->");
+        }
+        statements.last_mut().expect("one was just made").push(line);
+    }
+    statements
+}
+
+fn free_values(code: &str) -> Vec<Argument> {
+    let first_uses = VALUE.find_iter(code).unique_by(|value| value.as_str());
+    let free = first_uses.filter_map(|value| {
+        let (before, after) = (&code[..value.start()], &code[value.end()..]);
+        let line = before.rsplit('\n').next().unwrap_or_default();
+        if ASSIGNED.is_match(after) || line.trim_start().starts_with('^') {
+            return None;
+        }
+        // The first type after it, which is right for most ops; an index inside square brackets.
+        let is_index = line.matches('[').count() > line.matches(']').count();
+        let typed = after.split_once(" : ").filter(|_| !is_index).map(|(_, it)| first_type(it));
+        let typed = typed.filter(|it| !it.is_empty()).unwrap_or("index").to_owned();
+        Some(Argument { name: value.as_str().to_owned(), typed, known: false })
+    });
+    free.collect()
+}
+
+fn first_type(text: &str) -> &str {
+    let (text, mut depth) = (text.trim_start_matches([' ', '\n', '(']), 0);
+    let end = text.char_indices().find(|&(at, letter)| {
+        let closes = letter == '>' && !text[..at].ends_with('-');
+        depth += i32::from(letter == '<') - i32::from(closes);
+        depth <= 0 && (letter.is_whitespace() || ",)]{".contains(letter))
+    });
+    &text[..end.map_or(text.len(), |(at, _)| at)]
+}

@@ -1,0 +1,39 @@
+//! Reads what TableGen prints about a place.
+
+use lowerdeck_api::Severity;
+use regex::Regex;
+use std::sync::LazyLock;
+
+pub struct Message<'a> {
+    pub severity: Severity,
+    pub text: &'a str,
+    /// A file on disk, a line, and a column in bytes.
+    pub place: Option<(&'a str, u32, usize)>,
+    /// The line of the first file whose `include` led there.
+    pub included_at: Option<u32>,
+}
+
+static MESSAGE: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r"^(?:(/.*?):(\d+):(\d+): |<unknown>:0: |LLVM )?(error|ERROR|warning|note): (.*)";
+    Regex::new(pattern).expect("a valid pattern")
+});
+
+pub fn messages(printed: &str) -> Vec<Message<'_>> {
+    let (mut found, mut included_at) = (Vec::new(), None);
+    for line in printed.lines() {
+        if let Some(place) = line.strip_prefix("Included from ") {
+            included_at = included_at.or_else(|| place.rsplit(':').nth(1)?.parse().ok());
+        } else if let Some(parts) = MESSAGE.captures(line) {
+            let part = |index| parts.get(index).map_or("", |part| part.as_str());
+            let severity = match part(4) {
+                "warning" => Severity::Warning,
+                "note" => Severity::Note,
+                _ => Severity::Error,
+            };
+            let numbers = part(2).parse().ok().zip(part(3).parse().ok());
+            let place = numbers.map(|(line, column)| (part(1), line, column));
+            found.push(Message { severity, text: part(5), place, included_at: included_at.take() });
+        }
+    }
+    found
+}

@@ -1,0 +1,125 @@
+//! A file's text, with its lines.
+
+use lowerdeck_api::browser::Mark;
+use std::ops::Range;
+
+pub struct Text {
+    pub path: String,
+    /// With no byte-order mark, and `\n` at the end of a line.
+    pub all: String,
+    starts: Vec<u32>,
+}
+
+impl Text {
+    pub fn new(path: &str, mut all: String) -> Self {
+        if all.starts_with('\u{feff}') || all.contains('\r') {
+            all = all.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        }
+        let breaks = memchr::memchr_iter(b'\n', all.as_bytes()).map(|at| at as u32 + 1);
+        let starts = std::iter::once(0).chain(breaks.filter(|&at| (at as usize) < all.len()));
+        Self { path: path.to_owned(), starts: starts.collect(), all }
+    }
+
+    pub fn from_bytes(path: &str, bytes: Vec<u8>) -> Self {
+        let text = String::from_utf8(bytes)
+            .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
+        Self::new(path, text)
+    }
+
+    pub fn line_count(&self) -> u32 {
+        self.starts.len() as u32
+    }
+
+    /// The end of the text, for a line past the last.
+    pub fn start_of(&self, line: u32) -> usize {
+        self.starts.get(line.saturating_sub(1) as usize).map_or(self.all.len(), |&at| at as usize)
+    }
+
+    pub fn range_of(&self, first: u32, last: u32) -> Range<usize> {
+        self.start_of(first)..self.start_of(last.max(first).saturating_add(1))
+    }
+
+    pub fn lines(&self, first: u32, last: u32) -> &str {
+        let lines = &self.all[self.range_of(first, last)];
+        lines.strip_suffix('\n').unwrap_or(lines)
+    }
+
+    pub fn line(&self, line: u32) -> &str {
+        self.lines(line, line)
+    }
+
+    pub fn line_at(&self, offset: usize) -> u32 {
+        self.starts.partition_point(|&start| start as usize <= offset) as u32
+    }
+
+    pub fn offset_of(&self, line: u32, column: u32) -> Option<usize> {
+        let mut units = 0;
+        let (at, _) = self.line(line).char_indices().find(|(_, letter)| {
+            units += letter.len_utf16() as u32;
+            units >= column
+        })?;
+        Some(self.start_of(line) + at)
+    }
+
+    pub fn mark(&self, range: Range<usize>) -> Mark {
+        let line = self.line_at(range.start);
+        let column = width(&self.all[self.start_of(line)..range.start]) + 1;
+        let length = width(self.all[range].lines().next().unwrap_or_default());
+        Mark { file: self.path.clone(), line, column, length }
+    }
+
+    /// Where a line declares a name: its first use that is not a qualifier.
+    pub fn find_declared(&self, line: u32, name: &str) -> Range<usize> {
+        let (text, start) = (self.line(line), self.start_of(line));
+        let found = occurrences(text, name).find(|at| !text[at + name.len()..].starts_with("::"));
+        found.map_or(start..start + text.len(), |at| start + at..start + at + name.len())
+    }
+}
+
+/// In the units that a browser counts.
+pub fn width(text: &str) -> u32 {
+    (if text.is_ascii() { text.len() } else { text.encode_utf16().count() }) as u32
+}
+
+pub fn is_word(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_'
+}
+
+/// The letters, digits and underscores on both sides of an offset.
+pub fn word_around(text: &str, offset: usize) -> Range<usize> {
+    let (before, after) = text.as_bytes().split_at(offset);
+    offset - before.iter().rev().take_while(|&&byte| is_word(byte)).count()
+        ..offset + after.iter().take_while(|&&byte| is_word(byte)).count()
+}
+
+/// The offsets of a whole word.
+pub fn occurrences<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = usize> + 'a {
+    let continues = |at: usize| text.as_bytes().get(at).is_some_and(|&byte| is_word(byte));
+    memchr::memmem::find_iter(text.as_bytes(), word)
+        .filter(move |&at| !continues(at.wrapping_sub(1)) && !continues(at + word.len()))
+}
+
+pub fn one_line(text: &str) -> String {
+    itertools::join(text.split_whitespace(), " ")
+}
+
+pub fn cut(text: &str, most: usize) -> String {
+    match text.len() > most {
+        true => format!("{}…", &text[..text.floor_char_boundary(most)]),
+        false => text.to_owned(),
+    }
+}
+
+/// Takes off the indentation that the lines share. The first line follows `[{`, so it has no say.
+pub fn unindent(text: &str) -> String {
+    let indent = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
+    let filled = text.lines().skip(1).filter(|line| !line.trim().is_empty());
+    let shared = filled.map(indent).min().unwrap_or(0);
+    let lines = text.lines().map(|line| &line[indent(line).min(shared)..]);
+    itertools::join(lines, "\n").trim().to_owned()
+}
+
+/// How much of two paths is the same, to choose among things of one name.
+pub fn closeness(a: &str, b: &str) -> usize {
+    a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count()
+}
