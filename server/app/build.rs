@@ -1,13 +1,14 @@
 //! Prepares what the binary embeds: the page, and the object of the kernels' runtime.
 
-use std::{env, error::Error, process::Command};
+use std::{env, error::Error, path::Path, process::Command};
 
 const SITE: &str = "../../web/dist";
 const SUPPORT: &str = "../support/src";
 
 fn main() -> Result<(), Box<dyn Error>> {
-    // The folder must exist even before scripts/build-web has filled it.
-    std::fs::create_dir_all(SITE)?;
+    if !Path::new(SITE).join("index.html").exists() {
+        build_page()?;
+    }
     println!("cargo::rerun-if-changed={SITE}");
 
     println!("cargo::rerun-if-changed={SUPPORT}");
@@ -28,4 +29,25 @@ fn main() -> Result<(), Box<dyn Error>> {
         println!("cargo::rustc-link-arg=-Wl,--disable-new-dtags,-rpath,{path}");
     }
     Ok(())
+}
+
+/// scripts/build does this first, but `cargo install` knows of no script.
+fn build_page() -> Result<(), Box<dyn Error>> {
+    let mut script = Command::new("bash");
+    script
+        .args(["-ec", "scripts/setup; source scripts/env; scripts/build-web"])
+        .current_dir("../..");
+    // What cargo says of this build is not true of that one, which is for wasm.
+    let of_this_build = ["CARGO_CFG_", "CARGO_ENCODED_", "CARGO_BUILD_", "CARGO_PROFILE_", "RUSTC"];
+    for (name, _) in env::vars_os() {
+        if of_this_build.iter().any(|start| name.to_string_lossy().starts_with(start)) {
+            script.env_remove(name);
+        }
+    }
+    script.env("LOWERDECK_WEB_TARGET", Path::new(&env::var("OUT_DIR")?).join("web"));
+    // Cargo would read the standard output as directives.
+    match script.stdout(std::io::stderr()).status()?.success() {
+        true => Ok(()),
+        false => Err("the page does not build; the lines above say why".into()),
+    }
 }

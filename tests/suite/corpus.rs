@@ -84,7 +84,7 @@ fn auto_lowers_and_runs_them() {
 
 /// Each of these needs something that docs/pipelines.md lists as missing. The test fails if one of
 /// them starts to hold, so that the list stays true.
-const OPEN_REPORTS: [&str; 2] = ["gpu_linalg_to_ptx", "renamed_op_init_tensor"];
+const OPEN_REPORTS: [&str; 1] = ["gpu_linalg_to_ptx"];
 
 fn meets(trace: &Trace, key: &str, expected: &Value) -> bool {
     let close = |(got, wanted): (&Tensor, &Tensor)| {

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// `GET /api/v1/traces/{id}/steps/{n}/provenance?line=L`
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Provenance {
     /// One entry for each step of the trace: what the op came from in the earlier steps, the op
     /// itself, and what it became in the later ones.
@@ -12,6 +13,7 @@ pub struct Provenance {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct RelatedLines {
     pub step: StepIndex,
     /// From 1, in rising order. Empty before the op's ancestors appear and after it is gone.
@@ -23,6 +25,7 @@ pub struct RelatedLines {
 
 /// `GET /api/v1/traces/{id}/steps/{n}/candidates`
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Candidates {
     /// The passes that change this step's IR. Those that `auto` would choose come first.
     pub candidates: Vec<Candidate>,
@@ -31,6 +34,7 @@ pub struct Candidates {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Candidate {
     pub name: String,
     /// As an entry of a pipeline: `func.func(tosa-to-linalg)`.
@@ -51,12 +55,14 @@ pub struct Candidate {
 
 /// `GET /api/v1/traces/{id}/find?text=T`
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Occurrences {
     /// One entry for each step of the trace.
     pub steps: Vec<Occurrence>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Occurrence {
     pub step: StepIndex,
     pub count: usize,
@@ -67,12 +73,14 @@ pub struct Occurrence {
 
 /// `GET /api/v1/passes`
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct PassList {
     /// Every name that a pipeline may hold, in alphabetical order.
     pub passes: Vec<PassInfo>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct PassInfo {
     pub name: String,
     pub summary: String,
@@ -89,6 +97,7 @@ pub struct PassInfo {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct PassOption {
     pub name: String,
     /// What it takes, such as `int` or `string`; `bool` for a switch.

@@ -12,6 +12,8 @@ mod kernel;
 pub mod link;
 mod literal;
 mod request;
+#[cfg(feature = "schema")]
+mod schema;
 mod signature;
 mod tensor;
 mod trace;

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// The body of `POST /api/v1/links`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct NewLink {
     /// The id of a finished trace, or of a link to share again with other notes.
@@ -15,6 +16,7 @@ pub struct NewLink {
 
 /// The answer to `POST /api/v1/links`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct LinkAddress {
     pub id: String,
     /// The page, as a whole URL.
@@ -23,6 +25,7 @@ pub struct LinkAddress {
 
 /// The answer to `GET /api/v1/links/{id}`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Link {
     pub id: String,
     pub title: String,
@@ -36,6 +39,7 @@ pub struct Link {
 
 /// Plain text, pinned to a line of a step.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Note {
     pub step: StepIndex,
     /// From 1.

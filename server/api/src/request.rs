@@ -4,6 +4,7 @@ use crate::{ElemType, Input, StepKind, is_default};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Request {
     #[serde(skip_serializing_if = "is_default")]
@@ -52,6 +53,7 @@ pub struct Request {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Language {
     #[default]
@@ -61,6 +63,7 @@ pub enum Language {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Target {
     #[default]
@@ -72,6 +75,7 @@ pub enum Target {
 
 /// `mlir-opt`'s printing flags.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct PrintOptions {
     #[serde(skip_serializing_if = "is_default")]
@@ -97,6 +101,7 @@ fn limit_or_switch<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<u
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct RunRequest {
     #[serde(skip_serializing_if = "is_default")]

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// A function that a run can name as its entry.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Function {
     pub name: String,
     pub inputs: Vec<Parameter>,
@@ -12,6 +13,7 @@ pub struct Function {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Parameter {
     /// As MLIR prints it: `tensor<?x4xf32>`.
     #[serde(rename = "type")]
@@ -22,6 +24,7 @@ pub struct Parameter {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct ValueType {
     pub container: Container,
     pub dtype: ElemType,
@@ -30,6 +33,7 @@ pub struct ValueType {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Container {
     Scalar,

@@ -13,6 +13,7 @@ pub fn element_count(shape: &[u64]) -> Option<u64> {
 
 /// An argument of the entry: `data`, flat and row-major, or a `fill`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Input {
     /// Defaults to the parameter's element type.
@@ -34,6 +35,7 @@ pub struct Input {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Fill {
     Random,
@@ -79,6 +81,7 @@ impl Input {
 
 /// A result of the entry. A scalar has the shape `[]`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Tensor {
     pub dtype: ElemType,
     pub shape: Vec<u64>,
@@ -105,6 +108,7 @@ impl Tensor {
 
 /// Statistics over the elements that are not NaN; over their magnitudes, if they are complex.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Summary {
     pub count: u64,
     pub nans: u64,

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 /// `GET /api/v1/files/{path}`, and `GET /api/v1/files` for the root. With `?raw=true`, a file's
 /// text instead.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Browsed {
     Folder(Folder),
@@ -14,6 +15,7 @@ pub enum Browsed {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Folder {
     /// With no slash at either end.
     pub path: String,
@@ -22,6 +24,7 @@ pub struct Folder {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct FolderEntry {
     pub name: String,
     pub is_folder: bool,
@@ -31,6 +34,7 @@ pub struct FolderEntry {
 
 /// All of a file but its lines, which [`Lines`] gives a range at a time.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct FileInfo {
     pub path: String,
@@ -53,6 +57,7 @@ pub struct FileInfo {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct OutlineItem {
     pub name: String,
     pub kind: Kind,
@@ -64,6 +69,7 @@ pub struct OutlineItem {
 
 /// From an `#ifdef GET_OP_CLASSES`, or the like, to its `#endif`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Section {
     pub name: String,
     pub line: u32,
@@ -72,6 +78,7 @@ pub struct Section {
 
 /// `GET /api/v1/lines/{path}?from=1801&to=2100`: both ends included, and at most 2,000 lines.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Lines {
     pub from: u32,
     pub lines: Vec<Line>,
@@ -82,6 +89,7 @@ pub struct Lines {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Line {
     pub text: String,
     /// In order, and never overlapping. The text between them is plain.
@@ -91,10 +99,12 @@ pub struct Line {
 
 /// Start offset, end offset, colour, and an index into `targets` if it is a link.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Span(pub u32, pub u32, pub Colour, pub Option<u32>);
 
 /// Named like the page's `ir-*` classes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Colour {
     #[default]
@@ -116,6 +126,7 @@ pub enum Colour {
 
 /// `GET /api/v1/symbol/{path}?line=1960&column=52`: the name there. 404 if none is known.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct SymbolCard {
     /// In full: `mlir::OpTrait::OneResult`.
@@ -136,6 +147,7 @@ pub struct SymbolCard {
 
 /// `GET /api/v1/uses/{path}?line=1960&column=52`. Add `&in=PATH` for all the uses in one file.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Uses {
     pub name: String,
     pub total: u32,
@@ -144,6 +156,7 @@ pub struct Uses {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct FileUses {
     pub file: String,
     pub count: u32,
@@ -152,6 +165,7 @@ pub struct FileUses {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Use {
     pub line: u32,
     /// The part of the line around the name.
@@ -163,6 +177,7 @@ pub struct Use {
 /// `GET /api/v1/pairs/{path}?line=310`: the record around that line of a `.td` or of a generated
 /// file, and which of its words made which C++. Empty outside any record.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Pairing {
     /// Several for a `defm` or a `foreach`.
     pub records: Vec<Link>,
@@ -173,6 +188,7 @@ pub struct Pairing {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Pair {
     /// `$dynamicSizes`
     pub label: String,

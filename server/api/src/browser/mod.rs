@@ -26,6 +26,7 @@ use serde::{Deserialize, Serialize};
 
 /// A line of an indexed file.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Place {
     /// As in an `#include`.
     pub file: String,
@@ -40,6 +41,7 @@ impl Place {
 
 /// A word, or a few, on one line.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Mark {
     pub file: String,
     pub line: u32,
@@ -57,6 +59,7 @@ impl Mark {
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
 )]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
     Op,
@@ -99,6 +102,8 @@ impl Kind {
 
 /// Something that has a page.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", schemars(rename = "PageLink"))]
 pub struct Link {
     pub name: String,
     pub kind: Kind,

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// `POST /api/v1/ods`
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct OdsRequest {
     pub source: String,
@@ -19,6 +20,7 @@ impl OdsRequest {
 
 /// HTTP 200 also for a text with errors.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct OdsResult {
     pub diagnostics: Vec<OdsDiagnostic>,
     /// For each kind of record that the text itself defines, ops first.
@@ -30,6 +32,7 @@ pub struct OdsResult {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct OdsDiagnostic {
     pub severity: Severity,
     pub message: String,
@@ -39,6 +42,7 @@ pub struct OdsDiagnostic {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum OdsPart {
     #[default]
@@ -48,6 +52,7 @@ pub enum OdsPart {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct OdsOutput {
     /// `Ops.h.inc`, `Types.cpp.inc`, `Ops.md`
     pub file: String,

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 /// One shape serves every kind, and what does not apply is empty. Each route also takes the
 /// record's name (`Tensor_EmptyOp`); `name` and `kind` then say which page it is.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct RecordPage {
     /// `tensor.empty`, `tensor`, `gpu.async.token`, `cse`, `LoopLikeOpInterface`, `Pure`.
@@ -55,6 +56,7 @@ pub struct RecordPage {
 /// In a page, the types in `source` are guesses. `GET /api/v1/examples/{record}/{n}` gives the nth
 /// example, from 0, with the types that MLIR asks for.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Example {
     /// As in the description.
     pub text: String,
@@ -63,6 +65,7 @@ pub struct Example {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum PartKind {
     #[default]
@@ -85,6 +88,7 @@ pub enum PartKind {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Part {
     pub kind: PartKind,
@@ -103,6 +107,7 @@ pub struct Part {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Generated {
     pub file: String,
     pub line: u32,
@@ -113,6 +118,7 @@ pub struct Generated {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Member {
     /// `getDynamicSizes`
@@ -133,6 +139,7 @@ pub struct Member {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Field {
     pub name: String,
     /// A long one is cut.
@@ -142,6 +149,7 @@ pub struct Field {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Group {
     /// `Ops`, `Types`, `Dependent dialects`.
     pub title: String,
@@ -150,6 +158,7 @@ pub struct Group {
 
 /// `GET /api/v1/{ops,dialects,types,attributes,interfaces,traits}`, in alphabetical order.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct RecordList {
     pub entries: Vec<Link>,
 }
@@ -159,6 +168,7 @@ pub struct RecordList {
 /// A name with no dialect, such as `return`, is looked up in the default dialect of the op that it
 /// is `within`, then in `builtin` and `func`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct OpCard {
     /// In full: `func.return`.
     pub name: String,

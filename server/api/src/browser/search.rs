@@ -5,12 +5,14 @@ use serde::{Deserialize, Serialize};
 
 /// `GET /api/v1/search?q=...&limit=50&kind=op`
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct SearchResults {
     /// Best first.
     pub results: Vec<SearchResult>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct SearchResult {
     pub name: String,
     pub kind: Kind,
@@ -25,6 +27,7 @@ pub struct SearchResult {
 
 /// `GET /api/v1/names`: each name with its summary, in alphabetical order.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Names {
     pub ops: Vec<(String, String)>,
     pub passes: Vec<(String, String)>,
@@ -32,6 +35,7 @@ pub struct Names {
 
 /// `GET /api/v1/index`, which never waits.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct IndexStatus {
     /// Lookups are answered.
     pub ready: bool,
@@ -47,6 +51,7 @@ pub struct IndexStatus {
 
 /// A file that could not be read. The rest is served.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct IndexProblem {
     pub file: String,
     pub line: Option<u32>,

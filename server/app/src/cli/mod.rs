@@ -3,10 +3,12 @@
 mod access;
 mod c_header;
 mod client;
+mod doctor;
 mod environment;
 mod generate;
 mod limits;
 mod links;
+mod manual;
 mod npy;
 mod replay;
 mod report;
@@ -34,6 +36,12 @@ pub enum Command {
     Share(Box<share::Share>),
     /// Back up, move or take down a server's links
     Links(links::Links),
+    /// Say what this machine lacks, and how to get it
+    Doctor(doctor::Doctor),
+    /// Print a script that completes these commands in a shell
+    Completions(manual::Completions),
+    /// Write the manual pages
+    Manual(manual::Manual),
 }
 
 impl Command {
@@ -45,6 +53,9 @@ impl Command {
             Self::Gen(generate) => generate.execute().await,
             Self::Share(share) => share.execute(),
             Self::Links(links) => links.execute().await,
+            Self::Doctor(doctor) => doctor.execute().await,
+            Self::Completions(completions) => completions.execute(),
+            Self::Manual(manual) => manual.execute(),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! A trace, for a terminal.
 
+use super::terminal::printable;
 use itertools::Itertools;
 use lowerdeck_api::{Element, Run, StepKind, Tensor, Trace};
 use std::{
@@ -9,18 +10,6 @@ use std::{
 
 /// Past this many elements, only the first are printed.
 const MAX_SHOWN: usize = 1024;
-
-/// A program's text must not steer the terminal.
-fn printable(text: &str) -> String {
-    let escape = |c: char| {
-        if c.is_control() && c != '\n' && c != '\t' {
-            c.escape_default().to_string()
-        } else {
-            c.into()
-        }
-    };
-    text.chars().map(escape).collect()
-}
 
 pub fn diagnostics(trace: &Trace, file: &str, out: &mut impl Write) -> io::Result<()> {
     let source = trace.steps.first().and_then(|step| step.text.as_deref()).unwrap_or_default();

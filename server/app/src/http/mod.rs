@@ -8,6 +8,7 @@ mod headers;
 mod inquiries;
 mod links;
 mod metrics;
+mod openapi;
 mod page;
 mod preview;
 mod steps;
@@ -29,6 +30,7 @@ use lowerdeck_api::KernelList;
 use lowerdeck_links::LinkStore;
 use lowerdeck_worker::Pool;
 pub use metrics::Metrics;
+pub use page::has_page;
 use std::{path::PathBuf, sync::Arc};
 use tower_http::{
     CompressionLevel,
@@ -57,6 +59,7 @@ pub fn router(app: App) -> Router {
         .route("/traces/{id}", get(steps::trace))
         .route("/traces/{id}/steps/{n}", get(steps::text))
         .route("/kernels", get(kernels))
+        .route("/openapi.json", get(async || Json(openapi::document())))
         .merge(links::routes())
         .merge(inquiries::routes())
         .merge(browser::routes())

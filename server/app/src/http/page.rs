@@ -4,7 +4,7 @@ use super::{ApiError, App, headers, preview};
 use axum::{
     Router,
     extract::{Path, State},
-    http::{StatusCode, Uri, header},
+    http::{HeaderMap, StatusCode, Uri, header},
     response::{Html, IntoResponse, Response},
     routing::{get, get_service},
 };
@@ -42,10 +42,6 @@ const PAGES: &[&str] = &[
 struct Site;
 
 pub fn routes(web_dir: Option<&std::path::Path>) -> Router<App> {
-    // An asset's name holds a hash of its contents.
-    let asset = async |Path(name): Path<String>| {
-        file(&format!("assets/{name}"), "public, max-age=31536000, immutable")
-    };
     let assets = web_dir.map_or(get(asset), |folder| get_service(ServeDir::new(folder)));
     let router =
         Router::new().route("/assets/{*name}", assets).route("/s/{id}", get(preview::link));
@@ -79,16 +75,32 @@ pub async fn page(app: &App, uri: &Uri, about: Option<&str>) -> Result<Response,
     Ok(([(header::CONTENT_SECURITY_POLICY, headers::policy(&nonce))], Html(html)).into_response())
 }
 
+pub fn has_page() -> bool {
+    Site::get("index.html").is_some()
+}
+
 fn missing() -> ApiError {
-    let message = match Site::iter().next() {
-        Some(_) => "there is no such file",
-        None => "this binary was built without its page; build it with scripts/build",
+    let message = match has_page() {
+        true => "there is no such file",
+        false => "this binary was built without its page; build it with scripts/build",
     };
     ApiError::new(StatusCode::NOT_FOUND, message)
 }
 
-fn file(path: &str, caching: &'static str) -> Result<impl IntoResponse + use<>, ApiError> {
-    let file = Site::get(path).ok_or_else(missing)?;
-    let kind = mime_guess::from_path(path).first_or_octet_stream().to_string();
-    Ok(([(header::CONTENT_TYPE, kind), (header::CACHE_CONTROL, caching.to_owned())], file.data))
+async fn asset(Path(name): Path<String>, headers: HeaderMap) -> Result<Response, ApiError> {
+    let path = format!("assets/{name}");
+    let accepted = headers.get(header::ACCEPT_ENCODING).and_then(|value| value.to_str().ok());
+    let takes_brotli = accepted.is_some_and(|list| list.split(',').any(|it| it.trim() == "br"));
+    // The build has packed it far better than there is time for now.
+    let packed = Site::get(&format!("{path}.br")).filter(|_| takes_brotli);
+    let encoding = packed.is_some().then_some([(header::CONTENT_ENCODING, "br")]);
+    let file = packed.or_else(|| Site::get(&path)).ok_or_else(missing)?;
+    let kind = mime_guess::from_path(&path).first_or_octet_stream();
+    let headers = [
+        (header::CONTENT_TYPE, kind.as_ref()),
+        // An asset's name holds a hash of its contents.
+        (header::CACHE_CONTROL, "public, max-age=31536000, immutable"),
+        (header::VARY, "accept-encoding"),
+    ];
+    Ok((headers, encoding, file.data).into_response())
 }

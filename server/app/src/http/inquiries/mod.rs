@@ -3,7 +3,7 @@
 mod archive;
 mod text;
 
-use super::{ApiError, App, steps::find};
+use super::{ApiError, App, steps::finished};
 use crate::traces::Record;
 use axum::{
     Extension, Json, Router,
@@ -63,17 +63,9 @@ async fn off_the_runtime<T: Send + 'static>(
     spawn_blocking(work).await.map_err(|it| ApiError::new(StatusCode::INTERNAL_SERVER_ERROR, it))
 }
 
-async fn finished(app: &App, id: &str) -> Result<Arc<Record>, ApiError> {
-    let record = find(app.clone(), id).await?;
-    if record.trace.id.is_empty() {
-        return Err(ApiError::new(StatusCode::CONFLICT, "the trace is not finished yet"));
-    }
-    Ok(record)
-}
-
 /// A trace whose passes can be run again, and one of its steps.
 async fn replayable(app: &App, id: &str, step: &str) -> Result<(Arc<Record>, StepIndex), ApiError> {
-    let record = finished(app, id).await?;
+    let record = finished(app.clone(), id).await?;
     let steps = record.trace.steps.len();
     let step = step.parse().ok().filter(|&step| step < steps).ok_or_else(|| {
         ApiError::new(
@@ -146,7 +138,7 @@ async fn occurrences(
     Path(id): Path<String>,
     query: Result<Query<Wanted>, QueryRejection>,
 ) -> Result<Json<Occurrences>, ApiError> {
-    let (Wanted { text, word }, record) = (parameters(query)?, finished(&app, &id).await?);
+    let (Wanted { text, word }, record) = (parameters(query)?, finished(app, &id).await?);
     if text.is_empty() {
         return Err(ApiError::new(StatusCode::BAD_REQUEST, "`text` is empty"));
     }
@@ -157,7 +149,7 @@ async fn download(
     State(app): State<App>,
     Path(id): Path<String>,
 ) -> Result<impl IntoResponse, ApiError> {
-    let record = finished(&app, &id).await?;
+    let record = finished(app, &id).await?;
     let zip = off_the_runtime(move || archive::zip(&record.request, &record.trace)).await?;
     let zip = zip.map_err(|error| ApiError::new(StatusCode::INTERNAL_SERVER_ERROR, error))?;
     let name = (header::CONTENT_DISPOSITION, "attachment; filename=\"lowerdeck-steps.zip\"");

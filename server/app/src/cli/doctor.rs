@@ -1,0 +1,129 @@
+//! `lowerdeck doctor`: tries each thing that a server needs.
+
+use super::{limits::LimitFlags, storage::StorageFlags};
+use crate::http;
+use anyhow::{anyhow, ensure};
+use clap::Args;
+use lowerdeck_api::{Request, RunRequest};
+use lowerdeck_links::LinkStore;
+use lowerdeck_worker::{Pool, PoolOptions};
+use std::{
+    fs,
+    io::{self, Write},
+    path::Path,
+    process::ExitCode,
+    sync::Arc,
+};
+
+const TOOLCHAIN: &str = env!("MLIR_SYS_220_PREFIX");
+
+/// What it is, a file of it in the toolchain's folder, its Debian package, and whether a server
+/// is of use without it.
+const PARTS: [(&str, &str, &str, bool); 4] = [
+    ("MLIR's runner libraries", "lib/libmlir_runner_utils.so", "libmlir-22-dev", false),
+    ("MLIR's headers, for the browser", "include/mlir/IR/OpBase.td", "libmlir-22-dev", false),
+    ("mlir-tblgen, for the ODS playground", "bin/mlir-tblgen", "mlir-22-tools", false),
+    ("OpenMP's library, for programs with omp ops", "lib/libomp.so.5", "libomp-22-dev", true),
+];
+
+#[derive(Args)]
+pub struct Doctor {
+    #[command(flatten)]
+    storage: StorageFlags,
+    #[command(flatten)]
+    limits: LimitFlags,
+}
+
+struct Check {
+    what: &'static str,
+    outcome: anyhow::Result<()>,
+    remedy: String,
+    is_optional: bool,
+}
+
+impl Doctor {
+    pub async fn execute(self) -> anyhow::Result<ExitCode> {
+        let parts = PARTS.map(|(what, file, package, is_optional)| {
+            let path = Path::new(TOOLCHAIN).join(file);
+            let outcome = fs::metadata(&path)
+                .map(drop)
+                .map_err(|error| anyhow!("{}: {error}", path.display()));
+            Check { what, outcome, remedy: format!("apt install {package}"), is_optional }
+        });
+        let limits = self.limits.limits();
+        let pool =
+            Pool::new(PoolOptions { limits, workers: 1, queue: 0, cache_bytes: 0, warm_up: false });
+        let trials = [
+            (
+                "the page",
+                http::has_page().then_some(()).ok_or(anyhow!("it is not in this binary")),
+                "build with scripts/build",
+            ),
+            (
+                "the sandbox",
+                pool.check().await.map_err(Into::into),
+                "mend what is missing above. Jobs need Linux 5.13 or later with `landlock` in its \
+                 `lsm=` list, and a container must allow the landlock and seccomp system calls",
+            ),
+            (
+                "running a kernel",
+                run_kernel(&pool).await,
+                "mend what is missing above, or raise the limits",
+            ),
+            (
+                "the data folder",
+                self.write_data(),
+                "give --data a folder that this user can write to",
+            ),
+            ("the database of links", self.open_links().await, "start it, or correct --database"),
+        ];
+        let trials = trials.map(|(what, outcome, remedy)| Check {
+            what,
+            outcome,
+            remedy: remedy.into(),
+            is_optional: false,
+        });
+
+        let (mut out, mut sound) = (io::stdout().lock(), true);
+        let version = env!("CARGO_PKG_VERSION");
+        writeln!(out, "Lowerdeck {version}, with MLIR {}", lowerdeck_compiler::toolchain())?;
+        for Check { what, outcome, remedy, is_optional } in parts.into_iter().chain(trials) {
+            let Err(error) = outcome else {
+                writeln!(out, "ok       {what}")?;
+                continue;
+            };
+            sound &= is_optional;
+            let verdict = if is_optional { "optional" } else { "FAILED" };
+            writeln!(out, "{verdict:8} {what}: {error:#}\n         To get it: {remedy}.")?;
+        }
+        Ok(if sound { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+
+    fn write_data(&self) -> anyhow::Result<()> {
+        let folder = self.storage.folder()?;
+        let written = fs::create_dir_all(&folder)
+            .and_then(|()| tempfile::tempfile_in(&folder)?.write_all(b"x"));
+        written.map_err(|error| anyhow!("{}: {error}", folder.display()))
+    }
+
+    async fn open_links(&self) -> anyhow::Result<()> {
+        let links = LinkStore::new(self.storage.database()?);
+        let checked = links.check().await;
+        links.close().await;
+        Ok(checked?)
+    }
+}
+
+async fn run_kernel(pool: &Arc<Pool>) -> anyhow::Result<()> {
+    let inputs = vec!["[-2]".parse().map_err(anyhow::Error::msg)?];
+    let run = Some(RunRequest { inputs, ..RunRequest::default() });
+    let request = Request { kernel: Some("abs".into()), run, ..Request::default() };
+    let trace = pool.admit(Arc::new(request))?.execute(&mut |_| ()).await?;
+    if let Some(error) = trace.diagnostics.into_iter().find(|it| it.is_error()) {
+        return Err(anyhow!(error.message));
+    }
+    let result =
+        trace.run.and_then(|run| Some(run.outputs.first()?.elements().first()?.as_complex().0));
+    ensure!(result == Some(2.0), "abs(-2) gave {result:?}");
+    Ok(())
+}

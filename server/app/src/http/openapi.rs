@@ -1,0 +1,139 @@
+//! The API as an OpenAPI document. Its schemas come from the types of `lowerdeck_api`.
+
+use lowerdeck_api::{
+    Candidates, ErrorBody, KernelList, Occurrences, PassList, Progress, Provenance, Request, Trace,
+    browser::{self, Kind},
+    link::{Link, LinkAddress, NewLink},
+};
+use schemars::{JsonSchema, SchemaGenerator, generate::SchemaSettings};
+use serde_json::{Map, Value, json};
+
+/// An OpenAPI `content`.
+type Content = fn(&mut SchemaGenerator) -> Value;
+
+fn json<T: JsonSchema>(types: &mut SchemaGenerator) -> Value {
+    json!({"application/json": {"schema": types.subschema_for::<T>()}})
+}
+
+fn lines<T: JsonSchema>(types: &mut SchemaGenerator) -> Value {
+    json!({super::compile::NDJSON: {"schema": types.subschema_for::<T>()}})
+}
+
+fn text(_: &mut SchemaGenerator) -> Value {
+    json!({"text/plain": {"schema": {"type": "string"}}})
+}
+
+fn zip(_: &mut SchemaGenerator) -> Value {
+    json!({"application/zip": {}})
+}
+
+/// A route with its query, what it gives, its body and its answer.
+#[rustfmt::skip]
+const POSTS: &[(&str, &str, Content, Content)] = &[
+    ("/compile", "Compile, and run if asked", json::<Request>, json::<Trace>),
+    ("/compile/stream", "The same, with a line for each step", json::<Request>, lines::<Progress>),
+    ("/links", "Freeze a trace as a link", json::<NewLink>, json::<LinkAddress>),
+    ("/ods", "What TableGen makes of a text", json::<browser::OdsRequest>, json::<browser::OdsResult>),
+];
+
+/// A parameter with a `!` is required.
+#[rustfmt::skip]
+const GETS: &[(&str, &str, Content)] = &[
+    ("/kernels", "The built-in templates", json::<KernelList>),
+    ("/passes", "Every pass, with its options", json::<PassList>),
+    ("/traces/{id}", "A trace again", json::<Trace>),
+    ("/traces/{id}/steps/{n}", "A step's text", text),
+    ("/traces/{id}/steps/{n}/provenance?line!", "An op's ancestors and descendants", json::<Provenance>),
+    ("/traces/{id}/steps/{n}/candidates", "The passes that change a step", json::<Candidates>),
+    ("/traces/{id}/find?text!&word", "Where each step has a text", json::<Occurrences>),
+    ("/traces/{id}/archive", "The steps as files, with a reproducer", zip),
+    ("/links/{id}?inline_text", "A link, as it was shared", json::<Link>),
+    ("/links/{id}/steps/{n}", "The text of a link's step", text),
+    ("/index", "The state of the index", json::<browser::IndexStatus>),
+    ("/search?q!&limit&kind", "Search the index", json::<browser::SearchResults>),
+    ("/names", "The names of all ops and passes", json::<browser::Names>),
+    ("/cards/{name}?within", "An op, as IR names it", json::<browser::OpCard>),
+    ("/examples/{record}/{n}", "An example, ready to compile", json::<browser::Example>),
+    ("/files", "The indexed trees", json::<browser::Browsed>),
+    ("/files/{path}?raw", "A folder or a file; with `raw`, its text", json::<browser::Browsed>),
+    ("/lines/{path}?from&to", "A file's lines, coloured and linked", json::<browser::Lines>),
+    ("/symbol/{path}?line!&column!", "The name at a place", json::<browser::SymbolCard>),
+    ("/uses/{path}?line!&column!&in", "The uses of that name", json::<browser::Uses>),
+    ("/pairs/{path}?line!", "Which TableGen made which C++", json::<browser::Pairing>),
+];
+
+const NUMBERS: [&str; 6] = ["n", "line", "column", "from", "to", "limit"];
+const SWITCHES: [&str; 3] = ["word", "inline_text", "raw"];
+
+fn parameter(name: &str, place: &str, required: bool) -> Value {
+    let kinds = [(NUMBERS.contains(&name), "integer"), (SWITCHES.contains(&name), "boolean")];
+    let kind = kinds.into_iter().find(|(is_it, _)| *is_it).map_or("string", |(_, kind)| kind);
+    json!({"name": name, "in": place, "required": required, "schema": {"type": kind}})
+}
+
+struct Document {
+    types: SchemaGenerator,
+    paths: Map<String, Value>,
+}
+
+impl Document {
+    fn add(&mut self, route: &str, summary: &str, body: Option<Content>, answer: Content) {
+        let (path, query) = route.split_once('?').unwrap_or((route, ""));
+        let in_path = path.split('/').filter_map(|part| part.strip_prefix('{')?.strip_suffix('}'));
+        let in_query = query.split_terminator('&');
+        let parameters: Vec<_> = (in_path.map(|name| parameter(name, "path", true)))
+            .chain(
+                in_query.map(|it| parameter(it.trim_end_matches('!'), "query", it.ends_with('!'))),
+            )
+            .collect();
+        let mut operation = json!({
+            "summary": summary,
+            "parameters": parameters,
+            "responses": {
+                "200": {"description": summary, "content": answer(&mut self.types)},
+                "default": {"description": "A refusal", "content": json::<ErrorBody>(&mut self.types)},
+            },
+        });
+        if let Some(body) = body {
+            operation["requestBody"] = json!({"required": true, "content": body(&mut self.types)});
+        }
+        let method = if body.is_some() { "post" } else { "get" };
+        self.paths.insert(path.into(), json!({method: operation}));
+    }
+}
+
+pub fn document() -> Value {
+    let settings = SchemaSettings::draft2020_12();
+    let types = settings.with(|it| it.definitions_path = "/components/schemas".into()).into();
+    let mut api = Document { types, paths: Map::new() };
+    POSTS
+        .iter()
+        .for_each(|&(route, summary, body, answer)| api.add(route, summary, Some(body), answer));
+    GETS.iter().for_each(|&(route, summary, answer)| api.add(route, summary, None, answer));
+    use Kind::{Attribute, Dialect, Interface, Op, Pass, Record, Trait, Type};
+    for kind in [Op, Dialect, Type, Attribute, Interface, Trait, Pass, Record] {
+        let folder = kind.folder().unwrap_or_default();
+        let summary = format!("One of the {folder}");
+        api.add(&format!("/{folder}/{{name}}"), &summary, None, json::<browser::RecordPage>);
+        if !matches!(kind, Pass | Record) {
+            api.add(
+                &format!("/{folder}"),
+                &format!("All {folder}"),
+                None,
+                json::<browser::RecordList>,
+            );
+        }
+    }
+    json!({
+        "openapi": "3.1.0",
+        "info": {"title": "Lowerdeck", "version": env!("CARGO_PKG_VERSION")},
+        // Relative to this document, which a proxy may have moved.
+        "servers": [{"url": "."}],
+        "security": [{}, {"token": []}],
+        "paths": api.paths,
+        "components": {
+            "schemas": api.types.take_definitions(true),
+            "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
+        },
+    })
+}
