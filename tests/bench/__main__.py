@@ -5,6 +5,7 @@ import os
 import platform
 from pathlib import Path
 
+import browser
 import latency
 from lowerdeck import REPOSITORY, serve
 
@@ -20,9 +21,10 @@ def main() -> None:
     parser.add_argument(
         "what",
         nargs="?",
-        choices=["latency", "kernels"],
+        choices=["latency", "kernels", "browser"],
         default="latency",
-        help="latency: beside mlir-opt, mlir-runner and NumPy; kernels: beside TensorFlow too",
+        help="latency: beside mlir-opt, mlir-runner and NumPy; kernels: beside TensorFlow too; "
+        "browser: the index",
     )
     parser.add_argument("only", nargs="*", help="with `kernels`: names of kernels, or `special`")
     shared = Path(os.environ.get("LOWERDECK_SHARED", REPOSITORY.parent / "shared"))
@@ -30,7 +32,12 @@ def main() -> None:
     options = parser.parse_args()
 
     print(f"Machine: {machine()}")
+    if options.what == "browser":
+        browser.measure()
+        return
     with serve() as server:
+        # The first index is built in the background, which would disturb the clocks.
+        browser.seconds_until_ready(server)
         if options.what == "latency":
             latency.measure(server, options.corpus)
         else:

@@ -38,10 +38,10 @@ class Server:
 
 
 @contextmanager
-def serve() -> Iterator[Server]:
+def serve(*flags: str) -> Iterator[Server]:
     binary = REPOSITORY / "target/release/lowerdeck"
     with tempfile.TemporaryDirectory() as data:
-        command = [str(binary), "serve", "--listen", "127.0.0.1:0", "--data", data]
+        command = [str(binary), "serve", "--listen", "127.0.0.1:0", "--data", data, *flags]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
             try:
                 assert process.stdout

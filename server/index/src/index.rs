@@ -7,14 +7,14 @@ use crate::{
     records::{Id, Records},
     search::Search,
     tablegen::syntax::Syntax,
-    text::Text,
+    text::{Milestones, Text},
 };
 use lowerdeck_api::browser::{IndexProblem, IndexStatus, Kind};
 use moka::{policy::EvictionPolicy, sync::Cache};
 use std::{collections::HashMap, sync::Arc};
 
 /// Memory for the files that were read last.
-const TEXT_BYTES: u64 = 32 << 20;
+const TEXT_BYTES: u64 = 16 << 20;
 
 pub struct Index {
     pub(crate) trees: Trees,
@@ -26,6 +26,7 @@ pub struct Index {
     pub(crate) couples: HashMap<(String, String), u32>,
     pub(crate) search: Search,
     pub(crate) problems: Vec<IndexProblem>,
+    milestones: HashMap<String, Milestones>,
     texts: Cache<String, Arc<Text>>,
 }
 
@@ -37,6 +38,7 @@ impl Index {
         for shard in shards {
             all.entries.extend(shard.entries);
             all.declarations.extend(shard.declarations);
+            all.milestones.extend(shard.milestones);
             all.problems.extend(shard.problems);
         }
         let included = |from: &str, name: &str| trees.included(from, name).map(str::to_owned);
@@ -59,7 +61,8 @@ impl Index {
         let texts =
             Cache::builder().max_capacity(TEXT_BYTES).eviction_policy(EvictionPolicy::lru());
         let texts = texts.weigher(|_, text: &Arc<Text>| text.all.len() as u32).build();
-        Self { trees, records, symbols, origins, couples, search, problems: all.problems, texts }
+        let Shard { problems, milestones, .. } = all;
+        Self { trees, records, symbols, origins, couples, search, problems, milestones, texts }
     }
 
     pub fn status(&self) -> IndexStatus {
@@ -80,6 +83,13 @@ impl Index {
             self.texts.run_pending_tasks();
             text
         })
+    }
+
+    /// Some lines of a C++ file, and a few around them.
+    pub(crate) fn excerpt(&self, path: &str, first: u32, last: u32) -> Option<Arc<Text>> {
+        let (range, skipped) = self.milestones.get(path)?.around(first, last)?;
+        let text = Text::from_bytes(path, self.trees.part(path, range).ok()?);
+        Some(Arc::new(text.after_lines(skipped)))
     }
 
     pub(crate) fn syntax(&self, path: &str) -> Option<Syntax> {

@@ -11,6 +11,7 @@
 mod cards;
 mod colours;
 mod cpp;
+mod draft;
 pub mod examples;
 mod files;
 mod index;
@@ -27,8 +28,9 @@ mod text;
 mod trees;
 mod uses;
 
+pub use draft::Draft;
 pub use index::Index;
-pub use ods::{Draft, Generation};
+pub use ods::Generation;
 pub use shard::Shard;
 pub use tablegen::{Entry, Reading};
 pub use trees::Trees;

@@ -1,19 +1,20 @@
 //! The ODS playground: what to run on a text, and what to make of the output.
 
 use crate::{
-    Entry, Index, Reading,
+    Draft, Entry, Index,
     cpp::{Declarations, Symbols},
     lines::Targets,
     pairing,
-    tablegen::{Head, messages, syntax::Syntax},
-    text::{Text, width},
+    tablegen::Head,
+    text::Text,
 };
 use itertools::Itertools;
 use lowerdeck_api::{
     Severity,
-    browser::{Kind, OdsDiagnostic, OdsOutput, OdsPart, OdsRequest, OdsResult, PartKind},
+    browser::{Kind, Line, OdsOutput, OdsPart, OdsResult, PartKind},
 };
-use std::{fs, io, path::Path, sync::Arc};
+use regex::Regex;
+use std::sync::{Arc, LazyLock};
 
 /// What `mlir-tblgen` makes for one kind of record.
 struct Subject {
@@ -60,13 +61,6 @@ const PARTS: [(OdsPart, &str); 3] = [
 /// An output with more lines than this has no colours after them.
 const MAX_COLOURED: u32 = 5000;
 
-/// A user's text, on its way through TableGen.
-pub struct Draft {
-    pub reading: Reading,
-    text: Arc<Text>,
-    diagnostics: Vec<OdsDiagnostic>,
-}
-
 /// One run of `mlir-tblgen`.
 pub struct Generation {
     pub arguments: Vec<String>,
@@ -74,29 +68,6 @@ pub struct Generation {
 }
 
 impl Index {
-    /// Writes the text into `folder`, which is canonical and otherwise empty.
-    pub fn draft(&self, source: String, folder: &Path) -> io::Result<Draft> {
-        let (text, file) = (Text::new(OdsRequest::FILE, source), folder.join(OdsRequest::FILE));
-        fs::write(&file, &text.all)?;
-        let (mut trees, main) = (self.trees.only_tablegen(), text.path.clone());
-        trees.add_file(&main, file);
-        let reading = Reading { trees, wanted: vec![main.clone()], main };
-        let mut draft = Draft { reading, text: Arc::new(text), diagnostics: Vec::new() };
-        // The sandbox would refuse these too, but could not say why.
-        let syntax = Syntax::new(draft.text.clone());
-        for (name, token) in syntax.includes() {
-            if name.starts_with('/') || name.split('/').any(|part| part == "..") {
-                let mark = draft.text.mark(syntax.tokens[token].range.clone());
-                let message = format!(
-                    "an include reaches only the indexed trees, so `{name}` cannot be read; \
-                     name a file as in `mlir/IR/OpBase.td`"
-                );
-                draft.report(Severity::Error, message, Some((mark.line, mark.column)));
-            }
-        }
-        Ok(draft)
-    }
-
     fn is_interface(&self, head: &Head, class: &str) -> bool {
         let direct = head.superclasses.iter().filter_map(|name| self.records.record(name, ""));
         let mut all = direct.flat_map(|id| self.records.superclasses(id).into_iter().chain([id]));
@@ -162,9 +133,7 @@ impl Index {
             let coloured = text.line_count().min(MAX_COLOURED);
             output.lines = self.spans(&text, 1, coloured, &mut targets);
             let rest = (coloured + 1..=text.line_count()).map(|line| text.line(line).to_owned());
-            output
-                .lines
-                .extend(rest.map(|text| lowerdeck_api::browser::Line { text, spans: Vec::new() }));
+            output.lines.extend(rest.map(|text| Line { text, spans: Vec::new() }));
             match output.part {
                 OdsPart::Documentation => output.html = Some(self.render(&for_people(&text.all)).0),
                 _ => texts.push(text),
@@ -174,7 +143,7 @@ impl Index {
         let outputs = outputs.collect();
         let symbols =
             Symbols::new(texts.iter().map(|it| Declarations::of(it)).collect(), |_, _| None);
-        let read = |path: &str| texts.iter().find(|text| text.path == path).cloned();
+        let read = |path: &str, _, _| texts.iter().find(|text| text.path == path).cloned();
         let pairs = entries.iter().flat_map(|entry| {
             let detail = entry.detail();
             pairing::Generation::of((&entry.head, &detail), &symbols, "", read).pairs()
@@ -184,63 +153,16 @@ impl Index {
     }
 }
 
-impl Draft {
-    const MAX_DIAGNOSTICS: usize = 50;
-
-    pub fn has_errors(&self) -> bool {
-        self.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
-    }
-
-    fn report(&mut self, severity: Severity, message: String, place: Option<(u32, u32)>) {
-        let (line, column) = place.unzip();
-        let diagnostic = OdsDiagnostic { severity, message, line, column };
-        // Each generator meets the same mistake.
-        if self.diagnostics.len() < Self::MAX_DIAGNOSTICS && !self.diagnostics.contains(&diagnostic)
-        {
-            self.diagnostics.push(diagnostic);
-        }
-    }
-
-    /// Takes what a run of TableGen printed, and how it ended if it failed.
-    pub fn hear(&mut self, printed: &str, failure: Option<String>) {
-        let main = self.reading.main_file().to_owned();
-        for message in messages(printed).into_iter().take(Self::MAX_DIAGNOSTICS) {
-            let (text, place) = match message.place {
-                Some((file, line, column)) if Path::new(file) == main => {
-                    let code = self.text.line(line);
-                    let before = &code[..code.floor_char_boundary(column.saturating_sub(1))];
-                    (message.text.to_owned(), Some((line, width(before) + 1)))
-                }
-                Some((file, line, _))
-                    if let Some(path) = self.reading.trees.path_of(Path::new(file)) =>
-                {
-                    let place = message.included_at.map(|line| (line, 1));
-                    (format!("in {path}, line {line}: {}", message.text), place)
-                }
-                _ => (message.text.to_owned(), None),
-            };
-            // After a missing include, the parser also stumbles over the place where it stood.
-            let is_echo = text.starts_with("Unexpected token") && self.has_errors();
-            if !is_echo {
-                self.report(message.severity, text, place);
-            }
-        }
-        if let Some(failure) = failure.filter(|_| !self.has_errors()) {
-            self.report(Severity::Error, format!("TableGen {failure}"), None);
-        }
-    }
-}
-
 fn capitalized(word: &str) -> String {
     word[..1].to_uppercase() + &word[1..]
 }
 
 /// Generated documentation is meant for MLIR's site, which reads a little HTML in it.
 fn for_people(markdown: &str) -> String {
-    static MARKUP: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
+    static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
         let pattern =
             r"(?m)^<!--.*-->$|^\[TOC\]$|^\[source\].*$|</?table>\n?|\{\{% /?markdown %\}\}";
-        regex::Regex::new(pattern).expect("a valid pattern")
+        Regex::new(pattern).expect("a valid pattern")
     });
     let cells = [
         ("</th></tr>", " |\n|---|---|---|"),

@@ -87,7 +87,9 @@ impl Index {
         record: (&'a Head, &'a Detail),
         near: &str,
     ) -> Generation<'a> {
-        Generation::of(record, &self.symbols, near, |path| self.text(path))
+        Generation::of(record, &self.symbols, near, |path, first, last| {
+            self.excerpt(path, first, last)
+        })
     }
 
     fn generated(&self, head: &Head, detail: &Detail) -> (Vec<Generated>, Vec<Member>) {

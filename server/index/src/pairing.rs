@@ -71,22 +71,27 @@ pub struct Generation<'a> {
 }
 
 impl<'a> Generation<'a> {
+    /// `read` gives a text that has at least these lines of a file.
     pub fn of(
         (head, detail): (&'a Head, &'a Detail),
         symbols: &'a Symbols,
         near: &str,
-        read: impl Fn(&str) -> Option<Arc<Text>>,
+        read: impl Fn(&str, u32, u32) -> Option<Arc<Text>>,
     ) -> Self {
         let record = &head.record;
         let mut all = Self { classes: Vec::new(), members: Vec::new(), detail, record };
         for (class, what) in classes(symbols, head, near) {
-            let Some(text) = read(symbols.path(class)) else { continue };
+            let Some(text) = read(symbols.path(class), class.line, class.end) else { continue };
             let mark = text.mark(text.find_declared(class.line, symbols.name(class.symbol)));
             all.classes.push((class, what, mark));
             // A trait's class is written by hand.
             if head.kind != Kind::Trait {
-                let bodies = text.path.strip_suffix(".h.inc");
-                let bodies = bodies.and_then(|stem| read(&format!("{stem}.cpp.inc")));
+                let path = text.path.replace(".h.inc", ".cpp.inc");
+                let members = symbols.on_lines(&text.path, class.line, class.end).iter();
+                let all_bodies = members.flat_map(|member| symbols.declarations(member.symbol));
+                let lines = all_bodies.filter(|it| it.qualified && symbols.path(it) == path);
+                let lines = lines.map(|body| body.line).minmax().into_option();
+                let bodies = lines.and_then(|(first, last)| read(&path, first, last));
                 all.add_members(head.kind, class, symbols, &text, bodies.as_deref());
             }
         }
@@ -129,7 +134,8 @@ impl<'a> Generation<'a> {
             let body = bodies.and_then(|bodies| {
                 let wanted = parameters(&signature, name)?;
                 let same = |it: &&Declared| {
-                    symbols.path(it) == bodies.path
+                    it.qualified
+                        && symbols.path(it) == bodies.path
                         && parameters(bodies.line(it.line), name).is_some_and(|it| it == wanted)
                 };
                 Some(mark(bodies, symbols.declarations(declared.symbol).find(same)?.line))

@@ -5,13 +5,14 @@ use crate::{
     cards::comment_above,
     cpp::Declarations,
     tablegen::{Detail, Head, messages, syntax::Syntax},
+    text::{Milestones, Text},
     trees::Language,
 };
 use itertools::Itertools;
 use lowerdeck_api::{Severity, browser::IndexProblem};
 use serde::{Deserialize, Serialize};
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::{BTreeMap, BTreeSet, HashMap},
     io::{self, Read, Write},
     path::Path,
     sync::{Arc, Mutex},
@@ -22,6 +23,7 @@ use std::{
 pub struct Shard {
     pub(crate) entries: Vec<Entry>,
     pub(crate) declarations: Vec<Declarations>,
+    pub(crate) milestones: HashMap<String, Milestones>,
     pub(crate) problems: Vec<IndexProblem>,
 }
 
@@ -39,12 +41,16 @@ impl Shard {
         let mut shard = Self::default();
         shard.read_tablegen(&trees.only_tablegen(), of(Language::TableGen).collect(), read)?;
         let declarations = |path: &&String| {
-            let text = trees.read(path).map_err(|error| problem(path, None, error.to_string()))?;
-            Ok(Declarations::of(&text))
+            let bytes =
+                trees.bytes(path).map_err(|error| problem(path, None, error.to_string()))?;
+            Ok((Milestones::of(&bytes), Declarations::of(&Text::from_bytes(path, bytes))))
         };
         for outcome in in_parallel(&of(Language::Cpp).collect_vec(), declarations) {
             match outcome {
-                Ok(declarations) => shard.declarations.push(declarations),
+                Ok((milestones, declarations)) => {
+                    shard.milestones.insert(declarations.path.clone(), milestones);
+                    shard.declarations.push(declarations);
+                }
                 Err(problem) => shard.problems.push(problem),
             }
         }

@@ -1,6 +1,7 @@
 //! A file's text, with its lines.
 
 use lowerdeck_api::browser::Mark;
+use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
 pub struct Text {
@@ -8,6 +9,8 @@ pub struct Text {
     /// With no byte-order mark, and `\n` at the end of a line.
     pub all: String,
     starts: Vec<u32>,
+    /// How many lines come before `all`, if that is only a part of the file.
+    skipped: u32,
 }
 
 impl Text {
@@ -17,7 +20,7 @@ impl Text {
         }
         let breaks = memchr::memchr_iter(b'\n', all.as_bytes()).map(|at| at as u32 + 1);
         let starts = std::iter::once(0).chain(breaks.filter(|&at| (at as usize) < all.len()));
-        Self { path: path.to_owned(), starts: starts.collect(), all }
+        Self { path: path.to_owned(), starts: starts.collect(), all, skipped: 0 }
     }
 
     pub fn from_bytes(path: &str, bytes: Vec<u8>) -> Self {
@@ -26,13 +29,18 @@ impl Text {
         Self::new(path, text)
     }
 
+    pub fn after_lines(self, skipped: u32) -> Self {
+        Self { skipped, ..self }
+    }
+
     pub fn line_count(&self) -> u32 {
-        self.starts.len() as u32
+        self.skipped + self.starts.len() as u32
     }
 
     /// The end of the text, for a line past the last.
     pub fn start_of(&self, line: u32) -> usize {
-        self.starts.get(line.saturating_sub(1) as usize).map_or(self.all.len(), |&at| at as usize)
+        let start = self.starts.get(line.saturating_sub(self.skipped + 1) as usize);
+        start.map_or(self.all.len(), |&at| at as usize)
     }
 
     pub fn range_of(&self, first: u32, last: u32) -> Range<usize> {
@@ -49,7 +57,7 @@ impl Text {
     }
 
     pub fn line_at(&self, offset: usize) -> u32 {
-        self.starts.partition_point(|&start| start as usize <= offset) as u32
+        self.skipped + self.starts.partition_point(|&start| start as usize <= offset) as u32
     }
 
     pub fn offset_of(&self, line: u32, column: u32) -> Option<usize> {
@@ -73,6 +81,26 @@ impl Text {
         let (text, start) = (self.line(line), self.start_of(line));
         let found = occurrences(text, name).find(|at| !text[at + name.len()..].starts_with("::"));
         found.map_or(start..start + text.len(), |at| start + at..start + at + name.len())
+    }
+}
+
+/// The offset on disk of every so many lines, with which a part of a large file can be read alone.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Milestones(Vec<u64>);
+
+impl Milestones {
+    const LINES: u32 = 128;
+
+    pub fn of(bytes: &[u8]) -> Self {
+        let starts = memchr::memchr_iter(b'\n', bytes).map(|at| at as u64 + 1);
+        Self(std::iter::once(0).chain(starts).step_by(Self::LINES as usize).collect())
+    }
+
+    /// Bytes that hold these lines, and how many lines come before them.
+    pub fn around(&self, first: u32, last: u32) -> Option<(Range<u64>, u32)> {
+        let (from, to) = (first.saturating_sub(1) / Self::LINES, last / Self::LINES + 1);
+        let end = self.0.get(to as usize).copied().unwrap_or(u64::MAX);
+        Some((*self.0.get(from as usize)?..end, from * Self::LINES))
     }
 }
 

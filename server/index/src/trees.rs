@@ -3,10 +3,11 @@
 use crate::text::Text;
 use serde::{Deserialize, Serialize};
 use std::{
-    collections::BTreeMap,
-    fs,
+    collections::{BTreeMap, HashSet},
+    fs::File,
     hash::{DefaultHasher, Hash, Hasher},
-    io,
+    io::{self, Read, Seek, SeekFrom},
+    ops::Range,
     path::{Path, PathBuf},
     time::SystemTime,
 };
@@ -87,14 +88,16 @@ impl Trees {
         let is_root =
             |folder: &&Path| folder.ends_with("include") || given.iter().any(|it| it == folder);
         includes.iter().for_each(|folder| self.add_include_dir(folder.clone()));
-        let installed: Vec<_> = self.files.keys().cloned().collect();
+        let installed = self.files.clone();
+        let known: HashSet<_> = installed.values().map(|source| &source.disk).collect();
         for folder in folders.iter().chain(includes) {
             for source in sources_in(folder) {
                 let is_tablegen = source.disk.extension().is_some_and(|it| it == "td");
                 let root = source.disk.ancestors().find(is_root).unwrap_or(folder).to_owned();
                 let Some(mut path) = relative(&source.disk, &root) else { continue };
                 if !(is_tablegen || folders.contains(folder))
-                    || installed.binary_search(&path).is_ok()
+                    || installed.contains_key(&path)
+                    || known.contains(&source.disk)
                 {
                     continue;
                 }
@@ -164,12 +167,21 @@ impl Trees {
     }
 
     pub fn bytes(&self, path: &str) -> io::Result<Vec<u8>> {
+        self.part(path, 0..MAX_BYTES)
+    }
+
+    pub(crate) fn part(&self, path: &str, range: Range<u64>) -> io::Result<Vec<u8>> {
         let source = self.files.get(path).ok_or(io::ErrorKind::NotFound)?;
         // Since it was listed, a link to somewhere else may have taken its place.
         if source.disk.canonicalize()? != source.disk || !source.disk.is_file() {
             return Err(io::ErrorKind::NotFound.into());
         }
-        fs::read(&source.disk)
+        let mut file = File::open(&source.disk)?;
+        let length = range.end.min(file.metadata()?.len()).saturating_sub(range.start);
+        let mut bytes = Vec::with_capacity(length as usize);
+        file.seek(SeekFrom::Start(range.start))?;
+        file.take(length).read_to_end(&mut bytes)?;
+        Ok(bytes)
     }
 
     pub(crate) fn read(&self, path: &str) -> io::Result<Text> {

@@ -9,11 +9,12 @@ use crate::{
 };
 use landlock::{AccessFs, PathBeneath, RulesetCreatedAttr};
 use rustix::{
-    fs::{Mode, OFlags},
+    fs::{CWD, Mode, OFlags, ResolveFlags},
     process::{Resource, Rlimit, Signal, set_parent_process_death_signal, setrlimit},
 };
 use seccompiler::{BpfProgram, SeccompAction};
 use std::{
+    fs::File,
     io,
     os::{
         fd::{AsRawFd, OwnedFd},
@@ -180,17 +181,14 @@ impl Confinement {
             sandbox::filter(sandbox::unconditional(&calls), SeccompAction::Allow, refusal)?;
 
         let mut ruleset = sandbox::empty_ruleset()?;
-        let readable = readable.into_iter().map(|file| (file, AccessFs::ReadFile.into()));
-        let programs = programs.into_iter().map(|it| (it, AccessFs::ReadFile | AccessFs::Execute));
-        for (path, rights) in readable.chain(programs) {
-            // A link or a folder may have taken the place of a file since that was listed.
-            let is_file = || path.is_file() && path.canonicalize().is_ok_and(|real| real == path);
-            if (rights.contains(AccessFs::Execute) || is_file())
-                && let Ok(file) =
-                    rustix::fs::open(path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty())
-            {
-                ruleset = ruleset.add_rule(PathBeneath::new(file, rights))?;
-            }
+        // A link or a folder may have taken the place of a file since that was listed.
+        for file in readable.into_iter().filter_map(|it| plain_file(it, ResolveFlags::NO_SYMLINKS))
+        {
+            ruleset = ruleset.add_rule(PathBeneath::new(file, AccessFs::ReadFile))?;
+        }
+        for file in programs.into_iter().filter_map(|it| plain_file(it, ResolveFlags::empty())) {
+            let rights = AccessFs::ReadFile | AccessFs::Execute;
+            ruleset = ruleset.add_rule(PathBeneath::new(file, rights))?;
         }
         Ok((Option::<OwnedFd>::from(ruleset).ok_or(NO_LANDLOCK)?, filter))
     }
@@ -206,4 +204,10 @@ impl Confinement {
         }
         seccompiler::apply_filter(filter).map_err(|_| io::Error::last_os_error())
     }
+}
+
+fn plain_file(path: &Path, how: ResolveFlags) -> Option<File> {
+    let flags = OFlags::PATH | OFlags::CLOEXEC;
+    let file = File::from(rustix::fs::openat2(CWD, path, flags, Mode::empty(), how).ok()?);
+    file.metadata().ok()?.is_file().then_some(file)
 }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct RecordPage {
-    /// `tensor.empty`, `tensor`, `gpu.async.token`, `cse`, `LoopLikeOpInterface`, `Pure`.
+    /// `tensor.empty`, `tensor`, `llvm.ptr`, `cse`, `LoopLikeOpInterface`, `Pure`.
     pub name: String,
     pub kind: Kind,
     /// Its name in TableGen: `Tensor_EmptyOp`.

@@ -36,7 +36,7 @@ impl<'a, 't> Resolver<'a, 't> {
     fn deeper<T>(&self, work: impl FnOnce() -> Option<T>) -> Option<T> {
         let depth = self.depth.get();
         self.depth.set(depth + 1);
-        let found = if depth < 16 { work() } else { None };
+        let found = if depth < 32 { work() } else { None };
         self.depth.set(depth);
         found
     }
@@ -46,7 +46,7 @@ impl<'a, 't> Resolver<'a, 't> {
         let name = &all[word.clone()];
         self.symbols.symbol(Scope::GLOBAL, name)?;
         let here = self.symbols.on_lines(&self.text.path, line, line).iter();
-        let mut here = here.filter(|it| self.symbols.name(it.symbol) == name);
+        let mut here = here.filter(|it| self.symbols.name(it.symbol) == name && !self.is_using(it));
         if let Some(declared) = here.next()
             && self.text.find_declared(line, name) == word
         {
@@ -71,8 +71,8 @@ impl<'a, 't> Resolver<'a, 't> {
             let found = self.visible(self.scope_at(line), name)?;
             let is_called = all[word.end..].starts_with(['(', '<']) || before.ends_with('&');
             let fits = match found.kind {
-                Kind::Function => is_called && self.local(&word, line).is_none(),
-                Kind::Variable => self.local(&word, line).is_none(),
+                Kind::Function => is_called && self.local(&word).is_none(),
+                Kind::Variable => self.local(&word).is_none(),
                 Kind::Namespace => all[word.end..].starts_with("::") || before.ends_with("space"),
                 _ => true,
             };
@@ -90,12 +90,15 @@ impl<'a, 't> Resolver<'a, 't> {
     }
 
     /// `using Op::print` declares nothing of its own.
+    fn is_using(&self, declared: &Declared) -> bool {
+        let qualifier =
+            self.symbols.typed(declared).strip_suffix(self.symbols.name(declared.symbol));
+        declared.kind == Kind::Alias && qualifier.is_some_and(|it| it.ends_with("::"))
+    }
+
     fn through_using(&self, found: &'a Declared) -> &'a Declared {
-        let typed = self.symbols.typed(found);
-        let is_using =
-            found.kind == Kind::Alias && typed.ends_with(self.symbols.name(found.symbol));
-        let target = is_using.then(|| self.path(found.symbol.scope, typed)).flatten();
-        target.unwrap_or(found)
+        let target = || self.path(found.symbol.scope, self.symbols.typed(found));
+        self.is_using(found).then(target).flatten().unwrap_or(found)
     }
 
     fn visible(&self, from: Scope, name: &str) -> Option<&'a Declared> {
@@ -104,6 +107,11 @@ impl<'a, 't> Resolver<'a, 't> {
     }
 
     fn member(&self, scope: Scope, name: &str) -> Option<&'a Declared> {
+        let inherited = || self.bases(scope).iter().find_map(|&base| self.own_member(base, name));
+        self.own_member(scope, name).or_else(inherited)
+    }
+
+    fn own_member(&self, scope: Scope, name: &str) -> Option<&'a Declared> {
         // Inside a class, its name is the class and not its constructors.
         let owner = self.symbols.owner(scope);
         if self.symbols.name(owner) == name
@@ -111,10 +119,7 @@ impl<'a, 't> Resolver<'a, 't> {
         {
             return Some(class);
         }
-        self.main(self.symbols.symbol(scope, name)?).or_else(|| {
-            let bases = self.bases(scope);
-            bases.iter().find_map(|&base| self.main(self.symbols.symbol(base, name)?))
-        })
+        self.main(self.symbols.symbol(scope, name)?)
     }
 
     /// Direct or not, nearest first.
@@ -170,7 +175,7 @@ impl<'a, 't> Resolver<'a, 't> {
         if name.contains("cast") && callee.ends_with('>') {
             return self.type_named(self.scope_at(line), &callee[word.end + 1..callee.len() - 1]);
         }
-        if let Some(typed) = self.local(&word, line).filter(|_| callee.len() == text.len()) {
+        if let Some(typed) = self.local(&word).filter(|_| callee.len() == text.len()) {
             return self.inside(self.resolve(typed)?);
         }
         let declared = self.resolve(word)?;
@@ -183,8 +188,8 @@ impl<'a, 't> Resolver<'a, 't> {
     }
 
     /// If a word is a parameter or a local variable, the last name of its type.
-    fn local(&self, word: &Range<usize>, line: u32) -> Option<Range<usize>> {
-        let all = &self.text.all;
+    fn local(&self, word: &Range<usize>) -> Option<Range<usize>> {
+        let (all, line) = (&self.text.all, self.text.line_at(word.start));
         let function = self.symbols.around(&self.text.path, line).next();
         let first = function.filter(|it| it.kind == Kind::Function).map_or(line, |it| it.line);
         let start = self.text.start_of(first.max(line.saturating_sub(200)));

@@ -28,7 +28,17 @@ pub fn skeleton(text: &str) -> Skeleton<'_> {
             b'/' | b'"' | b'\'' if let Some(length) = opaque(text, at) => {
                 (if rest.starts_with('/') { " " } else { "\"\"" }, length)
             }
-            b'(' => ("()", group(text, at)),
+            b'(' => {
+                let length = group(text, at);
+                // To an outline, `(*name)(...)` is as good as a function of that name.
+                match rest[..length].strip_prefix("(*").and_then(|it| it.strip_suffix(')')) {
+                    Some(name) if name.bytes().all(is_word) => {
+                        out.code.push(' ');
+                        (name, length)
+                    }
+                    _ => ("()", length),
+                }
+            }
             b'{' if opens_body(&out.code[statement..]) => {
                 // The braces stay on their lines, which gives the function's extent.
                 out.code.push('{');

@@ -66,6 +66,8 @@ impl Search {
             let head = records.head(id);
             let fame = match &*head.dialect {
                 "builtin" => 12,
+                // Passes load it to lower to it, not because people write it.
+                "llvm" => 4,
                 dialect => needed.get(dialect).map_or(0, |count| (count * count).ilog2() as i16),
             };
             // A trait's class is written by hand, and is found as itself.

@@ -83,7 +83,13 @@ impl<'a> Query<'a> {
         } else if *key.name == *self.text {
             Some(1000)
         } else if ends_so {
-            Some(if key.name.starts_with("mlir::") && key.tail == 0 { 1000 } else { 960 })
+            // `return` is sooner `func.return` than `scf.reduce.return`.
+            let nested = key.name.matches('.').count().saturating_sub(1).min(1) as i16;
+            Some(if key.name.starts_with("mlir::") && key.tail == 0 {
+                1000
+            } else {
+                960 - 12 * nested
+            })
         } else if *key.flat == *flat {
             Some(930)
         } else if tail == flat {

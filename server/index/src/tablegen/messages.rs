@@ -11,6 +11,8 @@ pub struct Message<'a> {
     pub place: Option<(&'a str, u32, usize)>,
     /// The line of the first file whose `include` led there.
     pub included_at: Option<u32>,
+    /// The line that it quotes, and the offset of the caret under that.
+    pub quote: Option<(&'a str, usize)>,
 }
 
 static MESSAGE: LazyLock<Regex> = LazyLock::new(|| {
@@ -20,7 +22,8 @@ static MESSAGE: LazyLock<Regex> = LazyLock::new(|| {
 
 pub fn messages(printed: &str) -> Vec<Message<'_>> {
     let (mut found, mut included_at) = (Vec::new(), None);
-    for line in printed.lines() {
+    let mut lines = printed.lines();
+    while let Some(line) = lines.next() {
         if let Some(place) = line.strip_prefix("Included from ") {
             included_at = included_at.or_else(|| place.rsplit(':').nth(1)?.parse().ok());
         } else if let Some(parts) = MESSAGE.captures(line) {
@@ -32,7 +35,10 @@ pub fn messages(printed: &str) -> Vec<Message<'_>> {
             };
             let numbers = part(2).parse().ok().zip(part(3).parse().ok());
             let place = numbers.map(|(line, column)| (part(1), line, column));
-            found.push(Message { severity, text: part(5), place, included_at: included_at.take() });
+            let mut below = lines.clone();
+            let quote = below.next().zip(below.next().and_then(|line| line.find('^')));
+            let included_at = included_at.take();
+            found.push(Message { severity, text: part(5), place, included_at, quote });
         }
     }
     found

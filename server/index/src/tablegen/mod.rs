@@ -10,5 +10,5 @@ pub mod syntax;
 mod traits;
 
 pub use entry::{Cause, Detail, Entry, Head, Made};
-pub use messages::messages;
+pub use messages::{Message, messages};
 pub use reading::Reading;

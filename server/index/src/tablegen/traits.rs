@@ -43,6 +43,8 @@ fn expand(subject: &Subject, record: Record, uses: &mut Vec<TraitUse>, methods: 
     let is_interface = record.subclass_of("Interface");
     if is_interface {
         add(format!("::{}", cpp_class(record)), String::new(), "");
+    } else if let Some(class) = string(record, "trait").strip_suffix("::Trait") {
+        add(format!("{}::{class}", string(record, "cppNamespace")), String::new(), "");
     }
     if !record.anonymous() && kind_of(record) == Kind::Trait {
         add(name_of(record).to_owned(), String::new(), "");

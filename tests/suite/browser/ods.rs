@@ -1,0 +1,74 @@
+//! The ODS playground.
+
+use crate::server::{Server, text};
+use lowerdeck_api::browser::{OdsRequest, OdsResult};
+use serde_json::json;
+
+const DIALECT: &str = r#"include "mlir/IR/EnumAttr.td"
+include "mlir/Pass/PassBase.td"
+def D : Dialect { let name = "d"; let cppNamespace = "::d"; }
+"#;
+
+fn generate(server: &Server, records: &str) -> OdsResult {
+    let source = format!("\u{feff}{DIALECT}{records}").replace('\n', "\r\n");
+    let response = server.post("/api/v1/ods", &json!({"source": source}).to_string());
+    assert_eq!(response.status(), 200);
+    serde_json::from_str(&text(response)).unwrap()
+}
+
+#[test]
+fn each_kind_of_record_is_generated_and_paired() {
+    let records = r#"
+        def D_AOp : Op<D, "a"> { let summary = "<b>"; let arguments = (ins I32:$my_input); }
+        def Box : TypeDef<D, "Box"> { let mnemonic = "box"; let hasCustomAssemblyFormat = 1;
+                                      let parameters = (ins "int":$width); }
+        def Tag : AttrDef<D, "Tag"> { let mnemonic = "tag"; }
+        def Colour : I32Enum<"Colour", "a colour", [I32EnumCase<"Red", 0>]>;
+        def Sized : OpInterface<"Sized"> { let methods = [InterfaceMethod<"", "int", "size">]; }
+        def Tidy : Pass<"tidy"> { let options = [Option<"maxSteps", "max", "int", "1", "">]; }"#;
+    let result = generate(&Server::start(), records);
+    assert_eq!(result.diagnostics, []);
+    for (label, file, name) in [
+        ("$my_input", "Ops.h.inc", "getMyInput"),
+        ("$width", "Types.h.inc", "getWidth"),
+        ("Tag", "Attributes.h.inc", "TagAttr"),
+        ("Red", "Enums.h.inc", "Red"),
+        ("size", "Interfaces.h.inc", "size"),
+        ("max", "Passes.h.inc", "maxSteps"),
+        ("D", "Dialect.h.inc", "D"),
+    ] {
+        let mark = &result.pairs.iter().find(|pair| pair.label == label).expect(label).generated[0];
+        let output = result.outputs.iter().find(|output| output.file == mark.file).unwrap();
+        let line = &output.lines[mark.line as usize - 1].text;
+        assert_eq!((&*mark.file, &line[mark.column as usize - 1..][..name.len()]), (file, name));
+    }
+    let html = result.outputs.iter().find(|it| it.file == "Ops.md").unwrap().html.as_ref().unwrap();
+    assert!(html.contains("<code>d.a</code>") && html.contains("<table>") && !html.contains("<b>"));
+}
+
+#[test]
+fn errors_have_their_places_and_limits_hold() {
+    let server = Server::start();
+    for (records, words, place) in [
+        ("/* é */ def X : Missing;", "Missing", (4, 17)),
+        ("include \"mlir/Nowhere.td\"", "mlir/Nowhere.td", (4, 9)),
+        (
+            "\ndef D_AOp : Op<D, \"a\"> { let assemblyFormat = \"$b attr-dict\"; }",
+            "variable",
+            (5, 48),
+        ),
+    ] {
+        let errors = generate(&server, records).diagnostics;
+        let error = &errors[0];
+        assert!(error.message.contains(words), "{errors:?}");
+        assert_eq!(error.line.zip(error.column), Some(place), "{errors:?}");
+    }
+    let large = json!({"source": " ".repeat(OdsRequest::MAX_BYTES + 1)}).to_string();
+    assert_eq!(server.post("/api/v1/ods", &large).status(), 413);
+    assert_eq!(server.post("/api/v1/ods", "{\"text\": 1}").status(), 400);
+
+    let endless = "foreach a = 0...9999 in foreach b = 0...9999 in foreach c = 0...9999 in \
+                   assert !ge(a, 0), \"\";";
+    let errors = generate(&Server::with(&["--max-time", "1"]), endless).diagnostics;
+    assert!(errors[0].message.contains("time limit"), "{errors:?}");
+}
