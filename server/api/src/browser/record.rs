@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct RecordPage {
-    /// `tensor.empty`, `tensor`, `gpu.async.token`, `cse`, `LoopLikeOpInterface`, `Pure`.
+    /// `tensor.empty`, `tensor`, `llvm.ptr`, `cse`, `LoopLikeOpInterface`, `Pure`.
     pub name: String,
     pub kind: Kind,
     /// Its name in TableGen: `Tensor_EmptyOp`.
