@@ -92,3 +92,12 @@ fn asking_changes_nothing_and_bad_questions_are_refused() {
     assert_eq!(server.get(&path("99/provenance?line=1")).status(), 404);
     assert_eq!(server.get(&path("1/provenance?line=x")).status(), 400);
 }
+
+#[test]
+fn old_text_is_followed_through_its_upgrade() {
+    let source = "func @f(%x: f32) -> f32 {\n\n  %y = mulf %x, %x : f32\n  return %y : f32\n}";
+    let server = Server::start();
+    let trace = server.compile(json!({"source": source, "cpu": "x86-64"}));
+    let found = ask(&server, trace.ok(), 0, 3);
+    assert_eq!(ops(&found), ["mulf", "arith.mulf", "llvm.fmul", "fmul", "mulss"]);
+}

@@ -30,7 +30,7 @@ mod words;
 pub use assistant::{Advice, Tried};
 pub use auto::{Rehearsal, needs_rehearsal};
 pub use inquiry::{Answer, Inquiry, inquire};
-pub use pipeline::{describe_options, own_passes, run_line};
+pub use pipeline::{describe_options, pass_summaries, run_line};
 pub use provenance::Lineage;
 pub use session::{compile, compile_rehearsed, initialize, limit_passes, source_step};
 pub use source::{Placeholders, expand};

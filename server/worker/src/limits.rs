@@ -29,6 +29,21 @@ impl Limits {
     /// A little more than a request may ask for.
     pub const THREADS: u64 = lowerdeck_api::RunRequest::MAX_THREADS as u64 + 16;
 
+    /// For a program that takes no request.
+    pub fn of_a_tool(time: Duration, memory: u64, output: u64, sandboxed: bool) -> Self {
+        Self {
+            time,
+            memory,
+            output,
+            sandboxed,
+            trace: 0,
+            source: 0,
+            nesting: 0,
+            passes: 0,
+            tensor: 0,
+        }
+    }
+
     /// How long the repeats of one run may keep the cores to themselves.
     pub fn timing(&self) -> Duration {
         self.time / 5

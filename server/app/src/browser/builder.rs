@@ -62,13 +62,7 @@ pub fn builder_main() -> anyhow::Result<ExitCode> {
     }
 
     // Not the server's limits: a shard is shared, and this work gives way to all other.
-    let limits = Limits {
-        time: Duration::from_secs(120),
-        memory: 4 << 30,
-        output: 256 << 20,
-        trace: 0,
-        sandboxed: order.sandboxed,
-    };
+    let limits = Limits::of_a_tool(Duration::from_secs(120), 4 << 30, 256 << 20, order.sandboxed);
     let runtime =
         tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
     let shard = Shard::build(&order.trees, &order.paths, |reading| {

@@ -1,6 +1,6 @@
 //! Keeps the index current: loads it from disk, has it built, and watches a team's folders.
 
-use super::{TOOLCHAIN, builder::Order, registered_passes};
+use super::{TOOLCHAIN, builder::Order};
 use anyhow::Context;
 use lowerdeck_index::{Index, Shard, Trees};
 use std::{
@@ -91,7 +91,10 @@ impl Keeper {
                 }
             });
         }
-        let index = spawn_blocking(move || Index::new(trees, shards, &registered_passes())).await?;
+        let index = spawn_blocking(move || {
+            Index::new(trees, shards, &lowerdeck_compiler::pass_summaries())
+        })
+        .await?;
         let status = index.status();
         for problem in status.problems {
             let line = problem.line.map(|line| format!(":{line}")).unwrap_or_default();

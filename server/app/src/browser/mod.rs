@@ -50,11 +50,6 @@ pub struct Browser {
     playground: Arc<ods::Playground>,
 }
 
-/// Names and summaries. Those that have no TableGen are added to search and to completion.
-fn registered_passes() -> Vec<(String, String)> {
-    Vec::new()
-}
-
 impl IndexFlags {
     /// Returns at once; the index is loaded or built in the background.
     pub fn start(self, data: &Path, limits: Limits) -> anyhow::Result<Browser> {

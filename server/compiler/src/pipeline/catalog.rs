@@ -8,8 +8,14 @@ use crate::{
 };
 use lowerdeck_api::{PassInfo, PassList, PassOption};
 
-/// Lowerdeck's own passes. It needs no MLIR.
-pub fn own_passes() -> Vec<PassInfo> {
+/// Each pass's name and summary. It is safe outside a job.
+pub fn pass_summaries() -> Vec<(String, String)> {
+    registry::names()
+        .map(|name| (name.into(), registry::summary(name).unwrap_or_default().into()))
+        .collect()
+}
+
+fn own_passes() -> Vec<PassInfo> {
     let own = |pass: &&passes::Pass| PassInfo {
         name: pass.name.into(),
         summary: pass.summary.into(),

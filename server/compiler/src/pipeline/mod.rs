@@ -7,7 +7,7 @@ mod stage;
 mod successors;
 mod syntax;
 
-pub use catalog::{describe_options, list, own_passes};
+pub use catalog::{describe_options, list, pass_summaries};
 pub use command::{Reading, is_auto, read_request, run_line};
 pub use registry::{load as load_registry, names, summary};
 pub use stage::{Stage, nearest, resolve, takes_its_options};
