@@ -7,6 +7,8 @@ from pathlib import Path
 
 import browser
 import latency
+import load
+import scale
 from lowerdeck import REPOSITORY, serve
 
 
@@ -21,10 +23,10 @@ def main() -> None:
     parser.add_argument(
         "what",
         nargs="?",
-        choices=["latency", "kernels", "browser"],
+        choices=["latency", "kernels", "browser", "load", "scale"],
         default="latency",
         help="latency: beside mlir-opt, mlir-runner and NumPy; kernels: beside TensorFlow too; "
-        "browser: the index",
+        "browser: the index; load: 64 clients; scale: long modules and logs",
     )
     parser.add_argument("only", nargs="*", help="with `kernels`: names of kernels, or `special`")
     shared = Path(os.environ.get("LOWERDECK_SHARED", REPOSITORY.parent / "shared"))
@@ -40,6 +42,10 @@ def main() -> None:
         browser.seconds_until_ready(server)
         if options.what == "latency":
             latency.measure(server, options.corpus)
+        elif options.what == "load":
+            load.measure(server)
+        elif options.what == "scale":
+            scale.measure(server)
         else:
             # Only this part needs TensorFlow.
             import kernels
