@@ -10,7 +10,6 @@ use serde_json::{json, value::RawValue};
 use std::{collections::BTreeMap, sync::Arc};
 
 /// JSON, cut at the places where a text goes.
-#[derive(Default)]
 struct Outline {
     gaps: Vec<(String, i64)>,
     rest: String,
@@ -20,8 +19,8 @@ impl Outline {
     fn of(link: &Frozen, inline_text: bool) -> Result<Self, Error> {
         let Document { title, request, trace, notes, source, .. } = link.parts()?;
         let (id, created, title) = (&link.id, link.created, json!(title));
-        let mut outline = Self::default();
-        outline.rest = format!(r#"{{"id":"{id}","title":{title},"created":{created},"request":"#);
+        let rest = format!(r#"{{"id":"{id}","title":{title},"created":{created},"request":"#);
+        let mut outline = Self { gaps: Vec::new(), rest };
         match source {
             Some(_) => outline.object_with("source", SOURCE, request)?,
             None => outline.rest += request.get(),

@@ -34,8 +34,9 @@ fn a_link_is_what_was_shared(mut site: Deployment) {
         let link = text(server.get(&format!("{LINKS}/{id}{query}")));
         let link: Value = serde_json::from_str(&link).unwrap();
         // As text, in which the two zeros differ.
-        assert!(link["request"].to_string() == request.to_string());
-        assert!(link["trace"].to_string() == json!(trace).to_string());
+        let served = json!([link["request"], link["trace"]]).to_string();
+        let shared = json!([request, trace]).to_string();
+        assert!(served == shared);
         assert_eq!((&link["notes"], &link["title"]), (&notes, &json!("@f")));
     }
     for route in ["links", "traces"] {
