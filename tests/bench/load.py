@@ -36,7 +36,8 @@ SPINNING = """func.func @main() { // NUMBER
 def call(
     connection: http.client.HTTPConnection, path: str, body: Json | None = None
 ) -> tuple[http.client.HTTPResponse, bytes]:
-    connection.request("POST" if body else "GET", path, body and json.dumps(body).encode())
+    sent = json.dumps(body).encode() if body else None
+    connection.request("POST" if sent else "GET", path, sent)
     response = connection.getresponse()
     return response, response.read()
 
