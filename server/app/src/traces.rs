@@ -175,6 +175,7 @@ impl Draft {
             // The whole draft moves here, and keeps the trace open until it is written.
             let draft = self;
             draft.store.recent.insert(draft.id, Arc::clone(&shared));
+            draft.store.recent.run_pending_tasks();
             // Left to itself, the cache evicts only every so often, however large its entries are.
             draft.store.recent.run_pending_tasks();
             if has_room {

@@ -178,6 +178,8 @@ impl Ticket {
                 let compilation = Arc::new(compilation);
                 if finished {
                     pool.cache.insert(key, Arc::clone(&compilation));
+                    // Left to itself, the cache would stay over its size for a while.
+                    pool.cache.run_pending_tasks();
                 }
                 compilation
             }

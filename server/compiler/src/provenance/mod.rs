@@ -45,6 +45,8 @@ pub fn trace_lines(request: &Request, trace: &Trace) -> Option<Lineage> {
         let before: HashMap<_, _> =
             lines.iter().map(|&(op, line)| ((op, op.name()), line)).collect();
         stage.run(root).ok()?;
+        // Our own passes may have changed since a link was made.
+        (root.walk().len() == trace.steps[index].ops).then_some(())?;
         let after = lines_of(root, text_of(index)?).unwrap_or_default();
         if trace.steps[index].changed {
             let edges = after.iter().flat_map(|&(op, line)| {

@@ -76,6 +76,10 @@ async fn replayable(app: &App, id: &str, step: &str) -> Result<(Arc<Record>, Ste
     if record.request.language == Language::Log {
         return Err(unanswerable("a log's passes ran in another compiler, and cannot be run here"));
     }
+    // A link may be older than this server.
+    if record.trace.toolchain != lowerdeck_compiler::toolchain() {
+        return Err(unanswerable("another release of MLIR made this trace; compile it again"));
+    }
     Ok((record, step))
 }
 
