@@ -40,7 +40,9 @@ pub fn list() -> PassList {
     let upstream = |name: &str| {
         bridge::print_pass_help(name);
         let built = NativePass::build(&[], name, "").unwrap_or_default();
-        let text = if let [pass] = &built[..] { pass.text() } else { String::new() };
+        // MLIR crashes on printing an enum option that its pass gives no default.
+        let text = if let [pass] = &built[..] { bridge::survive(|| pass.text()) } else { None };
+        let text = text.unwrap_or_default();
         let options = setting.captures_iter(&text).map(|found| PassOption {
             name: found[1].into(),
             default: found[2].into(),
