@@ -12,7 +12,7 @@ macro_rules! generated {
 const GENERATED: [(&str, &str); 4] =
     generated!("TFDialect.h.inc", "TFDialect.cpp.inc", "TFOps.h.inc", "TFOps.cpp.inc");
 
-/// Each file's path under `op_definitions`, and its contents. A generated one lies beside its source.
+/// Each file's path under `op_definitions`, and its contents. A header lies beside its `.td`.
 pub fn all() -> Vec<(&'static Path, &'static [u8])> {
     let mut files = GENERATED.map(|(path, text)| (Path::new(path), text.as_bytes())).to_vec();
     let mut folders = vec![&DEFINITIONS];

@@ -18,11 +18,15 @@ static ASSIGNED: LazyLock<Regex> =
 /// An alias, or an op that belongs in a module.
 static TOP_LEVEL: LazyLock<Regex> = LazyLock::new(|| {
     let symbol = r#"[\w.]*(func|module|global|sequence|pattern|recipe)[\w.]*( +[\w"]+)* +@"#;
-    pattern(&format!(r"^([#!]\w+\s*=|(builtin\.)?module\b|{symbol})"))
+    pattern(&format!(r"^([#!]\w+\s*=|(builtin\.)?module\b|{symbol}|[\w.]+ +@\w+ *\{{)"))
 });
 static WRONG_TYPE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"use of value '(%[^']+)' expects different type than prior uses: '(.*)' vs '(.*)'")
 });
+
+/// The value is an op's own, such as a loop's counter.
+static BOUND: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^(?:region entry argument|redefinition of SSA value) '(%[^']+)'"));
 
 pub struct Program {
     pieces: Vec<Piece>,
@@ -65,9 +69,7 @@ impl Program {
             piece.returns = ["return", "func.return"].iter().any(|it| code.trim().starts_with(it));
             piece.lines.extend(statement);
         }
-        for piece in pieces.iter_mut().filter(|piece| !piece.top_level) {
-            piece.arguments = free_values(&code_of(&piece.lines));
-        }
+        pieces.iter_mut().filter(|piece| !piece.top_level).for_each(Piece::open);
         Self { pieces }
     }
 
@@ -85,58 +87,67 @@ impl Program {
         });
         let Some(at) = at.filter(|&at| !self.pieces[at].top_level) else { return false };
         let piece = &mut self.pieces[at];
-        if let Some(found) = WRONG_TYPE.captures(message)
-            && let Some(it) = piece.arguments.iter_mut().find(|it| it.name == found[1] && !it.known)
-        {
-            (it.typed, it.known) = (found[2].to_owned(), true);
-            return true;
+        if let Some(found) = WRONG_TYPE.captures(message) {
+            // One name may have another type in each op, so the rest gets a function of its own.
+            if let Some(rest) = piece.split_if_used(&found[1], line.saturating_sub(first + 1)) {
+                self.pieces.insert(at + 1, rest);
+                return true;
+            }
+            let argument = piece.arguments.iter_mut().find(|it| it.name == found[1] && !it.known);
+            return argument.map(|it| (it.typed, it.known) = (found[2].to_owned(), true)).is_some();
         }
-        if let Some(name) = message
-            .strip_prefix("region entry argument '")
-            .and_then(first_value)
-            .or_else(|| message.strip_prefix("redefinition of SSA value '").and_then(first_value))
-            && let Some(bound) = piece.arguments.iter().position(|it| it.name == name)
-        {
-            piece.arguments.remove(bound);
-            return true;
+        if line == first {
+            // A guess is no type at all.
+            let wild = piece.arguments.iter_mut().filter(|it| !it.known && it.typed != "index");
+            return wild.map(|it| it.typed = "index".to_owned()).count() > 0;
         }
-        if message.contains("must be the last operation") && !piece.returns {
-            piece.returns = true;
-            return true;
+        if let Some(found) = BOUND.captures(message) {
+            let before = piece.arguments.len();
+            piece.arguments.retain(|it| it.name != found[1]);
+            return piece.arguments.len() < before;
         }
-        // One name may have another type in each statement, so the rest gets a function of its own.
-        let starts = statements(&piece.lines.join("\n"))
-            .into_iter()
-            .scan(0, |start, statement| Some(std::mem::replace(start, *start + statement.len())));
-        let split = starts.take_while(|start| first + 1 + start <= line).last().unwrap_or(0);
-        if split == 0 || !WRONG_TYPE.is_match(message) {
-            return false;
-        }
-        let lines = piece.lines.split_off(split);
-        let returns = std::mem::take(&mut piece.returns);
-        let used = code_of(&piece.lines);
-        piece.arguments.retain(|it| VALUE.find_iter(&used).any(|used| used.as_str() == it.name));
-        let arguments = free_values(&code_of(&lines));
-        self.pieces.insert(at + 1, Piece { lines, top_level: false, arguments, returns });
-        true
+        message.contains("must be the last operation")
+            && !std::mem::replace(&mut piece.returns, true)
     }
 }
 
 impl Piece {
+    /// Cuts before the op on this line, from 0, if an earlier op uses the value.
+    fn split_if_used(&mut self, value: &str, line: usize) -> Option<Self> {
+        let lengths = statements(&self.lines.join("\n")).into_iter().map(|lines| lines.len());
+        let ends = lengths.scan(0, |end, length| {
+            *end += length;
+            Some(*end)
+        });
+        let split = ends.take_while(|&end| end <= line).last()?;
+        let earlier = code_of(self.lines.get(..split)?);
+        let is_used = |name: &str| VALUE.find_iter(&earlier).any(|used| used.as_str() == name);
+        if !is_used(value) {
+            return None;
+        }
+        self.arguments.retain(|argument| is_used(&argument.name));
+        let (lines, returns) = (self.lines.split_off(split), std::mem::take(&mut self.returns));
+        let mut rest = Self { lines, returns, ..Self::default() };
+        rest.open();
+        Some(rest)
+    }
+
+    /// Makes it the body of a function.
+    fn open(&mut self) {
+        self.lines.drain(..self.lines.iter().take_while(|line| line.trim().is_empty()).count());
+        self.arguments = free_values(&code_of(&self.lines));
+    }
+
     fn source(&self, index: usize) -> String {
         if self.top_level || code_of(&self.lines).trim().is_empty() {
             return self.lines.join("\n") + "\n";
         }
-        let arguments = self.arguments.iter().map(|it| format!("{}: {}", it.name, it.typed));
+        let mut arguments = self.arguments.iter().map(|it| format!("{}: {}", it.name, it.typed));
         let body = self.lines.iter().map(|line| format!("  {line}").trim_end().to_owned());
         let body = body.chain((!self.returns).then(|| "  return".to_owned())).join("\n");
         let name = if index == 0 { String::new() } else { format!("_{}", index + 1) };
-        format!("func.func @example{name}({}) {{\n{body}\n}}\n", { arguments }.join(", "))
+        format!("func.func @example{name}({}) {{\n{body}\n}}\n", arguments.join(", "))
     }
-}
-
-fn first_value(text: &str) -> Option<&str> {
-    VALUE.find(text).map(|value| value.as_str())
 }
 
 fn code_of(lines: &[String]) -> String {

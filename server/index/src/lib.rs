@@ -1,7 +1,7 @@
 //! The codebase browser's data. `docs/index.md` is its manual.
 //!
 //! [`Trees`] lists the files. A [`Shard`] holds what was read from some of them: records, through
-//! TableGen, and declarations, through tree-sitter. An [`Index`] joins shards and answers questions.
+//! TableGen, and declarations, through tree-sitter. An [`Index`] joins shards for lookups.
 //!
 //! TableGen exits or crashes on bad input, so [`Reading::run`] belongs in a confined process of its
 //! own. Everything else is safe anywhere.

@@ -194,7 +194,9 @@ impl Index {
         let op = |name: &str| self.records.exact(Kind::Op, name);
         let outer = ["", "builtin.", "func."].iter().find_map(|it| op(&format!("{it}{within}")));
         let default = outer.map(|id| self.records.detail(id).default_dialect).unwrap_or_default();
-        let dialects = [&*default, "builtin", "func"];
+        // Some ops name their default dialect only in C++, and it is their own.
+        let own = outer.map_or("", |id| &self.records.head(id).dialect);
+        let dialects = [&*default, "builtin", "func", own];
         op(name).or_else(|| dialects.iter().find_map(|dialect| op(&format!("{dialect}.{name}"))))
     }
 

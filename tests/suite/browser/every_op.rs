@@ -68,7 +68,7 @@ fn check(server: &Server, header: (&str, &str), source: &Path) -> usize {
     let mut sources = BTreeMap::new();
     for (name, class) in &classes {
         let page: RecordPage = server.ask(&format!("ops/{name}"));
-        let first = &page.generated[0];
+        let first = page.generated.first().expect(name);
         assert_eq!((&*first.file, first.line, &*first.what), (header.0, *class, "class"), "{name}");
 
         let (file, line) = definitions[name].rsplit_once(':').unwrap();

@@ -64,6 +64,8 @@ fn a_name_resolves_by_the_rules_of_its_language() {
         (TENSOR_HEADER, "class EmptyOp :", "Impl", "mlir::OpTrait::OneTypedResult::Impl"),
         (scf, "ForOpAdaptor(ForOp op)", "ForOp op", "mlir::scf::ForOp"),
         (emitc, "ForOpAdaptor(ForOp op)", "ForOp op", "mlir::emitc::ForOp"),
+        // After a comment that ends in a full stop.
+        ("mlir/IR/PatternMatch.h", "Operation *eraseOpResults", "Operation", "mlir::Operation"),
         // Through a base class, a result's type and a parameter's type.
         (scf, "return {std::next(getOperation()", "getOperation", "mlir::OpState::getOperation"),
         (

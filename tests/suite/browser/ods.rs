@@ -4,7 +4,7 @@ use crate::server::{Server, text};
 use lowerdeck_api::browser::{OdsRequest, OdsResult};
 use serde_json::json;
 
-const DIALECT: &str = r#"include "mlir/IR/EnumAttr.td"
+const DIALECT: &str = r#"include "mlir/IR/OpBase.td" include "mlir/IR/EnumAttr.td"
 include "mlir/Pass/PassBase.td"
 def D : Dialect { let name = "d"; let cppNamespace = "::d"; }
 "#;

@@ -83,7 +83,7 @@ fn ir_leads_to_ops_and_examples_lead_back_to_ir() {
     for (printed, op) in [
         ("return", "func.return"),
         ("module", "builtin.module"),
-        ("yield?within=transform.named_sequence", "transform.yield"),
+        ("yield?within=transform.sequence", "transform.yield"),
         ("call?within=no.such_op", "func.call"),
     ] {
         assert_eq!(server.ask::<OpCard>(&format!("cards/{printed}")).name, op);
@@ -94,7 +94,7 @@ fn ir_leads_to_ops_and_examples_lead_back_to_ir() {
     assert!(names.ops.iter().any(|it| it.0 == "tf.Abs"));
     assert!(names.passes.iter().any(|it| it.0 == "cse"));
 
-    for op in ["arith.addf", "arith.select", "tensor.cast", "tensor.extract", "memref.store"] {
+    for op in ["arith.addf", "arith.select", "tensor.cast", "tensor.extract", "llvm.store"] {
         let example: Example = server.ask(&format!("examples/{op}/0"));
         assert!(example.source.contains(op));
         server.compile(json!({"source": example.source, "pipeline": ""})).ok();

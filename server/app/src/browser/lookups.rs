@@ -96,7 +96,7 @@ impl Question {
 
     fn no_file(&self) -> ApiError {
         not_found(format!(
-            "`{}` is not in the indexed trees; a path is as in an #include, such as mlir/IR/OpBase.td",
+            "`{}` is not in the indexed trees; give a path such as mlir/IR/OpBase.td",
             self.name
         ))
     }

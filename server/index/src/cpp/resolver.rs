@@ -54,7 +54,7 @@ impl<'a, 't> Resolver<'a, 't> {
             return if is_body { self.main(declared.symbol) } else { Some(declared) };
         }
 
-        let before = all[..word.start].trim_end();
+        let before = self.code_before(word.start);
         let before = before.strip_suffix("template").map_or(before, str::trim_end);
         let found = if let Some(qualifier) = before.strip_suffix("::") {
             let scope = match name_before(qualifier) {
@@ -79,6 +79,14 @@ impl<'a, 't> Resolver<'a, 't> {
             fits.then_some(found)
         };
         found.map(|found| self.through_using(found))
+    }
+
+    /// Nothing, after a comment: the full stop of its last sentence is no member access.
+    fn code_before(&self, offset: usize) -> &'t str {
+        let before = self.text.all[..offset].trim_end();
+        let is_comment = self.text.all[before.len()..offset].contains('\n')
+            && self.text.line(self.text.line_at(before.len())).contains("//");
+        if is_comment || before.ends_with("...") { "" } else { before }
     }
 
     fn scope_at(&self, line: u32) -> Scope {
@@ -226,8 +234,8 @@ fn name_before(text: &str) -> Option<Range<usize>> {
 /// The partner of the bracket that ends a text.
 fn opening(text: &str, open: u8, close: u8) -> Option<usize> {
     let mut depth = 0;
-    let near = text.bytes().enumerate().rev().take(2000).take_while(|(_, byte)| *byte != b';');
-    { near }.find_map(|(at, byte)| {
+    let mut near = text.bytes().enumerate().rev().take(2000).take_while(|(_, byte)| *byte != b';');
+    near.find_map(|(at, byte)| {
         depth += i32::from(byte == close) - i32::from(byte == open);
         (depth == 0).then_some(at)
     })

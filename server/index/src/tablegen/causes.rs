@@ -43,12 +43,25 @@ pub fn hooks(subject: &Subject) -> Vec<Cause> {
                 || !string(record, field).is_empty()
                 || record.list_init_value(field).is_ok_and(|list| !list.is_empty()))
     };
-    let cause = |(field, names): &(&str, &[&str])| Cause {
+
+    HOOKS.iter().filter(|(field, _)| is_set(field)).map(|row| hook(subject, row)).collect()
+}
+
+/// What `mlir-tblgen` works out from an op's operands and results, unless a trait asked for it.
+pub fn implied(subject: &Subject, kind: Kind) -> impl Iterator<Item = Cause> {
+    const IMPLIED: [(&str, &[&str]); 2] = [
+        ("results", &["inferReturnTypes", "getAsmResultNames"]),
+        ("arguments", &["getEffects", "populateDefaultProperties"]),
+    ];
+    IMPLIED.iter().filter(move |_| kind == Kind::Op).map(|row| hook(subject, row))
+}
+
+fn hook(subject: &Subject, (field, names): &(&str, &[&str])) -> Cause {
+    Cause {
         label: (*field).to_owned(),
         marks: vec![subject.field_mark(field)],
         made: Made::Hooks(names.iter().map(|name| (*name).to_owned()).collect()),
-    };
-    HOOKS.iter().filter(|(field, _)| is_set(field)).map(cause).collect()
+    }
 }
 
 pub fn builders(subject: &Subject, kind: Kind) -> Vec<Cause> {

@@ -145,6 +145,7 @@ fn describe(subject: &Subject, head: &mut Head, detail: &mut Detail) {
     for listed in ["traits", "dependentTraits", "baseInterfaces"] {
         records(record, listed).into_iter().for_each(|it| traits::add(subject, it, detail));
     }
+    detail.causes.extend(causes::implied(subject, head.kind));
     head.traits = detail.traits.iter().map(|used| used.key.clone()).unique().collect();
 }
 
@@ -168,7 +169,7 @@ pub fn cpp_class(record: Record) -> String {
         _ if record.subclass_of("EnumInfo") => string(record, "className"),
         _ => return String::new(),
     };
-    format!("{scope}::{name}").trim_start_matches(':').to_owned()
+    format!("{scope}::{name}").replace(' ', "").trim_start_matches(':').to_owned()
 }
 
 fn between(text: &str, open: char, close: char) -> &str {

@@ -19,9 +19,9 @@ pub fn add(subject: &Subject, listed: Record, detail: &mut Detail) {
     }
     // `DeclareOpInterfaceMethods<X>` is best pointed at by its X.
     let class = listed.super_class(0).map_or("", name_of);
-    let mut names = vec![name_of(listed), string(listed, "cppInterfaceName"), class];
-    let interfaces = subject.sites.keeper.all_derived_definitions_if_defined("Interface");
-    let interface = { interfaces }.find(|&it| {
+    let mut names = [name_of(listed), string(listed, "cppInterfaceName"), class];
+    let mut interfaces = subject.sites.keeper.all_derived_definitions_if_defined("Interface");
+    let interface = interfaces.find(|&it| {
         !it.anonymous() && string(it, "cppInterfaceName") == names[1] && kind_of(it) != Kind::Trait
     });
     if listed.anonymous() {
