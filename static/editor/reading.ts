@@ -7,17 +7,33 @@ import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap } from "@codemirror/view";
 import { opLinks } from "./links";
 
+/** Lets CodeMirror add its styles under the page's content security policy. */
+export function nonce(): Extension {
+  const meta = document.querySelector<HTMLMetaElement>("meta[name=csp-nonce]");
+  return EditorView.cspNonce.of(meta?.content ?? "");
+}
+
+/** For a text in any language. */
+export function finding(label: string): Extension {
+  return [
+    nonce(),
+    highlightSelectionMatches({ wholeWords: true, minSelectionLength: 2, maxMatches: 1000 }),
+    highlightSpecialChars(),
+    bracketMatching(),
+    search({ top: true }),
+    keymap.of([...searchKeymap, ...standardKeymap]),
+    EditorView.contentAttributes.of({ "aria-label": label }),
+  ];
+}
+
+/** For IR. */
 export function reading(label: string): Extension {
   return [
     // A double click then takes `%arg0` or `arith.addf` whole, and lights its other uses.
     EditorState.languageData.of(() => [{ wordChars: "%.@^#!$", commentTokens: { line: "//" } }]),
-    highlightSelectionMatches({ wholeWords: true, minSelectionLength: 2, maxMatches: 1000 }),
-    highlightSpecialChars(),
-    bracketMatching(),
     opLinks(),
-    search({ top: true }),
     // Mod-Enter is the page's key for Run.
-    keymap.of([{ key: "Mod-Enter", run: () => true }, ...searchKeymap, ...standardKeymap]),
-    EditorView.contentAttributes.of({ "aria-label": label }),
+    keymap.of([{ key: "Mod-Enter", run: () => true }]),
+    finding(label),
   ];
 }

@@ -1,5 +1,6 @@
 //! Lowerdeck's pages. Each has a folder; the modules beside them serve every page.
 
+mod browser;
 mod client;
 mod code;
 mod controls;
@@ -9,20 +10,27 @@ mod playground;
 mod site;
 mod units;
 
+use browser::BrowserPage;
 use kernels::KernelsPage;
 use leptos::prelude::*;
 use playground::PlaygroundPage;
+use site::Address;
 
 fn main() {
     console_error_panic_hook::set_once();
+    browser::explain_ir();
     wasm_bindgen_futures::spawn_local(async {
-        let kernels = client::kernels().await;
-        let path = window().location().pathname().unwrap_or_default();
-        if path.rsplit('/').next() == Some(kernels::PATH) {
-            mount_to_body(move || view! { <KernelsPage kernels /> });
-        } else {
-            // An address may name a kernel. If the server is away, the first compile says so.
-            mount_to_body(move || view! { <PlaygroundPage kernels=kernels.unwrap_or_default() /> });
+        match &*Address::current().section {
+            kernels::PATH => {
+                let kernels = client::kernels().await;
+                mount_to_body(move || view! { <KernelsPage kernels /> });
+            }
+            section if browser::has(section) => mount_to_body(BrowserPage),
+            _ => {
+                // An address may name a kernel. If the server is away, the first compile says so.
+                let kernels = client::kernels().await.unwrap_or_default();
+                mount_to_body(move || view! { <PlaygroundPage kernels /> });
+            }
         }
     });
 }

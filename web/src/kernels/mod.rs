@@ -3,7 +3,11 @@
 mod rows;
 mod table;
 
-use crate::{client, units};
+use crate::{
+    client,
+    site::{self, Address, Header},
+    units,
+};
 use leptos::prelude::*;
 use lowerdeck_api::Kernel;
 use rows::Row;
@@ -15,10 +19,10 @@ pub const PATH: &str = "kernels";
 
 #[component]
 pub fn KernelsPage(kernels: Result<Vec<Kernel>, client::Error>) -> impl IntoView {
-    document().set_title("Kernels · Lowerdeck");
+    site::set_title("Kernels");
     let fault = kernels.as_ref().err().map(ToString::to_string);
     let all: Vec<_> = kernels.unwrap_or_default().leak().iter().flat_map(Row::all_of).collect();
-    let filter = RwSignal::new(filter_in_address());
+    let filter = RwSignal::new(Address::current().get("filter").to_owned());
     let rows = Memo::new(move |_| {
         all.iter().filter(|row| row.matches(&filter.read())).cloned().collect::<Vec<_>>()
     });
@@ -48,8 +52,7 @@ pub fn KernelsPage(kernels: Result<Vec<Kernel>, client::Error>) -> impl IntoView
         .into_any(),
     };
     view! {
-        <header class="toolbar">
-            <h1>"Lowerdeck"</h1>
+        <Header>
             <input
                 class="filter"
                 type="text"
@@ -61,21 +64,13 @@ pub fn KernelsPage(kernels: Result<Vec<Kernel>, client::Error>) -> impl IntoView
                 on:input=set_filter
             />
             <p class="status" role="status">{extent}</p>
-            <a href="./">"Playground"</a>
-        </header>
+        </Header>
         <main class="kernels">{body}</main>
     }
 }
 
-fn filter_in_address() -> String {
-    let query = window().location().search().unwrap_or_default();
-    let mut pairs = form_urlencoded::parse(query.trim_start_matches('?').as_bytes());
-    pairs.find(|(key, _)| key == "filter").map(|(_, text)| text.into_owned()).unwrap_or_default()
-}
-
 fn put_in_address(filter: &str) {
-    let encoded: String = form_urlencoded::byte_serialize(filter.as_bytes()).collect();
-    let address = if filter.is_empty() { PATH.into() } else { format!("{PATH}?filter={encoded}") };
+    let address = Address::new(PATH, "").with("filter", filter).to_string();
     // The page works on if the browser refuses; only Back and reload suffer.
     _ = (window().history())
         .and_then(|history| history.replace_state_with_url(&JsValue::NULL, "", Some(&address)));

@@ -1,0 +1,143 @@
+//! Follows links without loading the page again, and returns to the same spot on Back.
+
+use crate::site::Address;
+use leptos::{ev, prelude::*};
+use std::collections::BTreeMap;
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{Element, History, HtmlAnchorElement};
+
+/// How far each pane is scrolled, in a unit of its own.
+type Spots = BTreeMap<String, f64>;
+
+#[derive(Clone, Default, PartialEq)]
+struct Visit {
+    address: Address,
+    arrivals: u32,
+}
+
+#[derive(Clone, Copy)]
+pub struct Navigation {
+    pub address: Memo<Address>,
+    /// Changes when a link or Back leads somewhere, and so the panes should scroll. It stays when
+    /// a view only changes how it shows the same place.
+    pub arrivals: Memo<u32>,
+    visit: RwSignal<Visit>,
+    spots: StoredValue<Spots>,
+    /// The spots at which this entry of the history was left.
+    recalled: StoredValue<Spots>,
+}
+
+impl Navigation {
+    pub fn start() -> Self {
+        let visit = RwSignal::<Visit>::default();
+        let navigation = Self {
+            address: Memo::new(move |_| visit.read().address.clone()),
+            arrivals: Memo::new(move |_| visit.read().arrivals),
+            visit,
+            spots: StoredValue::default(),
+            recalled: StoredValue::default(),
+        };
+        navigation.arrive();
+        let listeners = [
+            window_event_listener(ev::popstate, move |_| navigation.arrive()),
+            window_event_listener(ev::beforeunload, move |_| navigation.save_spots()),
+            window_event_listener(ev::click, move |event| {
+                if let Some(address) = link_of(&event) {
+                    event.prevent_default();
+                    navigation.follow(address);
+                }
+            }),
+        ];
+        on_cleanup(|| listeners.into_iter().for_each(WindowListenerHandle::remove));
+        navigation
+    }
+
+    /// For a view that is replaced when `key` changes: it never sees its successor's address.
+    pub fn while_same(self, key: fn(&Address) -> String) -> Self {
+        let own = key(&self.address.read_untracked());
+        let visit = Memo::new(move |last: Option<&Visit>| {
+            let now = Visit { address: self.address.get(), arrivals: self.arrivals.get() };
+            last.filter(|_| key(&now.address) != own).cloned().unwrap_or(now)
+        });
+        visit.read_untracked();
+        let address = Memo::new(move |_| visit.read().address.clone());
+        Self { address, arrivals: Memo::new(move |_| visit.read().arrivals), ..self }
+    }
+
+    /// One parameter of the query.
+    pub fn parameter(self, key: &'static str) -> Memo<String> {
+        Memo::new(move |_| self.address.read().get(key).to_owned())
+    }
+
+    /// Changes the view, so that Back undoes it.
+    pub fn push(self, change: impl FnOnce(Address) -> Address) {
+        let address = change(self.address.get_untracked());
+        if address != self.visit.read_untracked().address {
+            self.save_spots();
+            self.write(History::push_state_with_url, address);
+        }
+    }
+
+    pub fn replace(self, change: impl FnOnce(Address) -> Address) {
+        self.write(History::replace_state_with_url, change(self.address.get_untracked()));
+    }
+
+    pub fn keep_spot(self, pane: &str, spot: f64) {
+        self.spots.write_value().insert(pane.into(), spot);
+    }
+
+    pub fn recalled_spot(self, pane: &str) -> Option<f64> {
+        self.recalled.read_value().get(pane).copied()
+    }
+
+    fn follow(self, to: Address) {
+        let from = self.address.get_untracked();
+        let place = |it: &Address| (it.section.clone(), it.name.clone(), it.fragment.clone());
+        let stays = place(&to) == place(&from) && to != from;
+        self.push(|_| to);
+        if !stays {
+            self.spots.set_value(Spots::new());
+            self.recalled.set_value(Spots::new());
+            self.visit.update(|visit| visit.arrivals += 1);
+        }
+    }
+
+    fn arrive(self) {
+        let state = window().history().and_then(|history| history.state()).ok();
+        let spots = state.and_then(|state| serde_json::from_str(&state.as_string()?).ok());
+        self.recalled.set_value(spots.unwrap_or_default());
+        self.spots.set_value(self.recalled.get_value());
+        self.visit.update(|visit| {
+            *visit = Visit { address: Address::current(), arrivals: visit.arrivals + 1 };
+        });
+    }
+
+    fn save_spots(self) {
+        let spots = serde_json::to_string(&*self.spots.read_value()).expect("plain data");
+        _ = window().history().and_then(|history| history.replace_state(&spots.into(), ""));
+    }
+
+    fn write(
+        self,
+        how: fn(&History, &JsValue, &str, Option<&str>) -> Result<(), JsValue>,
+        address: Address,
+    ) {
+        let text = address.to_string();
+        // The page works on if the browser refuses; only Back and reload suffer.
+        _ = window().history().and_then(|history| how(&history, &JsValue::NULL, "", Some(&text)));
+        self.recalled.set_value(Spots::new());
+        self.visit.update(|visit| visit.address = address);
+    }
+}
+
+/// Where a plain click leads, if that is a page of the browser.
+fn link_of(event: &ev::MouseEvent) -> Option<Address> {
+    let modified = event.ctrl_key() || event.meta_key() || event.shift_key() || event.alt_key();
+    if modified || event.default_prevented() {
+        return None;
+    }
+    let link =
+        event.target()?.dyn_into::<Element>().ok()?.closest("a[href]:not([target])").ok()??;
+    let address = Address::of_url(&link.dyn_into::<HtmlAnchorElement>().ok()?.href())?;
+    super::has(&address.section).then_some(address)
+}

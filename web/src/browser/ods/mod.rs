@@ -1,0 +1,159 @@
+//! The ODS playground: TableGen on the left, and what `mlir-tblgen` makes of it on the right.
+
+mod output;
+
+use super::{
+    glue::{self, Code, Deed},
+    lighting::{Choice, Lighting},
+    navigation::Navigation,
+};
+use crate::{
+    client::Call,
+    controls::{Axis, Splitter},
+    latest::Latest,
+    site::{self, Address},
+};
+use leptos::prelude::*;
+use lowerdeck_api::{
+    Severity,
+    browser::{OdsDiagnostic, OdsRequest, OdsResult},
+};
+use output::OutputPane;
+use std::sync::Arc;
+
+const EXAMPLE: &str = include_str!("example.td");
+/// Far over what the server takes, so that a text that is too long can still be shortened.
+const MAX_UNPACKED: usize = 16 << 20;
+/// The parameters that hold the chosen place, in the source or in the output.
+const AT: &str = "at";
+const OUTPUT_AT: &str = "output_at";
+
+/// What the server said of the text.
+#[derive(Clone, Copy, Default)]
+struct Generation {
+    /// The last answer that had outputs, or had no errors. It stays while the text is wrong.
+    result: RwSignal<Option<Arc<OdsResult>>>,
+    diagnostics: RwSignal<Vec<OdsDiagnostic>>,
+    /// `result` is not of the text in the editor.
+    stale: RwSignal<bool>,
+    busy: RwSignal<bool>,
+}
+
+impl Generation {
+    async fn run(self, source: Option<String>) {
+        self.busy.set(true);
+        let answer = generate(source).await.unwrap_or_else(|message| OdsResult {
+            diagnostics: vec![OdsDiagnostic {
+                severity: Severity::Error,
+                message,
+                line: None,
+                column: None,
+            }],
+            ..OdsResult::default()
+        });
+        let has_errors = answer.diagnostics.iter().any(|it| it.severity == Severity::Error);
+        let failed = has_errors && answer.outputs.is_empty();
+        self.diagnostics.set(answer.diagnostics.clone());
+        self.stale.set(failed);
+        self.busy.set(false);
+        if !failed {
+            self.result.set(Some(Arc::new(answer)));
+        }
+    }
+}
+
+async fn generate(source: Option<String>) -> Result<OdsResult, String> {
+    let source = source.ok_or("The text in the address is damaged or cut short.")?;
+    if source.len() > OdsRequest::MAX_BYTES {
+        let limit = OdsRequest::MAX_BYTES >> 10;
+        return Err(format!("The text is over {limit} KiB. Leave out the records that you can."));
+    }
+    let answer = async { Call::post("ods", &OdsRequest { source }).await?.json().await };
+    answer.await.map_err(|error| error.to_string())
+}
+
+fn source_in(fragment: &str) -> Option<String> {
+    match fragment.strip_prefix("source=") {
+        Some(packed) => site::unpack(packed, MAX_UNPACKED),
+        None => Some(EXAMPLE.into()),
+    }
+}
+
+fn choose(address: Address, key: &str, line: u32, column: u32) -> Address {
+    address.with(AT, "").with(OUTPUT_AT, "").with(key, &format!("{line}:{column}"))
+}
+
+pub fn page(navigation: Navigation) -> AnyView {
+    site::set_title("ODS playground");
+    let fragment = Memo::new(move |_| navigation.address.read().fragment.clone());
+    let source = Memo::new(move |_| source_in(&fragment.read()));
+    let (generation, request) = (Generation::default(), Latest::scoped());
+    Effect::new(move || request.start(generation.run(source.get())));
+
+    let editor = Code::tablegen_editor(move |deed| match deed {
+        Deed::Edit(text) => navigation.replace(|it| it.at(format!("source={}", site::pack(&text)))),
+        Deed::Choose(line, column) => navigation.replace(|it| choose(it, AT, line, column)),
+        Deed::Scroll(top, _) => navigation.keep_spot(OdsRequest::FILE, top),
+        Deed::Anchor(..) | Deed::Uses(..) => {}
+    });
+    Effect::new(move || {
+        navigation.arrivals.track();
+        editor.view().set_text(&source.get_untracked().unwrap_or_default());
+        if let Some(choice) = Choice::parse("", navigation.address.read_untracked().get(AT)) {
+            editor.view().reveal(choice.line, choice.column);
+        }
+        navigation.recalled_spot(OdsRequest::FILE).inspect(|&top| editor.view().scroll_to(top));
+    });
+    Effect::new(move || editor.view().underline(&glue::json(&*generation.diagnostics.read())));
+
+    let shown = output::shown(navigation, generation.result);
+    let lighting = Memo::new(move |_| {
+        let result = generation.result.get().filter(|_| !generation.stale.get());
+        let address = navigation.address.read();
+        let choice = Choice::parse(&shown.read(), address.get(OUTPUT_AT))
+            .or_else(|| Choice::parse(OdsRequest::FILE, address.get(AT)));
+        result.map(|result| Lighting::of(&result.pairs, choice.as_ref(), None)).unwrap_or_default()
+    });
+    Effect::new(move || {
+        lighting.read().show(editor, OdsRequest::FILE);
+        let from_output = !navigation.address.read_untracked().get(OUTPUT_AT).is_empty();
+        let lit = lighting.read().lit_in(OdsRequest::FILE);
+        lit.first().filter(|_| from_output).inspect(|it| editor.view().reveal(it.line, it.column));
+    });
+
+    let problems = move || {
+        generation.diagnostics.get().into_iter().map(move |it| problem(it, editor)).collect_view()
+    };
+    let width = RwSignal::new(44.0);
+    view! {
+        <main class="browser ods">
+            <div class="file-panes">
+                <div class="file-pane" style:flex=move || format!("0 0 {}%", width.get())>
+                    <div class="file-bar">
+                        <h2>"ODS playground"</h2>
+                        <a class="extent" href="ods">"Start over"</a>
+                    </div>
+                    {editor.element()}
+                    <div class="ods-problems" role="log" aria-label="Diagnostics">{problems}</div>
+                </div>
+                <Splitter label="Width of the source" axis=Axis::X percent=width />
+                <OutputPane navigation generation shown lighting />
+            </div>
+        </main>
+    }
+    .into_any()
+}
+
+fn problem(diagnostic: OdsDiagnostic, editor: Code) -> AnyView {
+    let OdsDiagnostic { severity, message, line, column } = diagnostic;
+    let place = line.map(|line| {
+        let column = column.unwrap_or(1);
+        let go = move |_| {
+            editor.view().reveal(line, column);
+            editor.view().focus();
+        };
+        view! { <button class="quiet" on:click=go>{format!("{line}:{column}")}</button> }
+    });
+    view! { <p class:fault={severity == Severity::Error}>{place} <code>{message}</code></p> }
+        .into_any()
+}

@@ -1,0 +1,85 @@
+//! An address within the site. The site may live under a path, so all are relative to its `<base>`.
+
+use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
+use js_sys::decode_uri_component;
+use leptos::prelude::*;
+use lowerdeck_api::browser::escaped;
+use std::fmt;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Address {
+    /// The first part of the path: `ops`. The playground's is empty.
+    pub section: String,
+    /// The rest of the path, decoded: `tensor.empty`.
+    pub name: String,
+    query: Vec<(String, String)>,
+    pub fragment: String,
+}
+
+impl Address {
+    pub fn new(section: &str, name: &str) -> Self {
+        Self { section: section.into(), name: name.into(), ..Self::default() }
+    }
+
+    pub fn current() -> Self {
+        window().location().href().ok().and_then(|url| Self::of_url(&url)).unwrap_or_default()
+    }
+
+    /// `None` for an address outside the site.
+    pub fn of_url(url: &str) -> Option<Self> {
+        let relative = url.strip_prefix(&document().base_uri().ok()??)?;
+        let (rest, fragment) = relative.split_once('#').unwrap_or((relative, ""));
+        let (path, query) = rest.split_once('?').unwrap_or((rest, ""));
+        let (section, name) = path.split_once('/').unwrap_or((path, ""));
+        let name = name.trim_end_matches('/');
+        Some(Self {
+            section: section.into(),
+            name: decode_uri_component(name).map_or_else(|_| name.into(), String::from),
+            query: form_urlencoded::parse(query.as_bytes()).into_owned().collect(),
+            fragment: fragment.into(),
+        })
+    }
+
+    /// A parameter of the query; empty if there is none.
+    pub fn get(&self, key: &str) -> &str {
+        self.query.iter().find(|(name, _)| name == key).map_or("", |(_, value)| value)
+    }
+
+    /// An empty value removes the parameter.
+    pub fn with(mut self, key: &str, value: &str) -> Self {
+        self.query.retain(|(name, _)| name != key);
+        self.query.extend((!value.is_empty()).then(|| (key.into(), value.into())));
+        self
+    }
+
+    pub fn at(self, fragment: impl Into<String>) -> Self {
+        Self { fragment: fragment.into(), ..self }
+    }
+}
+
+impl fmt::Display for Address {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if self.section.is_empty() { "./" } else { &self.section })?;
+        if !self.name.is_empty() {
+            write!(f, "/{}", escaped(&self.name))?;
+        }
+        for (index, (key, value)) in self.query.iter().enumerate() {
+            write!(f, "{}{key}={}", if index == 0 { '?' } else { '&' }, escaped(value))?;
+        }
+        match self.fragment.is_empty() {
+            true => Ok(()),
+            false => write!(f, "#{}", self.fragment),
+        }
+    }
+}
+
+/// A text as raw DEFLATE in base64url, for a fragment.
+pub fn pack(text: &str) -> String {
+    URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec(text.as_bytes(), 6))
+}
+
+/// `None` if it is damaged, or longer than `limit` bytes.
+pub fn unpack(packed: &str, limit: usize) -> Option<String> {
+    let packed = URL_SAFE_NO_PAD.decode(packed).ok()?;
+    String::from_utf8(miniz_oxide::inflate::decompress_to_vec_with_limit(&packed, limit).ok()?).ok()
+}
