@@ -1,6 +1,6 @@
 // A file to read. CodeMirror holds all of its text, and draws the lines near the viewport.
 
-import { EditorState, Prec, StateEffect, StateField } from "@codemirror/state";
+import { Compartment, EditorState, Prec, StateEffect, StateField } from "@codemirror/state";
 import {
   type BlockInfo,
   drawSelection,
@@ -21,6 +21,8 @@ import { anchor, setAnchor, type Structure, structure } from "./structure";
 
 type FetchCard = (line: number, column: number) => Promise<HTMLElement | undefined>;
 type Host = [FetchLines, FetchCard, tell: (deedJson: string) => void];
+
+const wrapping = new Compartment();
 
 /** The card that a key asked for. It goes when the caret moves. */
 const setCaretCard = StateEffect.define<Tooltip | null>();
@@ -70,6 +72,7 @@ class FileView extends CodeView {
       }),
       structure(shape),
       spans,
+      wrapping.of([]),
       caretCard,
       hoverTooltip((_, place) => this.cardAt(place), { hoverTime: HOVER_MS }),
       EditorView.domEventHandlers({ click: (event) => this.click(event) }),
@@ -86,6 +89,10 @@ class FileView extends CodeView {
 
   anchor(first: number, last: number): void {
     this.view.dispatch({ effects: setAnchor.of([first, last]) });
+  }
+
+  wrap(on: boolean): void {
+    this.view.dispatch({ effects: wrapping.reconfigure(on ? EditorView.lineWrapping : []) });
   }
 
   setChoosing(on: boolean): void {

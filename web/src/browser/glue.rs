@@ -42,6 +42,8 @@ extern "C" {
     /// While it is on, a click chooses a word and does not follow its link.
     #[wasm_bindgen(method, js_name = setChoosing)]
     pub fn set_choosing(this: &CodeView, on: bool);
+    #[wasm_bindgen(method)]
+    pub fn wrap(this: &CodeView, on: bool);
     #[wasm_bindgen(method, js_name = light)]
     fn light_json(this: &CodeView, lit: &str, paired: &str);
     #[wasm_bindgen(method)]

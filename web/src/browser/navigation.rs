@@ -42,7 +42,8 @@ impl Navigation {
             window_event_listener(ev::popstate, move |_| navigation.arrive()),
             window_event_listener(ev::beforeunload, move |_| navigation.save_spots()),
             window_event_listener(ev::click, move |event| {
-                if let Some(address) = link_of(&event) {
+                let address = clicked_link(&event).and_then(|link| Address::of_url(&link.href()));
+if let Some(address) = address.filter(|address| super::has(&address.section)) {
                     event.prevent_default();
                     navigation.follow(address);
                 }
@@ -130,14 +131,12 @@ impl Navigation {
     }
 }
 
-/// Where a plain click leads, if that is a page of the browser.
-fn link_of(event: &ev::MouseEvent) -> Option<Address> {
+/// The link under a plain click. With a modifier, a click is the browser's to handle.
+pub fn clicked_link(event: &ev::MouseEvent) -> Option<HtmlAnchorElement> {
     let modified = event.ctrl_key() || event.meta_key() || event.shift_key() || event.alt_key();
     if modified || event.default_prevented() {
         return None;
     }
-    let link =
-        event.target()?.dyn_into::<Element>().ok()?.closest("a[href]:not([target])").ok()??;
-    let address = Address::of_url(&link.dyn_into::<HtmlAnchorElement>().ok()?.href())?;
-    super::has(&address.section).then_some(address)
+    let target = event.target()?.dyn_into::<Element>().ok()?;
+    target.closest("a[href]:not([target])").ok()??.dyn_into().ok()
 }

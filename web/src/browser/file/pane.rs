@@ -64,6 +64,8 @@ pub fn Pane(
 
     let beside = navigation.parameter("beside");
     Effect::new(move || code.view().set_choosing(!beside.read().is_empty()));
+    let wrap = navigation.parameter("wrap");
+    Effect::new(move || code.view().wrap(!wrap.read().is_empty()));
     let anchored =
         Memo::new(move |_| anchor::parse(&navigation.address.read().fragment).filter(|_| is_main));
     Effect::new(move || {
@@ -166,6 +168,8 @@ fn sources(navigation: Navigation, path: &str, reading: &Reading) -> Sources {
 
 fn main_actions(navigation: Navigation, info: &FileInfo, reading: &Reading) -> AnyView {
     let is_paired = move || !navigation.address.read().get("beside").is_empty();
+    let wraps = move || !navigation.address.read().get("wrap").is_empty();
+    let toggle_wrap = move |_| navigation.replace(|it| it.with("wrap", if wraps() { "" } else { "1" }));
     let line = reading.line.clone();
     let pair = info.counterparts.first().cloned().map(|counterpart| {
         let toggle = move |_| {
@@ -180,6 +184,7 @@ fn main_actions(navigation: Navigation, info: &FileInfo, reading: &Reading) -> A
     view! {
         <span class="hint extent">{units::count(info.lines as usize, "line")}</span>
         <a href=format!("api/v1/files/{}?raw=true", escaped(&info.path))>"Raw"</a>
+        <button aria-pressed=move || wraps().to_string() on:click=toggle_wrap>"Wrap"</button>
         {pair}
     }
     .into_any()

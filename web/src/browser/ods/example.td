@@ -1,6 +1,5 @@
-// Edit this, and the C++ follows. Put the caret in a word such as $factor to
-// light what it made; click a name on the right to light its cause.
-
+// Click $factor to light the C++ that it made, or a name on the
+// right to light its cause. The C++ follows as you type.
 include "mlir/IR/AttrTypeBase.td"
 include "mlir/IR/OpBase.td"
 include "mlir/Interfaces/InferTypeOpInterface.td"
@@ -8,22 +7,17 @@ include "mlir/Interfaces/SideEffectInterfaces.td"
 
 def Signal_Dialect : Dialect {
   let name = "signal";
-  let summary = "Sampled signals";
   let cppNamespace = "::signal";
   let useDefaultTypePrinterParser = 1;
 }
 
 def Signal_StreamType : TypeDef<Signal_Dialect, "Stream"> {
   let mnemonic = "stream";
-  let summary = "samples that arrive at a fixed rate";
   let parameters = (ins "unsigned":$hertz);
   let assemblyFormat = "`<` $hertz `>`";
 }
 
-class Signal_Op<string mnemonic, list<Trait> traits = []>
-    : Op<Signal_Dialect, mnemonic, traits>;
-
-def Signal_GainOp : Signal_Op<"gain", [
+def Signal_GainOp : Op<Signal_Dialect, "gain", [
     Pure, AllTypesMatch<["input", "output"]>]> {
   let summary = "Makes a stream louder or quieter";
   let description = [{

@@ -112,7 +112,10 @@ pub fn page(navigation: Navigation) -> AnyView {
         let address = navigation.address.read();
         let choice = Choice::parse(&shown.read(), address.get(OUTPUT_AT))
             .or_else(|| Choice::parse(OdsRequest::FILE, address.get(AT)));
-        result.map(|result| Lighting::of(&result.pairs, choice.as_ref(), None)).unwrap_or_default()
+        let pairs = result.as_ref().map_or(&[][..], |result| &result.pairs);
+        // Until a word is chosen, the output opens at its first class and not at its preamble.
+        let first = pairs.iter().find(|it| it.generated.iter().any(|it| it.file == *shown.read()));
+        Lighting::of(pairs, choice.as_ref(), first.filter(|_| choice.is_none()))
     });
     Effect::new(move || {
         lighting.read().show(editor, OdsRequest::FILE);

@@ -27,13 +27,15 @@ pub struct Record {
     pub page: RecordPage,
     /// For a pass that this server can run.
     pass: Option<PassInfo>,
+    /// A pass that is declared, but that this server was built without.
+    is_absent: bool,
 }
 
 pub async fn load(kind: Kind, name: String) -> Result<Record, Error> {
     let page = fetch::get(format!("{}/{}", kind.folder().unwrap_or_default(), escaped(&name)));
     match kind {
         Kind::Pass => pass::load(page, &name).await,
-        _ => Ok(Record { page: page.await?, pass: None }),
+        _ => Ok(Record { page: page.await?, pass: None, is_absent: false }),
     }
 }
 

@@ -26,8 +26,9 @@ pub async fn load(
 ) -> Result<Record, Error> {
     let (declared, registry) = join(declared, registry()).await;
     let name = declared.as_ref().map_or(name, |page| &page.name).to_owned();
+    let is_absent = registry.is_ok();
     let pass = registry.unwrap_or_default().into_iter().find(|pass| pass.name == name);
-    let Some(pass) = pass else { return Ok(Record { page: declared?, pass: None }) };
+    let Some(pass) = pass else { return Ok(Record { page: declared?, pass: None, is_absent }) };
     let mut page = declared.unwrap_or_else(|_| RecordPage {
         name,
         kind: Kind::Pass,
@@ -39,7 +40,7 @@ pub async fn load(
             page.parts.push(part(option.clone()));
         }
     }
-    Ok(Record { page, pass: Some(pass) })
+    Ok(Record { page, pass: Some(pass), is_absent: false })
 }
 
 async fn registry() -> Result<Vec<PassInfo>, Error> {
@@ -62,8 +63,8 @@ pub fn entry(pass: &PassInfo) -> String {
 pub fn usage(record: &Record) -> Option<AnyView> {
     let Some(pass) = &record.pass else {
         let absent =
-            || view! { <p class="hint">"This server does not list it as one it runs."</p> };
-        return (record.page.kind == Kind::Pass).then(|| absent().into_any());
+            || view! { <p class="hint">"This server was built without it."</p> };
+        return record.is_absent.then(|| absent().into_any());
     };
     let pipeline = entry(pass);
     let copied = pipeline.clone();
