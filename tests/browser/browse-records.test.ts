@@ -18,8 +18,10 @@ check("an op's page has its parts, and leads to its traits and back", async ({ p
   await page.getByLabel("Filter", { exact: true }).fill("TENSOR empty");
   await page.reload();
   await link(page, "tensor.empty").click();
-  await link(page.getByRole("navigation", { name: "On this page" }), "Declaration").click();
-  await inSight(section(page, "Declaration").getByRole("heading"));
+  await link(page.getByRole("navigation", { name: "On this page" }), "Fields").click();
+  await inSight(section(page, "Fields").getByRole("heading"));
+  await page.goBack();
+  await inSight(section(page, "Operands").getByRole("heading"));
 });
 
 check("an example opens in the playground, and parses there", async (it) => {

@@ -38,12 +38,14 @@ export async function lineOf(page: Page, path: string, pattern: RegExp, from = 1
 
 /** CodeMirror also draws lines beyond the window's edge, so to be there is not to be seen. */
 export async function inSight(locator: Locator, text: string | RegExp = ""): Promise<void> {
-  const element = locator.filter({ hasText: text }).first();
-  const isOnTop = (element: Element) => {
-    const { left, top, height } = element.getBoundingClientRect();
-    return element.contains(document.elementFromPoint(left + 4, top + height / 2));
-  };
-  for (let tries = 0; !(await element.evaluate(isOnTop)); tries++) {
+  const matches = locator.filter({ hasText: text });
+  const oneIsOnTop = (elements: Element[]) =>
+    elements.some((element) => {
+      const { left, top, height } = element.getBoundingClientRect();
+      return element.contains(document.elementFromPoint(left + 4, top + height / 2));
+    });
+  await matches.first().waitFor();
+  for (let tries = 0; !(await matches.evaluateAll(oneIsOnTop)); tries++) {
     if (tries === 300) throw new Error(`${text} is out of sight`);
     await locator.page().waitForTimeout(100);
   }

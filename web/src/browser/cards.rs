@@ -78,7 +78,7 @@ pub async fn symbol_card(file: String, line: u32, column: u32, uses: String) -> 
             {symbol.cause.map(|cause| row("Made by", place_link(&cause)))}
             {record.map(|link| row("Page", link.into_any()))}
         </dl>
-        <p class="links"><a href=uses>"Show uses"</a> <small>"u"</small></p>
+        <p class="links"><a href=uses>"Show uses"</a> <small>"u, at the caret"</small></p>
     };
     let page = symbol.definition.page();
     let SymbolCard { kind, name, signature, comment, .. } = symbol;

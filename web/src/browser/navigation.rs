@@ -18,9 +18,7 @@ struct Visit {
 #[derive(Clone, Copy)]
 pub struct Navigation {
     pub address: Memo<Address>,
-    /// Changes when a link or Back leads somewhere, and so the panes should scroll. It stays when
-    /// a view only changes how it shows the same place.
-    pub arrivals: Memo<u32>,
+    arrivals: Memo<u32>,
     visit: RwSignal<Visit>,
     spots: StoredValue<Spots>,
     /// The spots at which this entry of the history was left.
@@ -43,7 +41,7 @@ impl Navigation {
             window_event_listener(ev::beforeunload, move |_| navigation.save_spots()),
             window_event_listener(ev::click, move |event| {
                 let address = clicked_link(&event).and_then(|link| Address::of_url(&link.href()));
-if let Some(address) = address.filter(|address| super::has(&address.section)) {
+                if let Some(address) = address.filter(|address| super::has(&address.section)) {
                     event.prevent_default();
                     navigation.follow(address);
                 }
@@ -63,6 +61,13 @@ if let Some(address) = address.filter(|address| super::has(&address.section)) {
         visit.read_untracked();
         let address = Memo::new(move |_| visit.read().address.clone());
         Self { address, arrivals: Memo::new(move |_| visit.read().arrivals), ..self }
+    }
+
+    /// Runs the calling effect again when a link or Back leads somewhere, so that its pane scrolls.
+    /// A view that only changes how it shows the same place makes no arrival.
+    pub fn track_arrivals(self) {
+        // A memo that is tracked but never read does not follow its sources.
+        self.arrivals.read();
     }
 
     /// One parameter of the query.

@@ -1,7 +1,11 @@
 //! The search box, which `/` opens on every page.
 
 use super::results::{self, Results};
-use crate::{browser::{Waiting, bring_into_view}, client::Call, latest::Latest};
+use crate::{
+    browser::{Waiting, bring_into_view},
+    client::Call,
+    latest::Latest,
+};
 use leptos::{
     ev,
     html::{Dialog, Input},

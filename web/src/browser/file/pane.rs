@@ -118,7 +118,7 @@ fn scroll(
             .filter(|choice| choice.file == *path.read_value())
     };
     Effect::new(move || {
-        navigation.arrivals.track();
+        navigation.track_arrivals();
         let chosen = chosen_here().map(|choice| (choice.line, choice.column));
         if let Some((line, column)) = chosen.or(anchored.get_untracked().map(|it| (it.0, 0))) {
             code.view().reveal(line, column);
@@ -169,7 +169,8 @@ fn sources(navigation: Navigation, path: &str, reading: &Reading) -> Sources {
 fn main_actions(navigation: Navigation, info: &FileInfo, reading: &Reading) -> AnyView {
     let is_paired = move || !navigation.address.read().get("beside").is_empty();
     let wraps = move || !navigation.address.read().get("wrap").is_empty();
-    let toggle_wrap = move |_| navigation.replace(|it| it.with("wrap", if wraps() { "" } else { "1" }));
+    let toggle_wrap =
+        move |_| navigation.replace(|it| it.with("wrap", if wraps() { "" } else { "1" }));
     let line = reading.line.clone();
     let pair = info.counterparts.first().cloned().map(|counterpart| {
         let toggle = move |_| {

@@ -57,7 +57,9 @@ fn leaf(path: String, current: Memo<String>) -> AnyView {
     let is_current = Memo::new(move |_| *current.read() == path);
     let link = NodeRef::<html::A>::new();
     Effect::new(move || {
-        link.get().filter(|_| is_current.get()).inspect(|link| glue::bring_into_view(link, ".tree"));
+        link.get()
+            .filter(|_| is_current.get())
+            .inspect(|link| glue::bring_into_view(link, ".tree"));
     });
     let marked = move || is_current.get().then_some("page");
     view! {

@@ -97,7 +97,7 @@ pub fn page(navigation: Navigation) -> AnyView {
         Deed::Anchor(..) | Deed::Uses(..) => {}
     });
     Effect::new(move || {
-        navigation.arrivals.track();
+        navigation.track_arrivals();
         editor.view().set_text(&source.get_untracked().unwrap_or_default());
         if let Some(choice) = Choice::parse("", navigation.address.read_untracked().get(AT)) {
             editor.view().reveal(choice.line, choice.column);

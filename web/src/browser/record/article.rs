@@ -10,7 +10,7 @@ const SPOT: &str = "article";
 pub fn Article(navigation: Navigation, children: Children) -> impl IntoView {
     let article = NodeRef::<html::Article>::new();
     Effect::new(move || {
-        navigation.arrivals.track();
+        navigation.track_arrivals();
         let Some(article) = article.get() else { return };
         let section = document().get_element_by_id(&navigation.address.read_untracked().fragment);
         match (navigation.recalled_spot(SPOT), section) {

@@ -62,8 +62,7 @@ pub fn entry(pass: &PassInfo) -> String {
 
 pub fn usage(record: &Record) -> Option<AnyView> {
     let Some(pass) = &record.pass else {
-        let absent =
-            || view! { <p class="hint">"This server was built without it."</p> };
+        let absent = || view! { <p class="hint">"This server was built without it."</p> };
         return record.is_absent.then(|| absent().into_any());
     };
     let pipeline = entry(pass);
