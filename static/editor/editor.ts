@@ -10,6 +10,7 @@ import {
   lineNumbers,
   type ViewUpdate,
 } from "@codemirror/view";
+import { light, lights, reveal } from "./lights";
 import { completion } from "./links";
 import { paint, type Painter } from "./paint";
 import { reading } from "./reading";
@@ -26,15 +27,22 @@ export class Editor {
   private readonly view: EditorView;
   private readonly extensions: Extension;
 
-  /** `onEdit` also learns whether a paste replaced the whole text. */
+  /** `onEdit` also learns whether a paste replaced the whole text. `onChoose` takes a line. */
   constructor(
     parent: HTMLElement,
     painter: Painter,
     onEdit: (text: string, whole: boolean) => void,
+    onChoose: (line: number) => void,
   ) {
+    const choose = ({ state }: EditorView, position = state.selection.main.head) => {
+      onChoose(state.doc.lineAt(position).number);
+      return true;
+    };
     this.extensions = [
       reading("Source"),
-      lineNumbers(),
+      lights,
+      lineNumbers({ domEventHandlers: { click: (view, line) => choose(view, line.from) } }),
+      keymap.of([{ key: "Alt-Enter", run: (view) => choose(view) }]),
       highlightActiveLineGutter(),
       history(),
       completion(),
@@ -64,6 +72,14 @@ export class Editor {
       return [{ ...place, severity, message: problem.message }];
     });
     this.view.dispatch(setDiagnostics(state, diagnostics));
+  }
+
+  light(json: string): void {
+    light(this.view, json);
+  }
+
+  reveal(index: number): void {
+    reveal(this.view, index, false);
   }
 
   goTo(line: number, column: number): void {

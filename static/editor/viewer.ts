@@ -1,16 +1,19 @@
 // A read-only listing. CodeMirror keeps only the lines near the viewport in the document.
 
 import { Compartment, EditorState, Text } from "@codemirror/state";
-import { Decoration, EditorView, lineNumbers } from "@codemirror/view";
+import { EditorView, keymap, lineNumbers } from "@codemirror/view";
+import { light, lights, reveal } from "./lights";
 import { paint, type Painter } from "./paint";
 import { reading } from "./reading";
+
+/** Takes a line's index and text, and an offset in it in UTF-16 units unless all of it is meant. */
+type Chooser = (index: number, text: string, offset?: number) => void;
 
 export class Viewer {
   private readonly view: EditorView;
   private readonly wrapping = new Compartment();
-  private readonly following = new Compartment();
   private wraps = false;
-  private followed = "";
+  private chooser?: Chooser;
 
   constructor(
     parent: HTMLElement,
@@ -26,11 +29,13 @@ export class Viewer {
     const doc = Text.of(text.replace(/\n$/, "").split("\n"));
     const extensions = [
       this.readOnly(),
-      lineNumbers({ formatNumber: (number) => gutter(number - 1) }),
+      lineNumbers({
+        formatNumber: (number) => gutter(number - 1),
+        domEventHandlers: { click: (_, line) => this.choose(line.from, false) },
+      }),
       paint(painter, "index"),
     ];
     this.view.setState(EditorState.create({ doc, extensions }));
-    if (this.markFollowed(!keepPlace) && !keepPlace) return;
     if (keepPlace && top > 1) {
       const { from } = doc.line(Math.min(top, doc.lines));
       this.view.dispatch({ effects: EditorView.scrollIntoView(from, { y: "start", yMargin: 0 }) });
@@ -44,27 +49,54 @@ export class Viewer {
     this.view.dispatch({ effects: this.wrapping.reconfigure(on ? EditorView.lineWrapping : []) });
   }
 
-  /** From now on, a listing opens at its first line with this text. */
-  follow(text: string): void {
-    this.followed = text;
-    this.markFollowed(true);
+  light(json: string): void {
+    light(this.view, json);
   }
 
-  private markFollowed(scroll: boolean): boolean {
-    const { doc } = this.view.state;
-    const at = this.followed ? doc.toString().indexOf(this.followed) : -1;
-    const starts = at < 0 ? [] : [doc.lineAt(at).from];
-    const marks = starts.map((from) => Decoration.line({ class: "followed" }).range(from));
-    const effects = [this.following.reconfigure(EditorView.decorations.of(Decoration.set(marks)))];
-    if (scroll) effects.push(...starts.map((at) => EditorView.scrollIntoView(at, { y: "center" })));
-    this.view.dispatch({ effects });
-    return at >= 0;
+  reveal(index: number, fresh: boolean): void {
+    reveal(this.view, index, fresh);
+  }
+
+  /** Called for a plain click, and for Enter. */
+  onChoose(chooser: Chooser): void {
+    this.chooser = chooser;
+  }
+
+  /** From now on, each of the two scrolls the other. */
+  scrollWith(other: Viewer): void {
+    const [ours, theirs] = [this.view.scrollDOM, other.view.scrollDOM];
+    let echo: HTMLElement | undefined;
+    const lead = (from: HTMLElement, to: HTMLElement) => () => {
+      if (echo === from) return void (echo = undefined);
+      const { scrollLeft, scrollTop } = to;
+      to.scrollTo(from.scrollLeft, from.scrollTop);
+      if (to.scrollLeft !== scrollLeft || to.scrollTop !== scrollTop) echo = to;
+    };
+    ours.addEventListener("scroll", lead(ours, theirs));
+    theirs.addEventListener("scroll", lead(theirs, ours));
+  }
+
+  close(): void {
+    this.view.destroy();
+  }
+
+  private choose(position: number, exactly = true): boolean {
+    const { number, text, from } = this.view.state.doc.lineAt(position);
+    this.chooser?.(number - 1, text, exactly ? position - from : undefined);
+    return this.chooser !== undefined;
   }
 
   private readOnly() {
+    const click = (event: MouseEvent, { state }: EditorView) => {
+      const isPlain = !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
+      const { empty, head } = state.selection.main;
+      if (isPlain && empty) this.choose(head);
+    };
     return [
-      this.following.of([]),
+      lights,
       this.wrapping.of(this.wraps ? EditorView.lineWrapping : []),
+      keymap.of([{ key: "Enter", run: ({ state }) => this.choose(state.selection.main.head) }]),
+      EditorView.domEventHandlers({ click }),
       reading(this.label),
       EditorState.readOnly.of(true),
       // It keeps a caret, for the keyboard's sake, but a tap must not raise a phone's keyboard.

@@ -6,8 +6,8 @@ use gloo_timers::future::TimeoutFuture;
 use js_sys::Uint8Array;
 use lowerdeck_api::{ErrorBody, Kernel, KernelList, Progress, Request, StepIndex, Trace};
 use serde::{Serialize, de::DeserializeOwned};
-use std::fmt;
-use wasm_bindgen::JsCast;
+use std::{fmt, sync::Arc};
+use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{AbortController, ReadableStreamDefaultReader, ReadableStreamReadResult};
 
@@ -42,6 +42,23 @@ pub async fn kernels() -> Result<Vec<Kernel>, Error> {
 
 pub async fn step_text(trace: &str, step: StepIndex) -> Result<String, Error> {
     Call::get(&format!("traces/{trace}/steps/{step}")).await?.text().await
+}
+
+/// The text of a step, which comes with its trace if the server's store was full.
+pub async fn text_of(trace: &Trace, step: StepIndex) -> Result<Arc<str>, Error> {
+    match &trace.steps[step].text {
+        Some(text) => Ok(text.clone()),
+        None => Ok(step_text(&trace.id, step).await?.into()),
+    }
+}
+
+pub async fn trace(id: &str) -> Result<Trace, Error> {
+    Call::get(&format!("traces/{}", escaped(id))).await?.json().await
+}
+
+/// A text as a part of an address.
+pub fn escaped(text: &str) -> String {
+    form_urlencoded::byte_serialize(text.as_bytes()).collect()
 }
 
 pub async fn compile(request: &Request) -> Result<Trace, Error> {
@@ -104,13 +121,18 @@ impl Call {
 
     pub async fn post(route: &str, request: &impl Serialize) -> Result<Self, Error> {
         let body = serde_json::to_string(request).expect("a request is plain data");
-        Self::send(Http::post, route, Some(&body)).await
+        Self::post_body(route, &body.into()).await
+    }
+
+    /// `body` is JSON, as a string or a blob.
+    pub async fn post_body(route: &str, body: &JsValue) -> Result<Self, Error> {
+        Self::send(Http::post, route, Some(body)).await
     }
 
     async fn send(
         method: fn(&str) -> RequestBuilder,
         route: &str,
-        body: Option<&str>,
+        body: Option<&JsValue>,
     ) -> Result<Self, Error> {
         let mut retries = 0..RETRIES;
         loop {

@@ -1,8 +1,8 @@
 //! The editor and the viewer of `static/editor`, coloured by `lowerdeck_listing`.
 
 use lowerdeck_api::Diagnostic;
-use lowerdeck_listing::{Change, Diff, Syntax, colour};
-use std::{ops::Range, sync::Arc};
+use lowerdeck_listing::{Change, Row, Syntax, colour, value_at};
+use std::{ops::Range, rc::Rc};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlElement;
 
@@ -10,11 +10,15 @@ use web_sys::HtmlElement;
 extern "C" {
     pub type Editor;
     #[wasm_bindgen(constructor)]
-    fn new(parent: &HtmlElement, painter: JsValue, on_edit: JsValue) -> Editor;
+    fn new(parent: &HtmlElement, painter: JsValue, on_edit: JsValue, on_choose: JsValue) -> Editor;
     #[wasm_bindgen(method)]
     pub fn open(this: &Editor, text: &str);
     #[wasm_bindgen(method, js_name = underline)]
     fn underline_json(this: &Editor, problems: &str);
+    #[wasm_bindgen(method, js_name = light)]
+    fn light_json(this: &Editor, lit: &str);
+    #[wasm_bindgen(method)]
+    pub fn reveal(this: &Editor, index: usize);
     #[wasm_bindgen(method, js_name = goTo)]
     pub fn go_to(this: &Editor, line: usize, column: usize);
 
@@ -27,21 +31,42 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn wrap(this: &Viewer, on: bool);
     #[wasm_bindgen(method)]
-    pub fn follow(this: &Viewer, text: &str);
+    pub fn reveal(this: &Viewer, index: usize, fresh: bool);
+    #[wasm_bindgen(method, js_name = light)]
+    fn light_json(this: &Viewer, lit: &str);
+    #[wasm_bindgen(method, js_name = onChoose)]
+    fn set_chooser(this: &Viewer, chooser: JsValue);
+    #[wasm_bindgen(method, js_name = scrollWith)]
+    pub fn scroll_with(this: &Viewer, other: &Viewer);
+    #[wasm_bindgen(method)]
+    pub fn close(this: &Viewer);
 
     #[wasm_bindgen(catch, js_name = copyText)]
     pub async fn copy_text(text: &str) -> Result<(), JsValue>;
 }
 
+/// A line's index and a class, for all of the line or for some UTF-16 units of it.
+pub type Lit = (usize, &'static str, Option<[usize; 2]>);
+
 impl Editor {
-    /// `on_edit` also learns whether a paste replaced the whole text.
-    pub fn mount(parent: &HtmlElement, on_edit: impl Fn(String, bool) + 'static) -> Self {
+    /// `on_edit` also learns whether a paste replaced the whole text. `on_choose` takes a line.
+    pub fn mount(
+        parent: &HtmlElement,
+        on_edit: impl Fn(String, bool) + 'static,
+        on_choose: impl Fn(usize) + 'static,
+    ) -> Self {
         let on_edit = Closure::<dyn Fn(String, bool)>::new(on_edit).into_js_value();
-        Self::new(parent, painter(|_, line| paint(line, "", colours(Syntax::Mlir, line))), on_edit)
+        let on_choose = Closure::<dyn Fn(usize)>::new(on_choose).into_js_value();
+        let painter = painter(|_, line| paint(line, "", colours(Syntax::Mlir, line)));
+        Self::new(parent, painter, on_edit, on_choose)
     }
 
     pub fn underline(&self, diagnostics: &[Diagnostic]) {
         self.underline_json(&serde_json::to_string(diagnostics).expect("plain data"));
+    }
+
+    pub fn light(&self, lit: &[Lit]) {
+        self.light_json(&serde_json::to_string(lit).expect("plain data"));
     }
 }
 
@@ -51,31 +76,58 @@ impl Viewer {
         self.show(text, painter, gutter(|index| (index + 1).to_string()), keep_place);
     }
 
-    pub fn show_diff(&self, diff: Arc<Diff>, syntax: Syntax, keep_place: bool) {
-        let text = diff.rows.iter().map(|row| &*row.text).collect::<Vec<_>>().join("\n");
-        let width = diff.rows.iter().map(|row| row.number).max().unwrap_or(0).to_string().len();
-        let numbered = diff.clone();
+    /// `digits` is the room for a line's number.
+    pub fn show_rows(&self, rows: Rc<[Row]>, digits: usize, syntax: Syntax, keep_place: bool) {
+        let text: String = rows.iter().flat_map(|row| [&row.text, "\n"]).collect();
+        let numbered = rows.clone();
         let gutter = gutter(move |index| {
-            let label = match numbered.rows.get(index).map(|row| (row.change, row.number)) {
-                Some((Change::Same, number)) => format!("{number}  "),
-                Some((Change::Removed, number)) => format!("{number} −"),
-                Some((Change::Added, number)) => format!("{number} +"),
-                Some((Change::Gap, _)) | None => String::new(),
-            };
-            format!("{label:>0$}", width + 2)
+            let row = numbered.get(index);
+            let number = row.and_then(|row| row.line).map(|line| line.1.to_string());
+            let sign = row.map_or(' ', |row| look(row.change).0);
+            format!("{:>digits$} {sign}", number.unwrap_or_default())
         });
         let painter = painter(move |index, line| {
-            let class = match diff.rows.get(index).map(|row| row.change) {
-                Some(Change::Same) => "",
-                Some(Change::Removed) => "diff-removed",
-                Some(Change::Added) => "diff-added",
-                Some(Change::Gap) | None => return paint(line, "diff-gap", Vec::new()),
-            };
-            let words = diff.changed_words(index).into_iter().map(|range| (range, "diff-word"));
-            paint(line, class, words.chain(colours(syntax, line)).collect())
+            let Some(row) = rows.get(index) else { return paint(line, "", Vec::new()) };
+            let words = row.changed_words().into_iter().map(|range| (range, "diff-word"));
+            let colours = row.line.into_iter().flat_map(|_| colours(syntax, line));
+            paint(line, look(row.change).1, words.chain(colours).collect())
         });
         self.show(&text, painter, gutter, keep_place);
     }
+
+    pub fn light(&self, lit: &[Lit]) {
+        self.light_json(&serde_json::to_string(lit).expect("plain data"));
+    }
+
+    /// `chosen` takes the index of a line, and the `%value` that was chosen in it, if one was.
+    pub fn on_choose(&self, chosen: impl Fn(usize, Option<String>) + 'static) {
+        let chooser = move |index, line: String, offset: Option<usize>| {
+            let byte = offset.map(|units| {
+                String::from_utf16_lossy(&line.encode_utf16().take(units).collect::<Vec<_>>()).len()
+            });
+            chosen(index, byte.and_then(|byte| value_at(&line, byte)).map(str::to_owned));
+        };
+        self.set_chooser(
+            Closure::<dyn Fn(usize, String, Option<usize>)>::new(chooser).into_js_value(),
+        );
+    }
+}
+
+/// The sign of a diff's row, and its class.
+pub fn look(change: Change) -> (char, &'static str) {
+    match change {
+        Change::Same => (' ', ""),
+        Change::Removed => ('−', "diff-removed"),
+        Change::Added => ('+', "diff-added"),
+        Change::Gap => (' ', "diff-gap"),
+        Change::Filler => (' ', "diff-filler"),
+    }
+}
+
+/// How many UTF-16 units of a line come before a byte.
+pub fn units(line: &str, byte: usize) -> usize {
+    let before = &line[..line.floor_char_boundary(byte)];
+    if before.is_ascii() { before.len() } else { before.encode_utf16().count() }
 }
 
 /// Bytes of a line, and their class.
@@ -87,11 +139,7 @@ fn colours(syntax: Syntax, line: &str) -> Vec<Mark> {
 
 /// A `LinePaint` of `static/editor/paint.ts`.
 fn paint(line: &str, class: &str, marks: Vec<Mark>) -> String {
-    let ascii = line.is_ascii();
-    let units = |at| match ascii {
-        true => at,
-        false => line[..line.floor_char_boundary(at)].encode_utf16().count(),
-    };
+    let units = |at| units(line, at);
     let marks = marks.into_iter().map(|(at, class)| (units(at.start), units(at.end), class));
     let marks: Vec<_> = marks.filter(|(from, to, _)| from < to).collect();
     serde_json::to_string(&(class, marks)).expect("plain data")

@@ -1,137 +1,126 @@
-//! The difference between two steps, as one listing.
+//! Which lines differ between two texts.
 
-use crate::{
-    renumbering::{Renumbering, masked},
-    words::words,
+use crate::renumbering::{Renumbering, masked};
+use imara_diff::{Algorithm, InternedInput, Token};
+use std::{
+    hash::Hash,
+    iter,
+    ops::Range,
+    pin::pin,
+    sync::Arc,
+    task::{Context, Poll, Waker},
 };
-use imara_diff::{Algorithm, InternedInput};
-use std::{hash::Hash, iter, ops::Range};
 
-/// Unchanged lines kept on each side of a change.
-const CONTEXT: usize = 4;
+/// Lines of work between two pauses.
+const SLICE: usize = 2048;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Change {
-    Same,
-    Removed,
-    Added,
-    /// Stands for unchanged lines that are left out.
-    Gap,
-}
+/// Old lines that were replaced, and the new lines in their place. Both count from 0.
+pub type Hunk = [Range<usize>; 2];
 
+/// Renumbered values and changed indentation are no change.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Row {
-    pub change: Change,
-    /// From 1: in the old text for a removed line, else in the new one.
-    pub number: usize,
-    pub text: String,
-    /// The row that this one replaces or is replaced by.
-    partner: Option<usize>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Diff {
-    pub rows: Vec<Row>,
+    pub old: Arc<str>,
+    pub new: Arc<str>,
+    pub(crate) hunks: Vec<Hunk>,
 }
 
 impl Diff {
-    /// Renumbered values and changed indentation are no change.
-    pub fn new(old: &str, new: &str) -> Self {
-        let (old, new): (Vec<_>, Vec<_>) = (old.lines().collect(), new.lines().collect());
-        let mut diff = Self::default();
-        let mut shown = 0;
-        for (removed, added) in hunks(&old, &new) {
-            diff.push_same(&new, shown..added.start, [!diff.rows.is_empty(), true]);
-            shown = added.end;
-            let (first, count) = (diff.rows.len(), removed.len());
-            let paired = count == added.len();
-            removed.for_each(|at| diff.push(Change::Removed, at, old[at]));
-            added.for_each(|at| diff.push(Change::Added, at, new[at]));
-            for row in (first..first + count).filter(|_| paired) {
-                diff.rows[row].partner = Some(row + count);
-                diff.rows[row + count].partner = Some(row);
-            }
+    pub fn new(old: Arc<str>, new: Arc<str>) -> Self {
+        let work = pin!(Self::paced(old, new, async || ()));
+        match work.poll(&mut Context::from_waker(Waker::noop())) {
+            Poll::Ready(diff) => diff,
+            Poll::Pending => unreachable!("its pauses are empty"),
         }
-        diff.push_same(&new, shown..new.len(), [!diff.rows.is_empty(), false]);
-        diff
     }
 
-    pub fn count(&self, change: Change) -> usize {
-        self.rows.iter().filter(|row| row.change == change).count()
+    /// Awaits `pause` every few milliseconds, so that a page can draw and take keys meanwhile.
+    pub async fn paced(old: Arc<str>, new: Arc<str>, mut pause: impl AsyncFnMut()) -> Self {
+        let lines = [&old, &new].map(|text| text.lines().collect::<Vec<_>>());
+        let rough = masked_hunks(&lines, &mut pause).await;
+        let hunks = with_other_operands(&lines, rough, &mut pause).await;
+        Self { old, new, hunks }
     }
 
-    /// The bytes of a row that its partner lacks; none if the two have little in common.
-    pub fn changed_words(&self, row: usize) -> Vec<Range<usize>> {
-        let Row { text, partner: Some(partner), .. } = &self.rows[row] else { return Vec::new() };
-        let cut = |text| words(text).take(2000).filter(|(_, word)| *word != " ").collect();
-        let [ours, theirs]: [Vec<_>; 2] = [text, &self.rows[*partner].text].map(|text| cut(text));
-        let diff = compare(ours.iter().map(|w| w.1), theirs.iter().map(|w| w.1));
-        if diff.count_removals() as usize * 2 > ours.len() {
-            return Vec::new();
-        }
-        let runs = diff.hunks().map(|hunk| indices(hunk.before)).filter(|run| !run.is_empty());
-        runs.map(|run| ours[run.start].0.start..ours[run.end - 1].0.end).collect()
+    pub fn removed(&self) -> usize {
+        self.hunks.iter().map(|[removed, _]| removed.len()).sum()
     }
 
-    fn push(&mut self, change: Change, at: usize, text: &str) {
-        self.rows.push(Row { change, number: at + 1, text: text.to_owned(), partner: None });
-    }
-
-    /// `borders` says whether a change comes before these lines, and whether one comes after.
-    fn push_same(&mut self, lines: &[&str], range: Range<usize>, borders: [bool; 2]) {
-        let [head, tail] = borders.map(|borders| if borders { CONTEXT } else { 0 });
-        let gap = range.start + head..range.end.saturating_sub(tail);
-        for at in range {
-            if gap.len() <= CONTEXT || !gap.contains(&at) {
-                self.push(Change::Same, at, lines[at]);
-            } else if at == gap.start {
-                self.push(Change::Gap, at, &format!("⋯ {} unchanged lines", gap.len()));
-            }
-        }
+    pub fn added(&self) -> usize {
+        self.hunks.iter().map(|[_, added]| added.len()).sum()
     }
 }
 
-fn compare<T: Eq + Hash + Default>(
+pub fn compare<T: Eq + Hash + Default>(
     old: impl Iterator<Item = T>,
     new: impl Iterator<Item = T>,
-) -> imara_diff::Diff {
+) -> Vec<Hunk> {
     let mut input = InternedInput::default();
     input.update_before(old);
     input.update_after(new);
+    hunks_of(&input)
+}
+
+fn hunks_of<T>(input: &InternedInput<T>) -> Vec<Hunk> {
+    let mut diff = imara_diff::Diff::default();
     // Masked lines repeat a great deal, which is the histogram algorithm's worst case.
-    let mut diff = imara_diff::Diff::compute(Algorithm::Myers, &input);
-    diff.postprocess_no_heuristic(&input);
-    diff
+    diff.compute_with(Algorithm::Myers, &input.before, &input.after, input.interner.num_tokens());
+    diff.postprocess_no_heuristic(input);
+    let indices = |range: Range<u32>| range.start as usize..range.end as usize;
+    diff.hunks().map(|hunk| [hunk.before, hunk.after].map(indices)).collect()
 }
 
-fn indices(range: Range<u32>) -> Range<usize> {
-    range.start as usize..range.end as usize
+/// The lines that differ in more than their values' names.
+async fn masked_hunks(lines: &[Vec<&str>; 2], pause: &mut impl AsyncFnMut()) -> Vec<Hunk> {
+    let mut input = InternedInput::default();
+    let mut tokens: [Vec<Token>; 2] = Default::default();
+    for (lines, tokens) in lines.iter().zip(&mut tokens) {
+        for slice in lines.chunks(SLICE) {
+            tokens.extend(slice.iter().map(|line| input.interner.intern(masked(line))));
+            pause().await;
+        }
+    }
+    [input.before, input.after] = tokens;
+    hunks_of(&input)
 }
 
-/// The runs of old lines that were replaced, each with the new lines in their place.
-fn hunks(old: &[&str], new: &[&str]) -> Vec<(Range<usize>, Range<usize>)> {
-    let diff = compare(old.iter().map(|line| masked(line)), new.iter().map(|line| masked(line)));
-    let end = (old.len()..old.len(), new.len()..new.len());
-    let rough = diff.hunks().map(|hunk| (indices(hunk.before), indices(hunk.after)));
-
-    let mut hunks: Vec<(Range<usize>, Range<usize>)> = Vec::new();
+/// Adds the lines that look alike, and use another value than they did.
+async fn with_other_operands(
+    [old, new]: &[Vec<&str>; 2],
+    rough: Vec<Hunk>,
+    pause: &mut impl AsyncFnMut(),
+) -> Vec<Hunk> {
+    let mut hunks: Vec<Hunk> = Vec::new();
     let mut push = |removed: Range<usize>, added: Range<usize>| match hunks.last_mut() {
         _ if removed.is_empty() && added.is_empty() => {}
-        Some(last) if last.0.end == removed.start => {
-            (last.0.end, last.1.end) = (removed.end, added.end);
+        Some(last) if last[0].end == removed.start => {
+            (last[0].end, last[1].end) = (removed.end, added.end);
         }
-        _ => hunks.push((removed, added)),
+        _ => hunks.push([removed, added]),
     };
     let mut names = Renumbering::default();
     let mut next = (0, 0);
-    for (removed, added) in rough.chain(iter::once(end)) {
+    let mut tick = async |at: usize| {
+        if at.is_multiple_of(SLICE) {
+            pause().await;
+        }
+    };
+    let end = [old.len()..old.len(), new.len()..new.len()];
+    for [removed, added] in rough.into_iter().chain(iter::once(end)) {
         for (a, b) in (next.0..removed.start).zip(next.1..) {
+            tick(a).await;
             if !names.agrees(old[a], new[b]) {
                 push(a..a + 1, b..b + 1);
             }
         }
-        old[removed.clone()].iter().for_each(|line| names.removed(line));
-        new[added.clone()].iter().for_each(|line| names.added(line));
+        for a in removed.clone() {
+            tick(a).await;
+            names.removed(old[a]);
+        }
+        for b in added.clone() {
+            tick(b).await;
+            names.added(new[b]);
+        }
         next = (removed.end, added.end);
         push(removed, added);
     }
@@ -141,11 +130,13 @@ fn hunks(old: &[&str], new: &[&str]) -> Vec<(Range<usize>, Range<usize>)> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Change;
 
     #[track_caller]
     fn check(old: &str, new: &str, expected: &[&str]) {
-        let changes = Diff::new(old, new).rows.into_iter().filter_map(|row| match row.change {
-            Change::Same => None,
+        let rows = Diff::new(old.into(), new.into()).inline();
+        let changes = rows.into_iter().filter_map(|row| match row.change {
+            Change::Same | Change::Filler => None,
             Change::Removed => Some(format!("-{}", row.text)),
             Change::Added => Some(format!("+{}", row.text)),
             Change::Gap => Some(row.text),
@@ -156,6 +147,7 @@ mod tests {
     #[test]
     fn renumbering_is_no_change() {
         check("%0 = a\n%1 = b\nc %1", "%0 = b\n  c %0", &["-%0 = a"]);
+        check("%c-1_0 = a\nb %c-1_0", "%c-1 = a\nb %c-1", &[]);
     }
 
     #[test]
@@ -181,12 +173,5 @@ mod tests {
         check(&old, &old.replace("line 50", "other"), &expected);
         check(&old, &old, &["⋯ 100 unchanged lines"]);
         check("", "a", &["+a"]);
-    }
-
-    #[test]
-    fn words_of_a_replaced_line() {
-        let diff = Diff::new("%0 = arith.addf %a, %b : f32", "%0 = llvm.fadd %a, %b : f32");
-        let words = diff.changed_words(1).into_iter().map(|range| &diff.rows[1].text[range]);
-        assert_eq!(words.collect::<Vec<_>>(), ["llvm.fadd"]);
     }
 }

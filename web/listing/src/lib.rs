@@ -1,16 +1,29 @@
-//! Colours and diffs of IR. Nothing here knows of a browser, so `cargo test` covers it.
+//! What the page reads out of printed IR: colours, diffs, values and dataflow.
 //!
-//! Both work a line at a time wherever they can, so that a view pays only for what it shows.
+//! Nothing here knows of a browser, so `cargo test` covers it, or of any dialect, so it serves
+//! logs too. It works a line at a time wherever it can, so that a view pays only for what it shows.
 
+mod dataflow;
 mod diff;
+mod find;
 mod low_level;
 mod mlir;
+mod outline;
+pub mod pipeline;
 mod renumbering;
+mod rows;
 mod span;
+mod statement;
+mod values;
 mod words;
 
-pub use diff::{Change, Diff, Row};
-pub use span::{Colour, Span};
+pub use dataflow::{Dataflow, Function};
+pub use diff::Diff;
+pub use find::find;
+pub use outline::Outline;
+pub use rows::{Change, Row, Side};
+pub use span::{Colour, Place, Span};
+pub use values::{Value, value_at};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Syntax {

@@ -1,6 +1,14 @@
-//! A coloured part of a line.
+//! Parts of lines, and their colours.
 
 use std::ops::Range;
+
+/// Some bytes of a text's line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    /// From 1.
+    pub line: usize,
+    pub bytes: Range<usize>,
+}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Span {

@@ -11,6 +11,11 @@ pub fn words(line: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
         let tail = &rest[first.len_utf8()..];
         let more = match first {
             '"' => string_tail(tail),
+            // As in `%c-1`.
+            '%' if tail.starts_with(char::is_alphabetic) => {
+                let name = tail.find(|c| !is_word(c) && c != '-').unwrap_or(tail.len());
+                tail[..name].trim_end_matches('-').len()
+            }
             _ if is_word(first) || "%@^!".contains(first) => {
                 tail.find(|c| !is_word(c)).unwrap_or(tail.len())
             }

@@ -2,19 +2,30 @@ use crate::{code::copy_text, latest::Latest};
 use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
 
+/// A small "Copy" for `what` stands beside it; one with a `label` stands by itself.
 #[component]
-pub fn CopyButton(what: &'static str, text: impl Fn() -> String + 'static) -> impl IntoView {
-    let label = RwSignal::new("Copy");
+pub fn CopyButton(
+    #[prop(optional)] what: &'static str,
+    #[prop(optional)] label: Option<&'static str>,
+    text: impl Fn() -> String + 'static,
+) -> impl IntoView {
+    let outcome = RwSignal::new(None);
     let task = Latest::default();
     let copy = move |_| {
         let text = text();
         task.start(async move {
-            label.try_set(if copy_text(&text).await.is_ok() { "Copied" } else { "Failed" });
+            outcome.try_set(Some(if copy_text(&text).await.is_ok() { "Copied" } else { "Failed" }));
             TimeoutFuture::new(1200).await;
-            label.try_set("Copy");
+            outcome.try_set(None);
         });
     };
     view! {
-        <button class="quiet copy" aria-label=format!("Copy {what}") on:click=copy>{label}</button>
+        <button
+            class=label.is_none().then_some("quiet copy")
+            aria-label=label.map_or_else(|| format!("Copy {what}"), Into::into)
+            on:click=copy
+        >
+            {move || outcome.get().or(label).unwrap_or("Copy")}
+        </button>
     }
 }

@@ -1,6 +1,6 @@
-//! Opens a file that is dropped anywhere on the page.
+//! Opens a source or a log that is dropped anywhere on the page.
 
-use super::model::Playground;
+use super::model::{Playground, log};
 use leptos::{ev, prelude::*};
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::File;
@@ -31,6 +31,9 @@ pub fn listen(page: Playground) -> RwSignal<bool> {
 
 pub fn open(page: Playground, file: File) {
     spawn_local(async move {
+        if log::is_log(&file).await {
+            return log::open(page, file.name(), file.into());
+        }
         match read(&file).await {
             Ok(text) => {
                 page.replace_source(text.replace("\r\n", "\n").replace('\r', "\n").into());

@@ -1,11 +1,16 @@
 //! The keys that work anywhere on the page.
 
-use super::model::{Playground, Visit};
+use super::{
+    model::{Playground, Visit},
+    panes::{self, Switch},
+};
 use leptos::{ev, prelude::*};
 use wasm_bindgen::JsCast;
 use web_sys::Element;
 
 const TEXT_FIELDS: &str = "input:not([type=checkbox]), textarea, select, .editor";
+/// These scroll with the arrows.
+const OWN_ARROWS: &str = ".run, .problems, .pass-editor, .comparison, .candidates, [popover]";
 
 pub fn listen(page: Playground) {
     let listener = window_event_listener(ev::keydown, move |event| {
@@ -22,13 +27,17 @@ pub fn listen(page: Playground) {
             "[" => page.step_by(-1),
             "]" => page.step_by(1),
             _ if taken => return,
-            "ArrowUp" | "ArrowLeft" if !within(".run, .problems") => page.step_by(-1),
-            "ArrowDown" | "ArrowRight" if !within(".run, .problems") => page.step_by(1),
+            "ArrowUp" | "ArrowLeft" if !within(OWN_ARROWS) => page.step_by(-1),
+            "ArrowDown" | "ArrowRight" if !within(OWN_ARROWS) => page.step_by(1),
             "Home" if within(".passes") => page.step_by(isize::MIN),
             "End" if within(".passes") => page.step_by(isize::MAX),
-            "d" => page.change(Visit::New, |state| state.diff ^= true),
-            "g" => page.change(Visit::New, |state| state.options.print.generic ^= true),
-            "w" => page.change(Visit::Same, |state| state.wrap ^= true),
+            "d" => Switch::DIFF.press(page),
+            "g" => Switch::GENERIC.press(page),
+            "w" => Switch::WRAP.press(page),
+            "s" => Switch::SIDE_BY_SIDE.press(page),
+            "h" => page.change(Visit::Same, |state| state.wide ^= true),
+            "f" => panes::focus_find(),
+            "Escape" if !within("[popover]") => return page.choose_nothing(),
             "u" => page.change(Visit::Same, |state| state.unchanged ^= true),
             _ => return,
         }

@@ -10,8 +10,8 @@ mod panes;
 use crate::controls::{Axis, Splitter};
 use leptos::prelude::*;
 use lowerdeck_api::Kernel;
-use model::{Playground, study::Study};
-use panes::{Notice, PassList, RunPane, SourcePane, StepPane, Toolbar};
+use model::{Playground, log, study::Study, trail::Trails};
+use panes::{LogBar, Notice, PassList, RunPane, SourcePane, StepPane, Toolbar};
 
 /// In percent.
 const SOURCE_HEIGHT_OVER_CHARTS: f64 = 25.0;
@@ -19,7 +19,9 @@ const SOURCE_HEIGHT_OVER_CHARTS: f64 = 25.0;
 #[component]
 pub fn PlaygroundPage(kernels: Vec<Kernel>) -> impl IntoView {
     let page = Playground::start(kernels);
+    let trails = Trails::follow(page);
     keys::listen(page);
+    log::listen_for_pastes(page);
     let dragging = file_drop::listen(page);
     let (width, height) = (RwSignal::new(35.0), RwSignal::new(60.0));
     // Charts need more room than values do.
@@ -31,17 +33,24 @@ pub fn PlaygroundPage(kernels: Vec<Kernel>) -> impl IntoView {
     let percent = |share: RwSignal<f64>| move || format!("{}%", share.get());
     view! {
         <Toolbar page />
-        <main class="playground" class:dragging=dragging>
+        <LogBar page />
+        <main
+            class="playground"
+            class:dragging=dragging
+            class:wide=move || page.state.read().wide
+            class:of-log=move || page.state.read().log.is_some()
+            class:editing-passes=move || page.state.read().edit_passes
+        >
             <div class="program" style:width=percent(width)>
                 <div class="source-slot" style:height=percent(height)>
-                    <SourcePane page />
+                    <SourcePane page trails />
                 </div>
                 <Splitter label="Height of the source" axis=Axis::Y percent=height />
                 <RunPane page />
             </div>
             <Splitter label="Width of the source" axis=Axis::X percent=width />
-            <PassList page />
-            <StepPane page />
+            <PassList page trails />
+            <StepPane page trails />
         </main>
         <Notice page />
     }

@@ -1,6 +1,7 @@
 //! A state as the query and the fragment of an address. `docs/page.md` lists the parameters.
 
 use super::{Catalog, EXAMPLES, Origin, State, fields::FIELDS};
+use crate::client::escaped;
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use std::sync::Arc;
 
@@ -34,9 +35,13 @@ impl Address {
             fragment.push(std::mem::take(&mut query));
         }
         let overflow = (state.source.len() > MAX_SOURCE).then(|| state.source.clone());
-        if origin.is_none() && overflow.is_none() {
+        if origin.is_none() && overflow.is_none() && state.log.is_none() {
             let packed = miniz_oxide::deflate::compress_to_vec(state.source.as_bytes(), 6);
             fragment.push(format!("source={}", URL_SAFE_NO_PAD.encode(packed)));
+        }
+        let baseline = state.baseline.as_ref().map(|baseline| Self::of(baseline, catalog));
+        if let Some(baseline) = baseline.filter(|baseline| baseline.overflow.is_none()) {
+            fragment.push(format!("with={}", escaped(&baseline.text)));
         }
         let hash = if fragment.is_empty() { "" } else { "#" };
         Self { text: format!("?{query}{hash}{}", fragment.join("&")), overflow }
@@ -58,11 +63,29 @@ impl Address {
 
     /// The state, and what had to be left out of it.
     pub fn read(&self, catalog: &'static Catalog) -> (State, Vec<String>) {
-        let parameters = self.text.trim_start_matches('?').replacen('#', "&", 1);
+        let (mut state, mut faults) = self.read_one(catalog);
+        let parameters = self.parameters();
+        if let Some((_, text)) =
+            form_urlencoded::parse(parameters.as_bytes()).find(|it| it.0 == "with")
+        {
+            let (baseline, more) = Self { text: text.into(), overflow: None }.read_one(catalog);
+            state.baseline = Some(Arc::new(baseline.program()));
+            faults.extend(more);
+        }
+        (state, faults)
+    }
+
+    fn parameters(&self) -> String {
+        self.text.trim_start_matches('?').replacen('#', "&", 1)
+    }
+
+    fn read_one(&self, catalog: &'static Catalog) -> (State, Vec<String>) {
+        let parameters = self.parameters();
         let start = form_urlencoded::parse(parameters.as_bytes()).find_map(|(key, value)| {
             let state = match &*key {
                 "source" => unpack(&value).map(|source| State { source, ..State::default() }),
                 "example" | "kernel" => catalog.find(&key, &value).map(Origin::state),
+                "log" => Some(State::default()),
                 _ => return None,
             };
             Some(state.ok_or_else(|| match &*key {

@@ -7,13 +7,15 @@ use futures::{
 };
 use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
-use lowerdeck_api::{Diagnostic, Progress, Request, Status, StepKind, Trace};
+use lowerdeck_api::{Diagnostic, Language, Progress, Request, Status, StepKind, Trace};
 use std::{pin::pin, sync::Arc};
 
 /// The pause in typing after which to compile.
 const PAUSE_MS: u32 = 150;
 /// A quick compile replaces the old trace in one go. A slower one shows its steps at this pace.
 const PROGRESS_MS: u32 = 300;
+
+pub const LOG_EXPIRED: &str = "The server no longer has this log. Open its file again.";
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Phase {
@@ -34,7 +36,18 @@ pub struct Compiled {
     pub finished: bool,
 }
 
+/// A trace may have thousands of steps, so one equals only itself.
+impl PartialEq for Compiled {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
 impl Compiled {
+    pub fn is_log(&self) -> bool {
+        self.request.language == Language::Log
+    }
+
     pub fn reaches_machine_code(&self) -> bool {
         let last = self.trace.steps.last();
         self.trace.status == Status::Ok && last.is_some_and(|step| step.kind == StepKind::Asm)
@@ -50,34 +63,62 @@ pub struct Compilation {
     pub shown: RwSignal<Option<Arc<Compiled>>>,
     /// Of the last answer, whichever trace is shown.
     pub diagnostics: RwSignal<Vec<Diagnostic>>,
+    /// The trace of the log that was sent last.
+    pub log: StoredValue<Option<Trace>>,
     task: Latest,
 }
 
 impl Compilation {
-    pub fn follow(self, request: Memo<Arc<Request>>, is_typing: impl Fn() -> bool + 'static) {
-        Effect::new(move || self.start(request.get(), if is_typing() { PAUSE_MS } else { 0 }));
+    /// One that ends when the view that made it goes.
+    pub fn scoped() -> Self {
+        Self { task: Latest::scoped(), ..Self::default() }
     }
 
-    pub fn start(self, request: Arc<Request>, after_ms: u32) {
+    /// Shows the trace of a log that the server has read.
+    pub fn recall(self, request: Arc<Request>, id: String) {
         self.phase.set(Phase::Compiling);
         self.task.start(async move {
-            if after_ms > 0 {
-                TimeoutFuture::new(after_ms).await;
+            let started = js_sys::Date::now();
+            let kept = self.log.get_value().filter(|log| log.id == id);
+            let answer = match kept {
+                Some(trace) => Ok(trace),
+                None => client::trace(&id).await,
+            };
+            let answer = answer.map_err(|error| match error {
+                client::Error::Expired => client::Error::Refused(LOG_EXPIRED.into()),
+                other => other,
+            });
+            // The last program's trace says nothing about a log.
+            self.finished.set(None);
+            self.conclude(request, answer, started);
+        });
+    }
+
+    pub fn start(self, request: Arc<Request>, is_typing: bool) {
+        self.phase.set(Phase::Compiling);
+        self.task.start(async move {
+            if is_typing {
+                TimeoutFuture::new(PAUSE_MS).await;
             }
             let started = js_sys::Date::now();
-            let (phase, diagnostics) = match self.receive(&request).await {
-                Ok(trace) if has_parsed(&trace) && !self.is_pipeline_typo(&request, &trace) => {
-                    let diagnostics = trace.diagnostics.clone();
-                    self.finished.set(Some(Arc::new(Compiled { request, trace, finished: true })));
-                    (Phase::Done { millis: (js_sys::Date::now() - started) as u64 }, diagnostics)
-                }
-                Ok(trace) => (Phase::Unparsed, trace.diagnostics),
-                Err(error) => (Phase::Unanswered, vec![Diagnostic::error(error.to_string())]),
-            };
-            self.shown.set(self.finished.get_untracked());
-            self.diagnostics.set(diagnostics);
-            self.phase.set(phase);
+            let answer = self.receive(&request).await;
+            self.conclude(request, answer, started);
         });
+    }
+
+    fn conclude(self, request: Arc<Request>, answer: Result<Trace, client::Error>, started: f64) {
+        let (phase, diagnostics) = match answer {
+            Ok(trace) if has_parsed(&trace) && !self.is_pipeline_typo(&request, &trace) => {
+                let diagnostics = trace.diagnostics.clone();
+                self.finished.set(Some(Arc::new(Compiled { request, trace, finished: true })));
+                (Phase::Done { millis: (js_sys::Date::now() - started) as u64 }, diagnostics)
+            }
+            Ok(trace) => (Phase::Unparsed, trace.diagnostics),
+            Err(error) => (Phase::Unanswered, vec![Diagnostic::error(error.to_string())]),
+        };
+        self.shown.set(self.finished.get_untracked());
+        self.diagnostics.set(diagnostics);
+        self.phase.set(phase);
     }
 
     /// A half-typed pipeline should no more wipe the trace than a half-typed source does.

@@ -1,8 +1,8 @@
 //! Each choice as text, declared once for both the address and the options menu.
 
-use super::{State, study::Study};
+use super::{State, View, study::Study};
 use crate::units::joined;
-use lowerdeck_api::{Input, Request, RunRequest, Target};
+use lowerdeck_api::{Input, Language, Request, RunRequest, StepKind, Target};
 use std::{ops::RangeInclusive, str::FromStr};
 
 pub struct Field {
@@ -36,6 +36,12 @@ macro_rules! field {
     ($key:literal, switch $($path:ident).+) => {
         field!($key, $($path).+, show_switch, read_switch)
     };
+    ($key:literal, text $($path:ident).+) => {
+        field!($key, $($path).+, String::clone, read_text)
+    };
+    ($key:literal, $($path:ident).+, named $names:expr) => {
+        field!($key, $($path).+, |it| show_name(it, &$names), |text| read_name(text, &$names))
+    };
     ($key:literal, $($path:ident).+) => {
         field!($key, $($path).+, show, read)
     };
@@ -47,21 +53,48 @@ macro_rules! field {
     };
 }
 
+// The first of each is the default.
+const TARGETS: [(&str, Target); 2] = [("cpu", Target::Cpu), ("gpu", Target::Gpu)];
+const LANGUAGES: [(&str, Language); 3] =
+    [("mlir", Language::Mlir), ("graphdef", Language::Graphdef), ("log", Language::Log)];
+const VIEWS: [(&str, View); 5] = [
+    ("ir", View::Ir),
+    ("graph", View::Graph),
+    ("dialects", View::Dialects),
+    ("candidates", View::Candidates),
+    ("compare", View::Compare),
+];
+const KINDS: [(&str, Option<StepKind>); 3] =
+    [("mlir", None), ("llvm-ir", Some(StepKind::LlvmIr)), ("asm", Some(StepKind::Asm))];
+
 pub static FIELDS: &[Field] = &[
     field!("elem_type", options.elem_type),
     field!("output_type", options.output_type),
-    field!("target", options.target, show_target, read_target),
+    field!("target", options.target, named TARGETS),
+    field!("language", options.language, named LANGUAGES),
+    field!("log", log),
+    field!("name", text log_name),
     field!("pipeline", options.pipeline),
     field!("entry", entry),
-    field!("step", step, String::clone, read_text),
-    field!("follow", follow, String::clone, read_text),
+    field!("step", text step),
+    field!("view", view, named VIEWS),
+    field!("follow", text follow),
+    field!("word", switch whole_word),
+    field!("op", op),
+    field!("value", value),
+    field!("function", text function),
     field!("diff", switch diff),
+    field!("against", text against),
+    field!("split", switch side_by_side),
+    field!("compared", compared, named KINDS),
+    field!("wide", switch wide),
+    field!("edit", switch edit_passes),
     field!("wrap", switch wrap),
     field!("generic", switch options.print.generic),
     field!("unchanged", switch unchanged),
     field!("results", study, show_study, read_study),
-    field!("from", plot_from, String::clone, read_text),
-    field!("to", plot_to, String::clone, read_text),
+    field!("from", text plot_from),
+    field!("to", text plot_to),
     field!("allow_unregistered", switch options.allow_unregistered)
         .switch("Source", "Allow unregistered dialects"),
     field!("part", options.part in 1..=1_000_000).text("Source", "Part (// -----)", "whole"),
@@ -88,6 +121,10 @@ pub static FIELDS: &[Field] = &[
     field!("threads", threads in 1..=RunRequest::MAX_THREADS).text("Run", "Threads", "all"),
     field!("repeat", repeat in 1..=RunRequest::MAX_REPEAT).text("Run", "Calls to time", "100"),
 ];
+
+pub fn named(key: &str) -> &'static Field {
+    FIELDS.iter().find(|field| field.key == key).expect("a key of the table")
+}
 
 impl Field {
     const fn switch(self, group: &'static str, label: &'static str) -> Self {
@@ -128,16 +165,14 @@ fn read_switch(text: &str) -> Result<bool, String> {
     Ok(!matches!(text, "" | "0" | "false"))
 }
 
-fn show_target(target: &Target) -> String {
-    if *target == Target::Gpu { "gpu" } else { "" }.into()
+fn show_name<T: PartialEq>(value: &T, names: &[(&str, T)]) -> String {
+    names[1..].iter().find(|named| named.1 == *value).map_or("", |named| named.0).into()
 }
 
-fn read_target(text: &str) -> Result<Target, String> {
-    match text {
-        "" | "cpu" => Ok(Target::Cpu),
-        "gpu" => Ok(Target::Gpu),
-        _ => Err("cpu or gpu".into()),
-    }
+fn read_name<T: Copy>(text: &str, names: &[(&str, T)]) -> Result<T, String> {
+    let named = names.iter().find(|named| text.is_empty() || named.0.eq_ignore_ascii_case(text));
+    let all = || names.iter().map(|named| named.0).collect::<Vec<_>>().join(" or ");
+    named.map(|named| named.1).ok_or_else(all)
 }
 
 fn show_study(study: &Study) -> String {

@@ -3,30 +3,45 @@
 //! Every action changes one [`State`]. The address, the compile and the panes all follow from it.
 
 mod address;
+pub mod agreement;
 mod catalog;
+pub mod command;
+pub mod comparison;
 mod compilation;
 mod execution;
 pub mod fields;
 mod history;
 pub mod inputs;
+mod inquiry;
 mod listing;
+pub mod log;
+mod opening;
+mod passes;
 pub mod source;
 mod state;
+mod stepping;
 pub mod steps;
 pub mod study;
+pub mod trail;
 
 pub use catalog::{Catalog, EXAMPLES, Origin};
-pub use compilation::{Compilation, Phase};
+pub use compilation::{Compilation, Compiled, Phase};
 pub use execution::{Execution, Outcome};
 pub use history::Visit;
+pub use inquiry::{Answer, ask};
 pub use listing::{Listing, Listings};
-pub use state::State;
+pub use passes::Registry;
+pub use state::{State, View};
 
+use crate::{client, latest::Latest};
 use history::History;
 use leptos::prelude::*;
-use lowerdeck_api::{Fix, Function, Kernel, Position, Request, StepIndex, Trace};
+use lowerdeck_api::{Function, Kernel, Language, Position, Request, StepIndex};
 use std::sync::Arc;
 use study::{Study, Subject, sweep::Sweep};
+
+/// So that compiling an expired trace again cannot go round for ever.
+const RECOVER_EVERY_MS: f64 = 60_000.0;
 
 #[derive(Clone, PartialEq)]
 pub struct Announcement {
@@ -42,12 +57,16 @@ pub struct Playground {
     /// The built-in text that the source is, while it is unedited.
     pub origin: Memo<Option<Origin>>,
     pub is_template: Memo<bool>,
+    pub is_log: Memo<bool>,
     /// What the state asks the server to compile.
     pub request: Memo<Arc<Request>>,
     /// The function that Run calls.
     pub entry: Memo<Option<Function>>,
     pub selected: Memo<Option<StepIndex>>,
     pub compilation: Compilation,
+    /// The whole trace of just what the state asks for, once it has come.
+    pub current: Memo<Option<Arc<Compiled>>>,
+    pub registry: Registry,
     pub execution: Execution,
     /// What stands under the inputs. Only a template has more than its values.
     pub study: Memo<Study>,
@@ -58,6 +77,11 @@ pub struct Playground {
     /// Set to send the editor's caret somewhere.
     pub caret: RwSignal<Option<Position>>,
     pub history: History,
+    /// The name of a log that is on its way to the server.
+    pub uploading: RwSignal<Option<String>>,
+    upload: Latest,
+    /// When an expired trace was last compiled again.
+    recovered: StoredValue<f64>,
 }
 
 impl Playground {
@@ -85,8 +109,12 @@ impl Playground {
             Memo::new(move |_| Arc::new(state.read().request(is_template.get(), || entry.get())));
         let selected = Memo::new(move |_| {
             let shown = compilation.shown.get()?;
-            steps::find(&shown.trace.steps, &state.read().step, shown.finished)
+            let found = steps::find(&shown.trace.steps, &state.read().step, shown.finished)?;
+            Some(found.max(steps::first(&shown)))
         });
+
+        let current =
+            Memo::new(move |_| compilation.finished.get().filter(|it| it.request == request.get()));
 
         let execution = Execution::default();
         let study =
@@ -98,10 +126,13 @@ impl Playground {
             state,
             origin,
             is_template,
+            is_log: Memo::new(move |_| request.read().language == Language::Log),
             request,
             entry,
             selected,
             compilation,
+            current,
+            registry: Registry::default(),
             execution,
             study,
             subject,
@@ -109,10 +140,46 @@ impl Playground {
             announcement,
             caret: RwSignal::new(None),
             history,
+            uploading: RwSignal::default(),
+            upload: Latest::default(),
+            recovered: StoredValue::default(),
         };
-        compilation.follow(request, move || history.typed_last());
+        let log = Memo::new(move |_| state.read().log.clone());
+        Effect::new(move || {
+            request.track();
+            log.track();
+            page.compile(history.typed_last());
+        });
         page.run_after_compiling();
         page
+    }
+
+    pub fn compile(self, is_typing: bool) {
+        let request = self.request.get_untracked();
+        match self.state.get_untracked().log {
+            Some(id) => self.compilation.recall(request, id),
+            None => self.compilation.start(request, is_typing),
+        }
+    }
+
+    /// Compiles an expired trace again. Gives what to say of any other error.
+    fn recover(self, error: &client::Error) -> Option<String> {
+        let now = js_sys::Date::now();
+        match (error, self.compilation.phase.get_untracked()) {
+            (client::Error::Expired, _) if self.state.read_untracked().log.is_some() => {
+                Some(compilation::LOG_EXPIRED.into())
+            }
+            (client::Error::Expired, Phase::Compiling) => None,
+            (client::Error::Expired, Phase::Done { .. })
+                if now - self.recovered.get_value() > RECOVER_EVERY_MS =>
+            {
+                self.recovered.set_value(now);
+                self.compile(false);
+                self.announce("The trace had expired on the server, so it was compiled again.");
+                None
+            }
+            _ => Some(error.to_string()),
+        }
     }
 
     /// Built-in programs run unasked. A person's own may loop for long, so it waits for Run.
@@ -133,92 +200,23 @@ impl Playground {
     }
 
     pub fn change(self, visit: Visit, change: impl FnOnce(&mut State)) {
-        self.history.change(visit, change);
-    }
-
-    pub fn open(self, state: State) {
-        self.execution.clear();
-        self.change(Visit::New, |old| *old = state);
-    }
-
-    pub fn open_kernel(self, kernel: &Kernel) {
-        let mut state = State::of_kernel(kernel);
-        let old = self.state.get_untracked();
-        if kernel.types.iter().any(|pair| Some(pair.elem_type) == old.options.elem_type) {
-            state.options.elem_type = old.options.elem_type;
-        }
-        state.wrap = old.wrap;
-        // Staying on the step lets a person leaf through kernels and compare them.
-        if self.is_template.get_untracked() {
-            (state.step, state.diff, state.study) = (old.step, old.diff, old.study);
-        }
-        self.open(state);
-    }
-
-    pub fn edit_source(self, source: Arc<str>) {
-        self.history.keep_as_draft(source.clone());
-        self.change(Visit::Typing, |state| state.source = source);
-    }
-
-    /// Another program takes the place of this one. Options stay, unless an example set them.
-    pub fn replace_source(self, source: Arc<str>) {
-        let old = self.state.get_untracked();
-        let mut options = Request { part: None, output_type: None, ..old.options };
-        if let Some(Origin::Example(example)) = self.origin.get_untracked()
-            && options.pipeline == example.state().options.pipeline
-        {
-            options.pipeline = None;
-        }
-        self.history.keep_as_draft(source.clone());
-        self.open(State { source, options, wrap: old.wrap, ..State::default() });
-    }
-
-    pub fn apply(self, fix: &Fix) {
-        if let Some(kernel) = fix.kernel.as_ref().and_then(|name| self.catalog.kernel(name)) {
-            self.open_kernel(kernel);
-        }
-        self.change(Visit::New, |State { options, .. }| {
-            options.allow_unregistered =
-                fix.allow_unregistered.unwrap_or(options.allow_unregistered);
-            options.part = fix.part.or(options.part);
-            if let Some(pipeline) = &fix.pipeline {
-                options.pipeline = (pipeline != "auto").then(|| pipeline.clone());
+        self.history.change(visit, |state| {
+            let before = state.clone();
+            change(state);
+            // A line of the old program's steps is another one in the new program's.
+            if (&state.source, &state.options, &state.log)
+                != (&before.source, &before.options, &before.log)
+            {
+                state.op.take_if(|op| before.op.as_ref() == Some(op));
+                state.value.take_if(|value| before.value.as_ref() == Some(value));
             }
         });
-    }
-
-    pub fn select(self, visit: Visit, index: StepIndex) {
-        if let Some(shown) = self.compilation.shown.get_untracked() {
-            self.change(visit, |state| state.step = steps::key(&shown.trace.steps, index));
-        }
-    }
-
-    /// Moves among the steps that are not folded away.
-    pub fn step_by(self, offset: isize) {
-        let Some(shown) = self.compilation.shown.get_untracked() else { return };
-        let (selected, all) =
-            (self.selected.get_untracked(), self.state.read_untracked().unchanged);
-        let listed = steps::listed(&shown.trace.steps, selected, all);
-        let place = listed.iter().position(|&index| Some(index) == selected).unwrap_or(0);
-        if let Some(&index) = listed.get(place.saturating_add_signed(offset)).or(listed.last()) {
-            self.select(Visit::Same, index);
-        }
-    }
-
-    /// Makes a step's text the source, and the passes after it the pipeline.
-    pub fn continue_from(self, trace: &Trace, step: StepIndex, text: Arc<str>) {
-        let mut state = self.state.get_untracked();
-        let pipeline = Some(trace.pipeline_after(step));
-        state.options =
-            Request { pipeline, elem_type: None, output_type: None, part: None, ..state.options };
-        self.open(State { source: text, step: "parse".into(), diff: false, ..state });
-        let name = &trace.steps[step].name;
-        self.announce_undoable(format!("The source is now the IR after {name}."));
     }
 
     /// Runs once the text in the editor has compiled, since only then is its entry known.
     pub fn run(self) {
         match self.compilation.phase.get_untracked() {
+            _ if self.is_log.get_untracked() => {}
             Phase::Compiling => self.execution.wait(),
             _ => self.run_now(),
         }

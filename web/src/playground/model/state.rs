@@ -1,15 +1,29 @@
 //! Everything that a person has chosen. The address holds all of it.
 
-use super::{inputs, study::Study};
-use lowerdeck_api::{ElemType, Function, Kernel, Request, RunRequest};
+use super::{inputs, steps::Spot, study::Study};
+use lowerdeck_api::{ElemType, Function, Kernel, Language, Request, RunRequest, StepKind};
 use std::{collections::BTreeMap, sync::Arc};
 
 /// Enough calls for a steady median. The server stops early if they are slow.
 pub const DEFAULT_REPEAT: u32 = 100;
 
+/// What stands beside the list of passes.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum View {
+    #[default]
+    Ir,
+    Graph,
+    Dialects,
+    Candidates,
+    Compare,
+}
+
 #[derive(Clone, Default, PartialEq)]
 pub struct State {
     pub source: Arc<str>,
+    /// In place of a source: the trace that the server made of a log, and the name of its file.
+    pub log: Option<String>,
+    pub log_name: String,
     /// The request, but for its `source` and its `run`.
     pub options: Request,
     pub entry: Option<String>,
@@ -19,10 +33,29 @@ pub struct State {
     pub threads: Option<u32>,
     /// A key of [`super::steps`], or empty for the last MLIR step.
     pub step: String,
+    pub view: View,
     pub diff: bool,
+    /// The key of the step that a diff starts from, or empty for the step before.
+    pub against: String,
+    pub side_by_side: bool,
+    /// The source is out of sight.
+    pub wide: bool,
+    /// The list of passes to edit stands in the source's place.
+    pub edit_passes: bool,
+    /// The op whose way through the steps is lit.
+    pub op: Option<Spot>,
+    /// The value whose definition and uses are lit.
+    pub value: Option<Spot>,
+    /// Whose graph to draw. Empty for that of the chosen op.
+    pub function: String,
+    /// The program that this one is compared with.
+    pub baseline: Option<Arc<State>>,
+    /// The two are compared by their last steps of this kind, or else by their last MLIR.
+    pub compared: Option<StepKind>,
     pub wrap: bool,
-    /// Each step opens at its first line that has this text.
+    /// Sought in all steps. Each opens at its first line that has it.
     pub follow: String,
+    pub whole_word: bool,
     /// List the passes that changed nothing.
     pub unchanged: bool,
     pub study: Study,
@@ -40,11 +73,26 @@ impl State {
         Self { source: kernel.source.as_str().into(), options, ..Self::default() }
     }
 
+    /// What is compiled, without how it is looked at.
+    pub fn program(&self) -> Self {
+        Self { source: self.source.clone(), options: self.options.clone(), ..Self::default() }
+    }
+
+    /// Two listings need the room of the source.
+    pub fn toggle_side_by_side(&mut self) {
+        self.side_by_side = !(self.side_by_side && (self.diff || self.view == View::Compare));
+        self.wide = self.side_by_side;
+        self.diff |= self.view != View::Compare;
+    }
+
     pub fn elem_type(&self) -> ElemType {
         self.options.elem_type.unwrap_or(ElemType::F32)
     }
 
     pub fn request(&self, is_template: bool, entry: impl Fn() -> Option<Function>) -> Request {
+        if self.log.is_some() {
+            return Request { language: Language::Log, ..Request::default() };
+        }
         // Specializing is for the inputs' shapes, so only then does a compile need the inputs.
         let entry = self.options.specialize.then(entry).flatten();
         let run = entry.and_then(|entry| self.run_request(Some(&entry)).ok());

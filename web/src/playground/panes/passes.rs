@@ -1,61 +1,135 @@
-//! The list of steps, with what each cost.
+//! The list of steps, with what each cost. Only the rows near those in sight are in the page.
 
+use super::{export::ExportMenu, pass_link};
 use crate::{
-    playground::model::{Phase, Playground, Visit, steps},
+    playground::model::{
+        Compiled, Phase, Playground, Visit, steps,
+        trail::{Trail, Trails},
+    },
     units,
 };
-use leptos::prelude::*;
+use leptos::{ev, html::Div, prelude::*};
 use lowerdeck_api::{Status, Step, StepIndex, StepKind};
 use std::ops::Range;
 
+/// As in the style sheet.
+const ROW_PIXELS: usize = 23;
+/// Rows come and go in blocks of this many, of which the tallest screen shows less than two.
+const BLOCK: usize = 64;
+
+#[derive(Clone, PartialEq)]
+enum Row {
+    Stage { name: &'static str, micros: u64 },
+    Step { index: StepIndex, slowest: u64 },
+    Fold(Range<StepIndex>),
+}
+
+/// Each stage scales its own bars: beside LLVM's time, no MLIR pass would show.
+fn rows(compiled: &Compiled, listed: &[StepIndex]) -> Vec<Row> {
+    let steps = &compiled.trace.steps;
+    let mlir = steps.iter().take_while(|step| step.kind <= StepKind::Mlir).count();
+    let stages = [("MLIR", steps::first(compiled)..mlir), ("LLVM", mlir..steps.len())];
+    let is_folded = |index: &StepIndex| listed.binary_search(index).is_err();
+    let mut rows = Vec::new();
+    for (name, range) in stages.into_iter().filter(|(_, range)| !range.is_empty()) {
+        let times = steps[range.clone()].iter().map(|step| step.micros);
+        let (micros, slowest) = (times.clone().sum(), times.max().unwrap_or(0));
+        rows.push(Row::Stage { name, micros });
+        let indices: Vec<_> = range.collect();
+        rows.extend(indices.chunk_by(|a, b| is_folded(a) && is_folded(b)).map(|run| {
+            match run[0] {
+                first if is_folded(&first) => Row::Fold(first..first + run.len()),
+                index => Row::Step { index, slowest },
+            }
+        }));
+    }
+    rows
+}
+
 #[component]
-pub fn PassList(page: Playground) -> impl IntoView {
+pub fn PassList(page: Playground, trails: Trails) -> impl IntoView {
     let unchanged = Memo::new(move |_| page.state.read().unchanged);
-    let listed = Memo::new(move |_| {
-        let shown = page.compilation.shown.get();
-        shown.map(|it| steps::listed(&it.trace.steps, page.selected.get(), unchanged.get()))
+    let rows = Memo::new(move |_| {
+        let shown = page.compilation.shown.get()?;
+        let rows = rows(&shown, &steps::listed(&shown, page.selected.get(), unchanged.get()));
+        Some((shown, rows))
     });
-    let stages = move || {
-        let (shown, listed) = (page.compilation.shown.get()?, listed.get()?);
-        let steps = &shown.trace.steps;
-        let mlir = steps.iter().take_while(|step| step.kind <= StepKind::Mlir).count();
-        let stages = [("MLIR", 0..mlir), ("LLVM", mlir..steps.len())].into_iter();
-        let stages = stages.filter(|(_, range)| !range.is_empty());
+    let trail = Memo::new(move |_| trails.of_op.get().or_else(|| trails.of_text.get()));
+    let list = NodeRef::<Div>::new();
+    let scrolled = RwSignal::new(0);
+    let block = Memo::new(move |_| scrolled.get() / ROW_PIXELS / BLOCK);
+    let near = move || {
+        let rows = rows.read();
+        let (shown, rows) = rows.as_ref()?;
+        let first = (block.get().saturating_sub(1) * BLOCK).min(rows.len().saturating_sub(BLOCK));
+        let near = &rows[first..rows.len().min(first + 4 * BLOCK)];
+        let [above, below] =
+            [first, rows.len() - first - near.len()].map(|rows| format!("{}px", rows * ROW_PIXELS));
+        let near = near.iter().map(|it| match it.clone() {
+            Row::Stage { name, micros } => stage(name, micros).into_any(),
+            Row::Step { index, slowest } => row(page, trail, shown, index, slowest).into_any(),
+            Row::Fold(range) => {
+                fold(page, trail, &shown.trace.steps[range.clone()], range.start).into_any()
+            }
+        });
         let end = match shown.trace.status {
             _ if !shown.finished => Some(view! { <p class="end">"working…"</p> }),
             Status::Error => Some(view! { <p class="end fault">"stopped at an error"</p> }),
             Status::Ok => None,
         };
-        let stages = stages.map(|(name, range)| stage(page, name, steps, range, &listed));
-        Some((stages.collect_view(), end))
+        Some(view! {
+            <div style:padding-top=above style:padding-bottom=below>{near.collect_view()}</div>
+            {end}
+        })
     };
     Effect::new(move || {
-        listed.track();
-        if let Some(index) = page.selected.get() {
-            request_animation_frame(move || reveal(index));
+        let (selected, rows) = (page.selected.get(), rows.read());
+        let is_selected =
+            |row: &Row| matches!(row, Row::Step { index, .. } if Some(*index) == selected);
+        let place = rows.as_ref().and_then(|(_, rows)| rows.iter().position(is_selected));
+        if let Some((list, place)) = list.get().zip(place) {
+            request_animation_frame(move || reveal(&list, place));
         }
     });
     let is_stale =
         move || matches!(page.compilation.phase.get(), Phase::Unparsed | Phase::Unanswered);
     let toggle = move |_| page.change(Visit::Same, |state| state.unchanged ^= true);
+    let is_wide = move || page.state.read().wide;
     view! {
-        <section class="pane passes" class:stale=is_stale aria-label="Trace">
+        <section
+            class="pane passes"
+            class:stale=is_stale
+            class:untimed=move || page.is_log.get()
+            class:tracking=move || trails.of_op.read().is_some()
+            aria-label="Trace"
+        >
             <header>
+                <button
+                    class="quiet widen"
+                    aria-label=move || if is_wide() { "Show the source" } else { "Hide the source" }
+                    title="Hide or show the source (H)"
+                    on:click=move |_| page.change(Visit::Same, |state| state.wide ^= true)
+                >
+                    {move || if is_wide() { "»" } else { "«" }}
+                </button>
                 <h2>"Passes"</h2>
                 <span class="spacer" />
                 <label class="switch" title="List the passes that changed nothing (U)">
                     <input type="checkbox" prop:checked=move || unchanged.get() on:change=toggle />
                     "Unchanged"
                 </label>
+                <ExportMenu page />
             </header>
             <div
+                node_ref=list
                 class="steps"
                 role="listbox"
                 tabindex="0"
                 aria-label="Passes"
                 aria-activedescendant=move || page.selected.get().map(row_id)
+                on:scroll=move |_| scrolled.set(list.get().map_or(0, |it| it.scroll_top() as usize))
             >
-                {stages}
+                {near}
             </div>
         </section>
     }
@@ -65,79 +139,87 @@ fn row_id(index: StepIndex) -> String {
     format!("step-{index}")
 }
 
-fn reveal(index: StepIndex) {
-    // `scrollIntoView` would also move the page, which scrolls on a phone.
-    let row = document().get_element_by_id(&row_id(index));
-    let Some((list, row)) = row.and_then(|row| Some((row.closest(".steps").ok()??, row))) else {
-        return;
-    };
-    let (frame, row) = (list.get_bounding_client_rect(), row.get_bounding_client_rect());
-    let above = (row.top() - row.height() - frame.top()).min(0.0);
-    let below = (row.bottom() + row.height() - frame.bottom()).max(0.0);
-    list.scroll_by_with_x_and_y(0.0, above + below);
+/// With a row to spare on each side.
+fn reveal(list: &web_sys::Element, place: usize) {
+    let [top, height] = [place * ROW_PIXELS, ROW_PIXELS].map(|pixels| pixels as i32);
+    let least = top + 2 * height - list.client_height();
+    list.set_scroll_top(list.scroll_top().max(least).min(top - height));
 }
 
-/// Each stage scales its own bars: beside LLVM's time, no MLIR pass would show.
-fn stage(
-    page: Playground,
-    name: &'static str,
-    steps: &[Step],
-    range: Range<StepIndex>,
-    listed: &[StepIndex],
-) -> impl IntoView + use<> {
-    let times = steps[range.clone()].iter().map(|step| step.micros);
-    let (total, slowest) = (times.clone().sum(), times.max().unwrap_or(0));
-    let is_folded = |index: &StepIndex| listed.binary_search(index).is_err();
-    let indices: Vec<_> = range.collect();
-    let rows = indices.chunk_by(|a, b| is_folded(a) && is_folded(b)).map(|run| match run[0] {
-        first if is_folded(&first) => fold(page, &steps[first..first + run.len()]).into_any(),
-        index => row(page, &steps[index], index, slowest).into_any(),
-    });
-    let rows = rows.collect_view();
+fn stage(name: &'static str, micros: u64) -> impl IntoView {
     view! {
-        <div role="group" aria-label=name>
-            <div class="stage" aria-hidden="true">
-                <span>{name}</span>
-                <span class="ops">"ops"</span>
-                <span class="time">{units::micros(total)}</span>
-            </div>
-            {rows}
+        <div class="stage" aria-hidden="true">
+            <span>{name}</span>
+            <span class="ops">"ops"</span>
+            <span class="time">{units::micros(micros)}</span>
         </div>
     }
 }
 
-fn row(page: Playground, step: &Step, index: StepIndex, slowest: u64) -> impl IntoView + use<> {
-    let Step { name, summary, kind, changed, ops, micros, .. } = step.clone();
-    let is_made = kind != StepKind::Source;
-    let share = format!("{:.1}%", 100.0 * micros as f64 / slowest.max(1) as f64);
-    let title = format!("{name}\n{summary}");
+fn is_on(trail: Memo<Option<Trail>>, index: StepIndex) -> bool {
+    trail.get().is_some_and(|trail| trail.get(index).is_some_and(|it| it.count > 0))
+}
+
+fn row(
+    page: Playground,
+    trail: Memo<Option<Trail>>,
+    compiled: &Compiled,
+    index: StepIndex,
+    slowest: u64,
+) -> impl IntoView + use<> {
+    let Step { name, summary, kind, changed, ops, micros, .. } = &compiled.trace.steps[index];
+    let is_made = *kind != StepKind::Source;
+    let share = format!("{:.1}%", 100.0 * *micros as f64 / slowest.max(1) as f64);
+    let turn = move || Some(trail.get()?.get(index)?.turn?.name());
+    let link = pass_link(page, compiled, index).map(|link| {
+        view! { <a href=link tabindex="-1" title="About this pass" aria-hidden="true">"?"</a> }
+    });
+    let choose = move |event: ev::MouseEvent| match event.shift_key() {
+        true => page.diff_against(Some(index)),
+        false => page.select(Visit::New, index),
+    };
     view! {
         <div
             id=row_id(index)
             class="step"
             class:unchanged=is_made && !changed
+            class:on-trail=move || is_on(trail, index)
+            data-turn=turn
             role="option"
-            title=title
+            title=format!("{name}\n{summary}")
+            aria-description=turn
             aria-selected=move || (page.selected.get() == Some(index)).to_string()
-            on:click=move |_| page.select(Visit::New, index)
+            on:click=choose
         >
-            <span class="name">{name}</span>
-            <span class="ops">{is_made.then_some(ops)}</span>
+            <span class="name">{name.clone()}</span>
+            {link}
+            <span class="ops">{is_made.then_some(*ops)}</span>
             <span class="time">
                 <span class="bar" style:width=share />
-                {is_made.then(|| units::micros(micros))}
+                {is_made.then(|| units::micros(*micros))}
             </span>
         </div>
     }
 }
 
-fn fold(page: Playground, steps: &[Step]) -> impl IntoView + use<> {
-    let names = steps.iter().map(|step| &*step.name).collect::<Vec<_>>().join(", ");
+fn fold(
+    page: Playground,
+    trail: Memo<Option<Trail>>,
+    steps: &[Step],
+    first: StepIndex,
+) -> impl IntoView + use<> {
+    let names = steps.iter().take(BLOCK).map(|step| &*step.name).collect::<Vec<_>>().join(", ");
     let (label, title) = (format!("{} unchanged: {names}", steps.len()), names);
     let micros = steps.iter().map(|step| step.micros).sum();
     let unfold = move |_| page.change(Visit::Same, |state| state.unchanged = true);
     view! {
-        <div class="fold" aria-hidden="true" title=title on:click=unfold>
+        <div
+            class="fold"
+            class:on-trail=move || is_on(trail, first)
+            aria-hidden="true"
+            title=title
+            on:click=unfold
+        >
             <span class="name">{label}</span>
             <span class="time">{units::micros(micros)}</span>
         </div>

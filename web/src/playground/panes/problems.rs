@@ -1,8 +1,12 @@
 //! A list of diagnostics, each with its place and its way out.
 
-use crate::{playground::model::Playground, units};
+use super::fix::FixOffer;
+use crate::{
+    playground::model::{Playground, Visit, command::archive},
+    units,
+};
 use leptos::prelude::*;
-use lowerdeck_api::{Diagnostic, Position, Severity};
+use lowerdeck_api::{Diagnostic, Position, Severity, Status};
 
 const MAX_LISTED: usize = 100;
 
@@ -26,22 +30,33 @@ fn row(page: Playground, diagnostic: Diagnostic) -> impl IntoView {
     };
     let place = diagnostic.line.map(|line| {
         let column = diagnostic.column.unwrap_or(1);
-        let go = move |_| page.caret.set(Some(Position { line, column }));
+        let go = move |_| {
+            page.change(Visit::Same, |state| state.edit_passes = false);
+            page.caret.set(Some(Position { line, column }));
+        };
         view! {
             <button class="place" aria-label=format!("Go to line {line}") on:click=go>
                 {format!("{line}:{column}")}
             </button>
         }
     });
-    let fix = diagnostic.fix.map(|fix| {
-        let label = fix.label.clone();
-        view! { <button class="fix" on:click=move |_| page.apply(&fix)>{label}</button> }
-    });
+    let is_crash = diagnostic.is_error() && diagnostic.message.contains("crash");
+    let reproducer = move || {
+        // A program that crashes as it runs has all of its steps.
+        let compiled =
+            page.current.get().filter(|it| is_crash && it.trace.status == Status::Error)?;
+        Some(view! {
+            <a class="button primary" href=archive(&compiled.trace) download>
+                "Download the reproducer"
+            </a>
+        })
+    };
+    let fix = diagnostic.fix.map(|fix| view! { <FixOffer page fix=*fix /> });
     view! {
         <li class=severity>
             <b>{severity}</b>
             {place}
-            <div><p>{diagnostic.message}</p>{fix}</div>
+            <div><p>{diagnostic.message}</p>{reproducer}{fix}</div>
         </li>
     }
 }

@@ -24,13 +24,15 @@ pub fn Toolbar(page: Playground) -> impl IntoView {
         <header class="toolbar">
             <h1>"Lowerdeck"</h1>
             <ProgramPicker page />
-            <Picker
-                label="Target"
-                choices=Vec::from(["cpu", "gpu"].map(Choice::plain))
-                value=Signal::derive(target)
-                on_pick=pick_target
-            />
-            <OptionsMenu page />
+            <Show when=move || !page.is_log.get()>
+                <Picker
+                    label="Target"
+                    choices=Vec::from(["cpu", "gpu"].map(Choice::plain))
+                    value=Signal::derive(target)
+                    on_pick=pick_target
+                />
+                <OptionsMenu page />
+            </Show>
             <Show when=move || page.is_template.get()>
                 <TypePickers page />
             </Show>
@@ -45,6 +47,7 @@ fn ProgramPicker(page: Playground) -> impl IntoView {
     let value_of = |origin: Origin| <[_; 2]>::from(origin.parameter()).join("=");
     let choices = move || {
         let own = match page.origin.get() {
+            None if page.is_log.get() => Some(Choice::new("", "your log")),
             None => Some(Choice::new("", "your text")),
             Some(_) => page.history.has_draft.get().then(|| Choice::new("draft", "your draft")),
         };
@@ -128,9 +131,15 @@ fn TypePickers(page: Playground) -> impl IntoView {
 #[component]
 fn CompileStatus(page: Playground) -> impl IntoView {
     let status = Memo::new(move |_| {
+        if let Some(name) = page.uploading.get() {
+            return ("compiling", format!("Reading {name}…"));
+        }
         let finished = page.compilation.finished.get();
         match (page.compilation.phase.get(), finished.as_ref().map(|it| &it.trace)) {
             (Phase::Compiling, _) => ("compiling", "Compiling…".to_owned()),
+            (Phase::Done { .. }, Some(trace)) if page.is_log.get() => {
+                ("ok", format!("MLIR {}", trace.toolchain))
+            }
             (Phase::Done { millis }, Some(trace)) if trace.status == Status::Ok => {
                 let time = units::micros(millis * 1000);
                 let how = if trace.cached { "From the cache" } else { "Compiled" };

@@ -1,11 +1,21 @@
 //! The choice of passes: automatic, from the source's `RUN:` line, or written out.
 
+mod editor;
+mod options;
+mod search;
+mod text;
+
+pub use editor::PassEditor;
+pub use text::PipelineText;
+
+use super::Switch;
 use crate::{
     controls::{Choice, Picker},
     playground::model::{Playground, Visit, source::run_line},
 };
 use leptos::prelude::*;
 use lowerdeck_api::Trace;
+use lowerdeck_listing::pipeline;
 
 #[component]
 pub fn PipelinePicker(page: Playground) -> impl IntoView {
@@ -19,7 +29,8 @@ pub fn PipelinePicker(page: Playground) -> impl IntoView {
     let chosen_by_auto = move || {
         let compiled =
             page.compilation.finished.get().filter(|it| it.request.pipeline.is_none())?;
-        Some(one_pass_a_line(&compiled.trace)).filter(|_| !compiled.trace.passes.is_empty())
+        let passes = pipeline::read(&Trace::pipeline_of(&compiled.trace.passes))?;
+        (!passes.is_empty()).then(|| pipeline::write(&passes))
     };
     let choices = move || {
         let editable = mode.get() == "auto" && chosen_by_auto().is_some();
@@ -51,32 +62,6 @@ pub fn PipelinePicker(page: Playground) -> impl IntoView {
             value=Signal::derive(move || mode.get().to_owned())
             on_pick=pick
         />
+        {Switch::EDIT_PASSES.button(page)}
     }
-}
-
-#[component]
-pub fn PipelineText(page: Playground) -> impl IntoView {
-    let pipeline = Memo::new(move |_| page.state.read().options.pipeline.clone());
-    let edit = move |event| {
-        let text = event_target_value(&event);
-        page.change(Visit::Typing, |state| state.options.pipeline = Some(text));
-    };
-    view! {
-        <Show when=move || pipeline.read().is_some()>
-            <textarea
-                class="pipeline"
-                aria-label="Passes to run"
-                placeholder="--cse --canonicalize, builtin.module(cse), or a whole mlir-opt command"
-                spellcheck="false"
-                autocapitalize="off"
-                rows="4"
-                prop:value=move || pipeline.get().unwrap_or_default()
-                on:input=edit
-            />
-        </Show>
-    }
-}
-
-fn one_pass_a_line(trace: &Trace) -> String {
-    format!("builtin.module(\n  {}\n)", trace.passes.join(",\n  "))
 }

@@ -1,0 +1,144 @@
+//! The baseline, A, beside the program in the editor, B.
+
+use super::{Compilation, Compiled, Playground, State, Visit, source};
+use crate::{client, latest::Latest};
+use futures::future::try_join;
+use leptos::prelude::*;
+use lowerdeck_api::{Request, Run, StepKind, Trace};
+use lowerdeck_listing::Syntax;
+use std::sync::Arc;
+
+pub type Texts = ([Arc<str>; 2], Syntax);
+
+#[derive(Clone, Copy)]
+pub struct Comparison {
+    page: Playground,
+    baseline: Compilation,
+    /// Once both have come.
+    pub traces: Memo<Option<[Arc<Compiled>; 2]>>,
+    pub texts: RwSignal<Option<Result<Texts, String>>>,
+    pub runs: RwSignal<Option<[Result<Run, String>; 2]>>,
+    pub is_running: RwSignal<bool>,
+    running: Latest,
+}
+
+impl Comparison {
+    pub fn start(page: Playground) -> Self {
+        let baseline = Compilation::scoped();
+        let request = Memo::new(move |_| {
+            let state = page.state.read().baseline.clone()?;
+            Some(Arc::new(state.request(source::is_template(&state.source), || None)))
+        });
+        Effect::new(move || match request.get() {
+            Some(request) => baseline.start(request, page.history.typed_last()),
+            None => Self::pin(page, Visit::Same),
+        });
+        let traces = Memo::new(move |_| {
+            let first =
+                baseline.finished.get().filter(|it| Some(&it.request) == request.read().as_ref());
+            Some([first?, page.current.get()?])
+        });
+        let (texts, runs, is_running) = Default::default();
+        let running = Latest::scoped();
+        let comparison = Self { page, baseline, traces, texts, runs, is_running, running };
+
+        let kind = Memo::new(move |_| page.state.read().compared.unwrap_or(StepKind::Mlir));
+        let fetching = Latest::scoped();
+        Effect::new(move || {
+            let (Some(traces), kind) = (traces.get(), kind.get()) else { return };
+            fetching.start(async move { texts.set(Some(last_texts(&traces, kind).await)) });
+        });
+        let call = Memo::new(move |_| page.run_request());
+        Effect::new(move || {
+            traces.track();
+            call.track();
+            comparison.stop();
+            runs.set(None);
+        });
+        comparison
+    }
+
+    /// Makes A the same as B.
+    pub fn pin(page: Playground, visit: Visit) {
+        page.change(visit, |state| state.baseline = Some(Arc::new(state.program())));
+    }
+
+    pub fn swap(self) {
+        self.page.change(Visit::New, |state| {
+            if let Some(baseline) = state.baseline.replace(Arc::new(state.program())) {
+                State { source: state.source, options: state.options, .. } = (*baseline).clone();
+            }
+        });
+    }
+
+    /// The first error of A, and that of B.
+    pub fn errors(self) -> [Option<String>; 2] {
+        [self.baseline, self.page.compilation].map(|compilation| {
+            let diagnostics = compilation.diagnostics.read();
+            diagnostics.iter().find(|it| it.is_error()).map(|it| it.message.clone())
+        })
+    }
+
+    /// One after the other, so that neither slows the other, and with the same inputs.
+    pub fn run(self) {
+        let Some([first, _]) = self.traces.get_untracked() else { return };
+        let second = untrack(|| self.page.run_request());
+        let first = second.clone().map(|Request { mut run, .. }| {
+            // Two programs need not give their entries one name.
+            let has = |name: &String| first.trace.functions.iter().any(|it| it.name == *name);
+            run.iter_mut().for_each(|run| run.entry = run.entry.take().filter(has));
+            let specialize =
+                self.page.state.read_untracked().baseline.iter().any(|it| it.options.specialize);
+            Request { run, specialize, ..Request::clone(&first.request) }
+        });
+        self.is_running.set(true);
+        self.running.start(async move {
+            self.runs.set(Some([run(first).await, run(second).await]));
+            self.is_running.set(false);
+        });
+    }
+
+    pub fn stop(self) {
+        self.running.cancel();
+        self.is_running.set(false);
+    }
+}
+
+async fn run(request: Result<Request, String>) -> Result<Run, String> {
+    let trace = client::compile(&request?).await.map_err(|error| error.to_string())?;
+    match trace.diagnostics.into_iter().find(|it| it.is_error()) {
+        Some(error) => Err(error.message),
+        None => trace.run.ok_or_else(|| "It was not run.".into()),
+    }
+}
+
+async fn last_texts([a, b]: &[Arc<Compiled>; 2], kind: StepKind) -> Result<Texts, String> {
+    let last = |name, trace: &Trace| {
+        let index = trace.steps.iter().rposition(|step| step.kind == kind);
+        index.ok_or_else(|| format!("{name} does not get this far."))
+    };
+    let (at_a, at_b) = (last("A", &a.trace)?, last("B", &b.trace)?);
+    let both = try_join(client::text_of(&a.trace, at_a), client::text_of(&b.trace, at_b)).await;
+    let texts = both.map_err(|error| error.to_string())?;
+    Ok((texts.into(), super::steps::syntax(&a.trace.steps[at_a])))
+}
+
+/// Each pass of either trace, with the microseconds of all its steps in each.
+pub fn pass_times(traces: &[Arc<Compiled>; 2]) -> Vec<(String, [Option<u64>; 2])> {
+    let mut rows: Vec<(String, [Option<u64>; 2])> = Vec::new();
+    for (side, compiled) in traces.iter().enumerate() {
+        let mut next = 0;
+        for step in compiled.trace.steps.iter().filter(|step| step.kind != StepKind::Source) {
+            let at = rows.iter().position(|row| row.0 == step.name).unwrap_or_else(|| {
+                rows.insert(next, (step.name.clone(), [None; 2]));
+                next
+            });
+            // A pass that comes again says nothing of where the next new one belongs.
+            if rows[at].1[side].is_none() {
+                next = at + 1;
+            }
+            *rows[at].1[side].get_or_insert(0) += step.micros;
+        }
+    }
+    rows
+}

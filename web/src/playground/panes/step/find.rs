@@ -1,0 +1,87 @@
+//! The field for a text to find in all steps, and where that text comes and goes.
+
+use super::{ir::Current, trail::step_button};
+use crate::playground::model::{
+    Answer, Playground, Visit,
+    trail::{Trails, Turn},
+};
+use leptos::{ev, prelude::*};
+use wasm_bindgen::JsCast;
+use web_sys::HtmlInputElement;
+
+const FIELD: &str = "find-in-steps";
+
+pub fn focus_find() {
+    if let Some(field) = document().get_element_by_id(FIELD) {
+        let field: HtmlInputElement = field.unchecked_into();
+        _ = field.focus();
+        field.select();
+    }
+}
+
+#[component]
+pub fn Find(
+    page: Playground,
+    trails: Trails,
+    current: Current,
+    matched: RwSignal<usize>,
+) -> impl IntoView {
+    let sought = Memo::new(move |_| page.state.read().follow.clone());
+    Effect::new(move || {
+        sought.track();
+        current.track();
+        matched.set(0);
+    });
+    let seek = move |event| page.change(Visit::Same, |it| it.follow = event_target_value(&event));
+    let next = move |event: ev::KeyboardEvent| {
+        let has = |index: &usize| {
+            trails.of_text.get().is_some_and(|it| it.get(*index).is_some_and(|it| it.count > 0))
+        };
+        let first = trails.of_text.get().and_then(|trail| (0..trail.len()).find(has));
+        match (&*event.key(), first.filter(|_| page.selected.get().filter(has).is_none())) {
+            ("Enter", Some(first)) => page.select(Visit::New, first),
+            ("Enter", None) => *matched.write() += 1,
+            ("Escape", _) => drop(event_target::<HtmlInputElement>(&event).blur()),
+            _ => {}
+        }
+    };
+    let course = move || {
+        if let Answer::Failed(cause) = &*trails.occurrences.read() {
+            return Some(view! { <span class="fault">{cause.clone()}</span> }.into_any());
+        }
+        let trail = trails.of_text.get()?;
+        let Some(first) = trail.iter().position(|it| it.count > 0) else {
+            return Some("in no step".into_any());
+        };
+        let gone = trail.iter().rposition(|it| it.turn == Some(Turn::Goes));
+        let gone = gone.filter(|&gone| trail[gone..].iter().all(|it| it.count == 0));
+        let end = match gone {
+            Some(gone) => view! { ", gone at " {step_button(page, gone, None)} }.into_any(),
+            None => " to the end".into_any(),
+        };
+        Some(view! { "from " {step_button(page, first, None)} {end} }.into_any())
+    };
+    view! {
+        <input
+            id=FIELD
+            type="text"
+            aria-label="Find in all steps"
+            title="Every step opens at its first line with this text (F). Enter goes to the next"
+            placeholder="find in all steps"
+            spellcheck="false"
+            prop:value=move || sought.get()
+            on:input=seek
+            on:keydown=next
+        />
+        <label class="switch" hidden=move || sought.read().is_empty()>
+            <input
+                type="checkbox"
+                aria-label="Whole word"
+                prop:checked=move || page.state.read().whole_word
+                on:change=move |_| page.change(Visit::Same, |state| state.whole_word ^= true)
+            />
+            "word"
+        </label>
+        <span class="course" role="group" aria-label="Where it is found">{course}</span>
+    }
+}
