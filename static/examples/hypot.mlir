@@ -1,4 +1,4 @@
-// sqrt(x * x + y * y), for any shapes that broadcast.
+// The root of x * x + y * y, for shapes that broadcast.
 //
 // Step through the passes with the arrow keys: four ops
 // become one loop, then vectors and threads, then machine

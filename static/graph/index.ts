@@ -89,8 +89,8 @@ export class Graph {
   light(lines: Iterable<number>): void {
     this.lit = [...lines];
     const isLit = (index: number) => this.lit.includes(this.nodes[index]!.line);
-    this.nodes.forEach(({ element }, index) => element.classList.toggle("lit", isLit(index)));
-    this.edges.forEach(({ element, ends }) => element.classList.toggle("lit", ends.some(isLit)));
+    this.nodes.forEach(({ element }, index) => element.classList.toggle("chosen", isLit(index)));
+    this.edges.forEach(({ element, ends }) => element.classList.toggle("chosen", ends.some(isLit)));
     const first = this.nodes.find(({ line }) => line === this.lit[0]);
     if (first) this.camera.reveal(first);
   }

@@ -4,7 +4,8 @@
 const SLICE = 1 << 20;
 /** How far into a text to look for the headers of dumps. */
 const START = 8 << 20;
-const HEADER = /(?:\/\/ -----\/\/|\*\*\*) IR Dump (?:After|Before)/g;
+/** It may follow a build's time stamp. One inside a comment is a test's `// CHECK:` line. */
+const HEADER = /^[^/\n]{0,80}(?:\/\/ -----\/\/|(?:\/\/ )?\*\*\*) IR Dump (?:After|Before)/gm;
 
 /** One dump alone is a module to compile, unless there is much more to come. */
 function startsLog(start: string, size: number): boolean {
@@ -18,13 +19,8 @@ async function decoderOf(file: Blob): Promise<TextDecoder> {
 }
 
 export async function isLog(file: Blob): Promise<boolean> {
-  try {
-    const start = (await decoderOf(file)).decode(await file.slice(0, START).arrayBuffer());
-    return startsLog(start, file.size);
-  } catch {
-    // A folder, or a file that has gone. Reading it as a source says so.
-    return false;
-  }
+  const start = (await decoderOf(file)).decode(await file.slice(0, START).arrayBuffer());
+  return startsLog(start, file.size);
 }
 
 /** The JSON of a request to read the log. */

@@ -12,6 +12,15 @@ export const TWICE = `func.func @twice(%x: i64) -> i64 {
 }
 `;
 
+/** Never returns for `true`. */
+export const SPIN = `func.func @spin(%again: i1) -> i1 {
+  cf.br ^loop
+^loop:
+  cf.cond_br %again, ^loop, ^done
+^done:
+  return %again : i1
+}`;
+
 export class Playground {
   readonly editor: Locator;
   readonly ir: Locator;
@@ -101,6 +110,11 @@ export class Playground {
     return Promise.all(rows.map((row) => row.locator("td").allTextContents()));
   }
 
+  /** The names of the listed steps. */
+  steps(filter = ""): Promise<string[]> {
+    return this.passes.locator(`.step${filter} .name`).allTextContents();
+  }
+
   button(name: string): Locator {
     return this.page.getByRole("button", { name, exact: true });
   }
@@ -108,6 +122,11 @@ export class Playground {
   field(label: string): Locator {
     return this.page.getByLabel(label, { exact: true });
   }
+}
+
+export async function texts(locator: Locator): Promise<string[]> {
+  await locator.first().waitFor();
+  return (await locator.allTextContents()).map((text) => text.trim());
 }
 
 /** Waits until some match of the locator holds the text. */

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { type Playground, shows, TWICE } from "./playground";
+import { type Playground, shows, TWICE, SPIN } from "./playground";
 import { check } from "./site";
 
 const POINTS = [-2, -1, -0.5, 0, 0.5, 1, 2];
@@ -78,13 +78,7 @@ check("bad inputs are explained", async (it) => {
 });
 
 check("Stop ends an endless run, and the next one works", async (it) => {
-  await it.openText(`func.func @spin(%again: i1) -> i1 {
-    cf.br ^loop
-  ^loop:
-    cf.cond_br %again, ^loop, ^done
-  ^done:
-    return %again : i1
-  }`);
+  await it.openText(SPIN);
   const aborted = it.page.waitForEvent(
     "requestfailed",
     (sent) => sent.url().endsWith("/compile") && sent.postData()!.includes("@spin"),

@@ -76,7 +76,7 @@ check("a text is followed from step to step", async (it) => {
   await shows(it.ir.locator(".followed"), /math.sqrt .* : f32/);
   await it.selectStep("kernel-vectorize");
   await shows(it.ir.locator(".followed"), /math.sqrt .* : vector</);
-  await it.field("Follow").fill("func.func");
+  await it.field("Find in all steps").fill("func.func");
   await shows(it.ir.locator(".followed"), "@Hypot_CPU_f32");
 });
 

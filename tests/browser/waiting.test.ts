@@ -1,7 +1,7 @@
 // A server that is busy, and a job that is slow.
 
 import assert from "node:assert/strict";
-import { shows } from "./playground";
+import { shows, SPIN } from "./playground";
 import { check } from "./site";
 
 const FULL = { status: 503, headers: { "Retry-After": "1" }, json: { error: "The queue is full" } };
@@ -27,13 +27,7 @@ check("a queue that stays full is reported, and can be tried again", async (it) 
 
 check("steps appear and can be read while their job still runs", async (it) => {
   // With `specialize` the run is part of the compile's job, which this input keeps from ending.
-  await it.openText(`func.func @spin(%again: i1) -> i1 {
-    cf.br ^loop
-  ^loop:
-    cf.cond_br %again, ^loop, ^done
-  ^done:
-    return %again : i1
-  }`);
+  await it.openText(SPIN);
   await it.field("Input 1").fill("true");
   await it.page.getByRole("button", { name: "Options" }).click();
   await it.field("Specialize to the inputs").check();

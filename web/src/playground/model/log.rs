@@ -12,8 +12,8 @@ use web_sys::Blob;
 
 #[wasm_bindgen(raw_module = "lowerdeck-log")]
 extern "C" {
-    #[wasm_bindgen(js_name = isLog)]
-    async fn is_log_js(file: &Blob) -> JsValue;
+    #[wasm_bindgen(catch, js_name = isLog)]
+    async fn is_log_js(file: &Blob) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(catch, js_name = logRequest)]
     async fn log_request(file: &Blob) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(js_name = blobOf)]
@@ -24,8 +24,9 @@ extern "C" {
 
 const PASTED: &str = "pasted log";
 
+/// False also for what cannot be read, such as a folder.
 pub async fn is_log(file: &Blob) -> bool {
-    is_log_js(file).await.is_truthy()
+    is_log_js(file).await.is_ok_and(|answer| answer.is_truthy())
 }
 
 pub fn listen_for_pastes(page: Playground) {

@@ -71,6 +71,15 @@ impl Trails {
         Self { provenance, occurrences, of_op, of_text }
     }
 
+    /// The chosen op's name without its dialect: `sqrt`. Among the many ops that one may become,
+    /// those with this word in their names are the likeliest to do its work.
+    pub fn mnemonic(self) -> Option<String> {
+        let trail = self.of_op.get()?;
+        let ops =
+            trail.iter().map(|it| &it.ops).filter(|ops| !ops.is_empty()).min_by_key(|it| it.len());
+        Some(ops?[0].rsplit('.').next()?.to_lowercase())
+    }
+
     /// The lines of a step that the chosen op came from or became.
     pub fn related(self, step: StepIndex) -> Vec<usize> {
         let answer = self.provenance.read().given();

@@ -59,7 +59,9 @@ pub fn Find(
             Some(gone) => view! { ", gone at " {step_button(page, gone, None)} }.into_any(),
             None => " to the end".into_any(),
         };
-        Some(view! { "from " {step_button(page, first, None)} {end} }.into_any())
+        let returns = trail.iter().filter(|it| it.turn == Some(Turn::Appears)).count() > 1;
+        let gaps = returns.then_some(", with gaps");
+        Some(view! { "from " {step_button(page, first, None)} {end} {gaps} }.into_any())
     };
     view! {
         <input

@@ -129,7 +129,13 @@ fn light_op(listing: &Listing, trails: Trails, op: &Spot) -> Lights {
         let lines = chosen.into_iter().chain(related).take(MAX_LIT);
         lights.lit.extend(lines.map(|line| Light { side, line, bytes: None, class: "related" }));
     }
-    lights.sight = lights.lit.first().filter(|it| it.side == Side::New).map(|it| it.line);
+    let mut lines = lights.lit.iter().filter(|it| it.side == Side::New).map(|it| it.line);
+    let namesake = trails.mnemonic().filter(|_| own != Some(listing.index)).and_then(|word| {
+        let texts: Vec<_> = listing.text.lines().collect();
+        let has_word = |text: &&str| text.to_lowercase().contains(&word);
+        lines.clone().find(|line| texts.get(line.wrapping_sub(1)).is_some_and(has_word))
+    });
+    lights.sight = namesake.or(lines.next());
     lights
 }
 
@@ -149,7 +155,7 @@ fn light_text(
     leads: bool,
 ) -> Lights {
     let found =
-        |(side, _, within)| find(within, text, *whole).take(MAX_LIT).map(mark(side, "found"));
+        |(side, _, within)| find(within, text, *whole).take(MAX_LIT).map(mark(side, "sought"));
     let mut lit: Vec<_> = listing.sides().flat_map(found).collect();
     let mut lines: Vec<_> =
         lit.iter().filter(|it| it.side == Side::New).map(|it| it.line).collect();

@@ -67,14 +67,14 @@ pub fn StepPane(page: Playground, trails: Trails) -> impl IntoView {
         <section class="pane listing" aria-label="Step">
             <Heading page listings />
             <div class="views">
-                <div class="tabs" role="group" aria-label="View">
+                <div class="view-tabs" role="group" aria-label="View">
                     {VIEWS.map(tab).collect_view()}
                 </div>
                 <span class="spacer" />
                 <Show when=has_ir>
                     {Switch::DIFF.button(page)}
                 </Show>
-                <Show when=move || !page.is_log.get()>
+                <Show when=move || has_ir() && !page.is_log.get()>
                     {Switch::GENERIC.button(page)}
                 </Show>
                 {Switch::WRAP.button(page)}
@@ -126,7 +126,7 @@ fn Heading(page: Playground, listings: Listings) -> impl IntoView {
     view! {
         <header>
             <h2><a href=link>{move || current.get().map(|it| it.step().name.clone())}</a></h2>
-            <span class="summary" class:warning=move || warning().is_some() title=summary>
+            <span class="purpose" class:warning=move || warning().is_some() title=summary>
                 {summary}
             </span>
             <button

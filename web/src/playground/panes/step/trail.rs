@@ -7,7 +7,6 @@ use crate::playground::model::{
 use leptos::prelude::*;
 use lowerdeck_api::StepIndex;
 
-const MAX_NAMED: usize = 2;
 const MAX_TURNS: usize = 60;
 
 #[component]
@@ -33,13 +32,10 @@ pub fn TrailBar(page: Playground, trails: Trails) -> impl IntoView {
             }
             _ => return "Following the op…".into_any(),
         };
-        // Only its count of lines may have changed, which the list of passes shows.
-        let is_news = |&at: &usize| match trail[at].turn {
-            Some(Turn::Changes) => trail[at].ops != trail[at - 1].ops,
-            turn => turn.is_some(),
-        };
-        let turns = (0..trail.len()).filter(is_news).take(MAX_TURNS);
-        let turns = turns.map(|at| view! { <li>{step_button(page, at, label(&trail[at]))}</li> });
+        let mnemonic = trails.mnemonic().unwrap_or_default();
+        let turns = (0..trail.len()).filter_map(|at| Some((at, news(&trail[..=at], &mnemonic)?)));
+        let turns = turns.take(MAX_TURNS);
+        let turns = turns.map(|(at, it)| view! { <li>{step_button(page, at, Some(it))}</li> });
         view! { <ol>{turns.collect_view()}</ol> }.into_any()
     };
     view! {
@@ -58,12 +54,18 @@ pub fn TrailBar(page: Playground, trails: Trails) -> impl IntoView {
     }
 }
 
-fn label(Presence { ops, turn, .. }: &Presence) -> Option<String> {
-    match ops.len() {
+/// The ops that the last of these steps brings in, if it brings in any.
+fn news(trail: &[Presence], mnemonic: &str) -> Option<String> {
+    let (Presence { ops, turn, .. }, earlier) = trail.split_last()?;
+    let before = earlier.last().map_or(&[][..], |it| &it.ops);
+    let mut new: Vec<_> =
+        ops.iter().filter(|op| !before.contains(op)).map(String::as_str).collect();
+    new.sort_by_key(|op| !op.to_lowercase().contains(mnemonic));
+    match new[..] {
         _ if *turn == Some(Turn::Goes) => Some("gone".into()),
-        0 => None,
-        1..=MAX_NAMED => Some(ops.join(", ")),
-        count => Some(format!("{} +{}", ops[..MAX_NAMED].join(", "), count - MAX_NAMED)),
+        [] => None,
+        [_] | [_, _] => Some(new.join(", ")),
+        [first, ..] => Some(format!("{first} +{}", new.len() - 1)),
     }
 }
 
