@@ -1,9 +1,11 @@
 //! Which lines differ between two texts.
 
-use crate::renumbering::{Renumbering, masked};
-use imara_diff::{Algorithm, InternedInput, Token};
+use crate::{
+    alignment::{Hunk, align},
+    renumbering::{Renumbering, masked},
+};
 use std::{
-    hash::Hash,
+    collections::HashMap,
     iter,
     ops::Range,
     pin::pin,
@@ -13,9 +15,6 @@ use std::{
 
 /// Lines of work between two pauses.
 const SLICE: usize = 2048;
-
-/// Old lines that were replaced, and the new lines in their place. Both count from 0.
-pub type Hunk = [Range<usize>; 2];
 
 /// Renumbered values and changed indentation are no change.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -51,37 +50,20 @@ impl Diff {
     }
 }
 
-pub fn compare<T: Eq + Hash + Default>(
-    old: impl Iterator<Item = T>,
-    new: impl Iterator<Item = T>,
-) -> Vec<Hunk> {
-    let mut input = InternedInput::default();
-    input.update_before(old);
-    input.update_after(new);
-    hunks_of(&input)
-}
-
-fn hunks_of<T>(input: &InternedInput<T>) -> Vec<Hunk> {
-    let mut diff = imara_diff::Diff::default();
-    // Masked lines repeat a great deal, which is the histogram algorithm's worst case.
-    diff.compute_with(Algorithm::Myers, &input.before, &input.after, input.interner.num_tokens());
-    diff.postprocess_no_heuristic(input);
-    let indices = |range: Range<u32>| range.start as usize..range.end as usize;
-    diff.hunks().map(|hunk| [hunk.before, hunk.after].map(indices)).collect()
-}
-
 /// The lines that differ in more than their values' names.
 async fn masked_hunks(lines: &[Vec<&str>; 2], pause: &mut impl AsyncFnMut()) -> Vec<Hunk> {
-    let mut input = InternedInput::default();
-    let mut tokens: [Vec<Token>; 2] = Default::default();
-    for (lines, tokens) in lines.iter().zip(&mut tokens) {
+    let mut known = HashMap::new();
+    let mut numbers: [Vec<usize>; 2] = Default::default();
+    for (lines, numbers) in lines.iter().zip(&mut numbers) {
         for slice in lines.chunks(SLICE) {
-            tokens.extend(slice.iter().map(|line| input.interner.intern(masked(line))));
+            for line in slice {
+                let next = known.len();
+                numbers.push(*known.entry(masked(line)).or_insert(next));
+            }
             pause().await;
         }
     }
-    [input.before, input.after] = tokens;
-    hunks_of(&input)
+    align(&numbers, pause).await
 }
 
 /// Adds the lines that look alike, and use another value than they did.

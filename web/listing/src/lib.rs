@@ -3,6 +3,7 @@
 //! Nothing here knows of a browser, so `cargo test` covers it, or of any dialect, so it serves
 //! logs too. It works a line at a time wherever it can, so that a view pays only for what it shows.
 
+mod alignment;
 mod dataflow;
 mod diff;
 mod find;

@@ -62,7 +62,7 @@ struct Frame {
     /// The op that is being read, the scope of its arguments, and its first unsettled mention.
     current: Option<(usize, usize, usize)>,
     open_brackets: usize,
-    /// That of the op, if one is being read.
+    /// That of the op, until it has had a region.
     indent: Option<usize>,
 }
 
@@ -234,6 +234,7 @@ impl Reader {
     fn close_region(&mut self) {
         let Some(outer) = self.outer.pop() else { return };
         let last = std::mem::replace(&mut self.frame, outer).current;
+        self.frame.indent = None;
         if let Some((item, _, first)) = &mut self.frame.current {
             *first = self.outline.mentions.len();
             let end = self.outline.items.len();

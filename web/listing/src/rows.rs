@@ -1,6 +1,6 @@
 //! A diff as the rows of one listing, or of two that stand side by side.
 
-use crate::{Diff, diff::compare, words::words};
+use crate::{Diff, alignment::compare, words::words};
 use std::ops::Range;
 
 /// Unchanged lines kept on each side of a change.
