@@ -6,6 +6,7 @@ mod code;
 mod controls;
 mod kernels;
 mod latest;
+mod link;
 mod playground;
 mod site;
 mod units;
@@ -13,6 +14,7 @@ mod units;
 use browser::BrowserPage;
 use kernels::KernelsPage;
 use leptos::prelude::*;
+use link::LinkPage;
 use playground::PlaygroundPage;
 use site::Address;
 
@@ -25,6 +27,7 @@ fn main() {
                 let kernels = client::kernels().await;
                 mount_to_body(move || view! { <KernelsPage kernels /> });
             }
+            link::PATH => mount_to_body(LinkPage),
             section if browser::has(section) => mount_to_body(BrowserPage),
             _ => {
                 // An address may name a kernel. If the server is away, the first compile says so.

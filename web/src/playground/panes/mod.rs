@@ -12,6 +12,7 @@ mod pipeline;
 mod plot;
 mod problems;
 mod run;
+mod share;
 mod source;
 mod speed;
 mod step;

@@ -1,6 +1,6 @@
 //! The bar at the top: which program, for which types and target.
 
-use super::options::OptionsMenu;
+use super::{options::OptionsMenu, share::Share};
 use crate::{
     controls::{Choice, Picker},
     playground::model::{Origin, Phase, Playground, Visit},
@@ -37,6 +37,7 @@ pub fn Toolbar(page: Playground) -> impl IntoView {
                 <TypePickers page />
             </Show>
             <CompileStatus page />
+            <Share page />
             <SiteLinks />
         </header>
     }
