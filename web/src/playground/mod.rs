@@ -4,8 +4,8 @@
 
 mod file_drop;
 mod keys;
-mod model;
-mod panes;
+pub mod model;
+pub mod panes;
 
 use crate::controls::{Axis, Splitter};
 use leptos::prelude::*;

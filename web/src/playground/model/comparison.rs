@@ -54,6 +54,7 @@ impl Comparison {
             call.track();
             comparison.stop();
             runs.set(None);
+            page.execution.compared.set_value(Vec::new());
         });
         comparison
     }
@@ -93,7 +94,9 @@ impl Comparison {
         });
         self.is_running.set(true);
         self.running.start(async move {
-            self.runs.set(Some([run(first).await, run(second).await]));
+            let mut ran = Vec::new();
+            self.runs.set(Some([run(first, &mut ran).await, run(second, &mut ran).await]));
+            self.page.execution.compared.set_value(ran);
             self.is_running.set(false);
         });
     }
@@ -104,8 +107,13 @@ impl Comparison {
     }
 }
 
-async fn run(request: Result<Request, String>) -> Result<Run, String> {
-    let trace = client::compile(&request?).await.map_err(|error| error.to_string())?;
+async fn run(
+    request: Result<Request, String>,
+    ran: &mut Vec<(Request, String)>,
+) -> Result<Run, String> {
+    let request = request?;
+    let trace = client::compile(&request).await.map_err(|error| error.to_string())?;
+    ran.push((request, trace.id));
     match trace.diagnostics.into_iter().find(|it| it.is_error()) {
         Some(error) => Err(error.message),
         None => trace.run.ok_or_else(|| "It was not run.".into()),

@@ -8,6 +8,8 @@ use std::sync::Arc;
 pub struct Outcome {
     /// What was run, to tell when the page has moved on from it.
     pub request: Result<Request, String>,
+    /// The id of its trace; empty if the server gave none.
+    pub trace: String,
     pub run: Option<Run>,
     pub errors: Vec<Diagnostic>,
     pub functions: Vec<Function>,
@@ -26,6 +28,8 @@ enum Activity {
 #[derive(Clone, Copy, Default)]
 pub struct Execution {
     pub outcome: RwSignal<Option<Arc<Outcome>>>,
+    /// The runs that a comparison shows: each request, with the id of its trace.
+    pub compared: StoredValue<Vec<(Request, String)>>,
     activity: RwSignal<Activity>,
     task: Latest,
 }
@@ -52,11 +56,11 @@ impl Execution {
             };
             let unanswered =
                 |cause| Trace { diagnostics: vec![Diagnostic::error(cause)], ..Trace::default() };
-            let Trace { run, diagnostics: mut errors, functions, entry: default_entry, .. } =
+            let Trace { id, run, diagnostics: mut errors, functions, entry: default_entry, .. } =
                 answer.unwrap_or_else(unanswered);
             // Warnings are the compile's, and stand under the source already.
             errors.retain(|diagnostic| diagnostic.is_error() || run.is_none());
-            let outcome = Outcome { request, run, errors, functions, default_entry };
+            let outcome = Outcome { request, trace: id, run, errors, functions, default_entry };
             self.outcome.set(Some(Arc::new(outcome)));
             self.activity.set(Activity::Idle);
         });

@@ -2,7 +2,7 @@
 //!
 //! Every action changes one [`State`]. The address, the compile and the panes all follow from it.
 
-mod address;
+pub mod address;
 pub mod agreement;
 mod catalog;
 pub mod command;

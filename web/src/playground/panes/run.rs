@@ -89,7 +89,7 @@ fn EntryPicker(page: Playground) -> impl IntoView {
     }
 }
 
-fn timing(run: &Run) -> impl IntoView + use<> {
+pub fn timing(run: &Run) -> impl IntoView + use<> {
     let calls = units::count(run.calls as usize, "call");
     let threads = units::count(run.threads as usize, "thread");
     let (median, least) = (units::duration(run.nanos.median), units::duration(run.nanos.min));
@@ -102,7 +102,15 @@ fn timing(run: &Run) -> impl IntoView + use<> {
 }
 
 fn results(page: Playground, outcome: &Outcome) -> impl IntoView + use<> {
-    let run = outcome.run.clone().unwrap_or_default();
+    let diagnostics = outcome.errors.clone();
+    let has_failed = !diagnostics.is_empty();
+    view! {
+        <Problems page diagnostics />
+        {outputs(outcome.run.clone().unwrap_or_default(), has_failed)}
+    }
+}
+
+pub fn outputs(run: Run, has_failed: bool) -> impl IntoView {
     let outputs = run.outputs.into_iter().zip(1..).map(|(it, n)| (format!("Output {n}"), it));
     let written = run.written.into_iter();
     let written = written.map(|it| (format!("Input {}, after the call", it.index + 1), it.tensor));
@@ -118,10 +126,8 @@ fn results(page: Playground, outcome: &Outcome) -> impl IntoView + use<> {
         }
     });
     let streams = streams.collect_view();
-    let is_silent = tables.is_empty() && streams.is_empty() && outcome.errors.is_empty();
-    let diagnostics = outcome.errors.clone();
+    let is_silent = tables.is_empty() && streams.is_empty() && !has_failed;
     view! {
-        <Problems page diagnostics />
         {tables}
         {streams}
         {is_silent.then(|| view! { <p class="hint">"It returned and printed nothing."</p> })}

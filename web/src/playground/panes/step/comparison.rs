@@ -122,7 +122,7 @@ fn Program(page: Playground, comparison: Comparison, side: usize) -> impl IntoVi
     }
 }
 
-fn verdict(runs: [Result<Run, String>; 2]) -> Option<impl IntoView> {
+pub fn verdict(runs: [Result<Run, String>; 2]) -> Option<impl IntoView> {
     let [Ok(a), Ok(b)] = runs else { return None };
     let Agreement { verdict, details } = Agreement::of([&a, &b]);
     let (class, outputs) = match verdict {
@@ -135,7 +135,7 @@ fn verdict(runs: [Result<Run, String>; 2]) -> Option<impl IntoView> {
     Some(view! { <p class="verdict"><b class=class>{outputs}</b> {speed} {details.join(" ")}</p> })
 }
 
-fn times(traces: &[Arc<Compiled>; 2]) -> impl IntoView + use<> {
+pub fn times(traces: &[Arc<Compiled>; 2]) -> impl IntoView + use<> {
     let rows = pass_times(traces);
     let slowest = rows.iter().flat_map(|row| row.1).flatten().max().unwrap_or(0).max(1);
     let total = |side: usize| units::micros(rows.iter().filter_map(|row| row.1[side]).sum());

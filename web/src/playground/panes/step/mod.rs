@@ -1,7 +1,7 @@
 //! The selected step: its IR or its diff, and the views that stand above it or in its place.
 
 mod candidates;
-mod comparison;
+pub mod comparison;
 mod dialects;
 mod find;
 mod graph;
