@@ -1,0 +1,114 @@
+//! Compiles a link's request today, and shows what differs.
+
+use super::{
+    changes::{Finding, findings},
+    facts,
+    reader::Reader,
+    sentence, store,
+};
+use crate::{
+    client,
+    controls::{DiffSize, TextDiff},
+    latest::Latest,
+    playground::panes::run,
+    units,
+};
+use futures::future::try_join;
+use leptos::prelude::*;
+use lowerdeck_api::{Request, Trace};
+
+#[component]
+pub fn Again(reader: Reader, close: impl Fn() + 'static) -> impl IntoView {
+    let answer = RwSignal::new(None);
+    Latest::scoped().start(async move {
+        let link = reader.link();
+        let request = Request { inline_text: true, ..link.request.clone() };
+        let both = try_join(store::open_with_texts(&link.id), client::compile(&request)).await;
+        answer.set(Some(both.map(|(then, now)| [then.trace, now])));
+    });
+    let body = move || match &*answer.read() {
+        None => view! { <p class="hint lack" role="status">"Compiling…"</p> }.into_any(),
+        Some(Ok([then, now])) => report(reader, [then, now]),
+        Some(Err(error)) => {
+            let text = format!("It was not run again. {}", sentence(&error.to_string()));
+            view! { <p class="fault lack" role="alert">{text}</p> }.into_any()
+        }
+    };
+    view! {
+        <section class="pane again" aria-label="Run again">
+            <header>
+                <h2>"The link (A) and today (B)"</h2>
+                <span class="spacer" />
+                <button on:click=move |_| close()>"Back to the link"</button>
+            </header>
+            {body}
+        </section>
+    }
+}
+
+fn report(reader: Reader, [then, now]: [&Trace; 2]) -> AnyView {
+    let found = findings([then, now]);
+    let (class, verdict) = match found.len() {
+        0 if then.run.is_some() => {
+            ("good", "Nothing differs: every step and output is the same.".into())
+        }
+        0 => ("good", "Nothing differs: every step is the same.".into()),
+        count => ("fault", format!("{}.", units::count(count, "difference"))),
+    };
+    let toolchain = match (&then.toolchain, &now.toolchain) {
+        (then, now) if then == now => format!(" MLIR {now}, then and now."),
+        (then, now) => format!(" MLIR {then} then, {now} now."),
+    };
+    let cached =
+        now.cached.then_some(" Today's steps and their times are from the server's cache.");
+    let said =
+        (then.diagnostics != now.diagnostics).then(|| facts::diagnostics(&now.diagnostics, None));
+    let outputs = now.run.clone().map(|today| {
+        let timing = (today.calls > 0).then(|| run::timing(&today));
+        let outputs = run::outputs(today, now.diagnostics.iter().any(|it| it.is_error()));
+        view! {
+            <details>
+                <summary>"Today's run"</summary>
+                <div class="results">{timing}{outputs}</div>
+            </details>
+        }
+    });
+
+    let chosen = RwSignal::new(found.iter().position(|finding| finding.texts.is_some()));
+    let row = |(index, Finding { text, texts }): (usize, Finding)| match texts {
+        None => view! { <li>{text}</li> }.into_any(),
+        Some(_) => view! {
+            <li>
+                <button
+                    aria-pressed=move || (chosen.get() == Some(index)).to_string()
+                    on:click=move |_| chosen.set(Some(index))
+                >
+                    {text}
+                </button>
+            </li>
+        }
+        .into_any(),
+    };
+    let rows = found.iter().cloned().enumerate().map(row).collect_view();
+    let texts = Signal::derive(move || found[chosen.get()?].texts.clone());
+    let diff = chosen.get_untracked().map(|_| {
+        let made = RwSignal::new(None);
+        let size = move || made.get().map(|diff| view! { <DiffSize diff /> });
+        let wrap = Signal::derive(move || !reader.place.read().unwrapped);
+        view! {
+            <p class="bar-of-view"><span class="remark">{size}</span></p>
+            <TextDiff label="What differs" texts side_by_side=false wrap made />
+        }
+    });
+    view! {
+        <div class="report">
+            <p role="status"><b class=class>{verdict}</b>{toolchain}{cached}</p>
+            {said}
+            {facts::both([then, now].map(|trace| trace.clone().without_text()).each_ref())}
+            {outputs}
+            <ul class="findings" aria-label="Differences">{rows}</ul>
+        </div>
+        {diff}
+    }
+    .into_any()
+}

@@ -1,0 +1,177 @@
+//! What stands beside a link's IR: its notes, its diagnostics, its run and its request.
+
+use super::{Lines, NoteList, Place, View, inputs, reader::Reader};
+use crate::{
+    controls::CopyButton,
+    playground::{
+        model::{Compiled, Visit},
+        panes::{run, step::comparison},
+    },
+    units,
+};
+use leptos::prelude::*;
+use lowerdeck_api::{Diagnostic, Request, Severity, Status, Trace, link::Link};
+use serde_json::Value;
+use std::sync::Arc;
+
+const MAX_DIAGNOSTICS: usize = 100;
+/// Of an input. Copy gives all of it.
+const MAX_SHOWN: usize = 2000;
+
+#[component]
+pub fn Facts(reader: Reader) -> impl IntoView {
+    let link = reader.link();
+    let open = move |index: usize| {
+        let note = &reader.link().notes[index];
+        visit(reader, note.step, note.line);
+    };
+    let remove = move |index| reader.change_notes(|notes| drop(notes.remove(index)));
+    let notes = (!link.notes.is_empty()).then(|| {
+        part("Notes", view! { <NoteList link=link.clone() on_open=open on_remove=remove /> })
+    });
+    let said = &link.trace.diagnostics;
+    let said = (!said.is_empty()).then(|| part("Diagnostics", diagnostics(said, Some(reader))));
+    let other = Memo::new(move |_| reader.passage.get()?.other.clone());
+    view! {
+        <aside class="link-facts">
+            {move || other.get().map(|other| part("Comparison", compared(reader, &other)))}
+            {notes}
+            {said}
+            {link.request.run.is_some().then(|| part("Run", ran(&link)))}
+            {part("Request", asked(&link))}
+        </aside>
+    }
+}
+
+fn part(name: &'static str, content: impl IntoView + 'static) -> AnyView {
+    view! { <section aria-label=name><h3>{name}</h3>{content}</section> }.into_any()
+}
+
+/// In the IR view, where no line is left out.
+fn visit(reader: Reader, step: usize, line: usize) {
+    reader.go(Visit::New, |place| {
+        (place.step, place.lines) = (Some(step), Some(Lines::between(line, line)));
+        place.view = View::Ir;
+    });
+}
+
+/// With a reader, each place leads to its line of the source.
+pub fn diagnostics(all: &[Diagnostic], reader: Option<Reader>) -> AnyView {
+    let row = |diagnostic: &Diagnostic| {
+        let severity = match diagnostic.severity {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+            Severity::Note => "note",
+        };
+        let place = diagnostic.line.map(|line| {
+            let go = move |_| reader.into_iter().for_each(|reader| visit(reader, 0, line));
+            let label = format!("Go to line {line}");
+            view! {
+                <button class="place" aria-label=label disabled=reader.is_none() on:click=go>
+                    {format!("{line}:{}", diagnostic.column.unwrap_or(1))}
+                </button>
+            }
+        });
+        let message = diagnostic.message.clone();
+        view! { <li class=severity><b>{severity}</b>{place}<div><p>{message}</p></div></li> }
+    };
+    let rows = all.iter().take(MAX_DIAGNOSTICS).map(row).collect_view();
+    let more = all.len().checked_sub(MAX_DIAGNOSTICS).filter(|&more| more > 0);
+    let more = more.map(|more| view! { <li>{units::count(more, "more message")}</li> });
+    view! { <ul class="problems">{rows}{more}</ul> }.into_any()
+}
+
+fn ran(link: &Link) -> AnyView {
+    let given = link.request.run.iter().flat_map(|run| &run.inputs);
+    let inputs = inputs::typed(link).into_iter().zip(given).zip(1..);
+    let inputs = inputs.map(|(((text, parameter), input), number)| {
+        let end = text.floor_char_boundary(MAX_SHOWN);
+        let shown = format!("{}{}", &text[..end], if end < text.len() { "…" } else { "" });
+        let name = format!("Input {number}");
+        let label = name.clone();
+        view! {
+            <figure aria-label=label>
+                <figcaption>
+                    <b>{name}</b>
+                    <code>{parameter.map(|it| it.text.clone())}</code>
+                    <span>{inputs::untyped(input)}</span>
+                    <CopyButton what="the input" text=move || text.clone() />
+                </figcaption>
+                <pre class="input" tabindex="0">{shown}</pre>
+            </figure>
+        }
+    });
+    let inputs = inputs.collect_view();
+    let entry = inputs::entry(link).map(|entry| view! { <code>"@" {entry.name.clone()}</code> });
+    let timing = link.trace.run.as_ref().filter(|run| run.calls > 0).map(run::timing);
+    let has_failed = link.trace.diagnostics.iter().any(Diagnostic::is_error);
+    let outputs = link.trace.run.clone().map(|it| run::outputs(it, has_failed));
+    view! { <div class="results">{entry}{timing}{inputs}{outputs}</div> }.into_any()
+}
+
+/// Each option that is set, under its name in the API.
+fn options(request: &Request) -> Vec<(String, String)> {
+    let (source, run, pipeline) = Default::default();
+    let options = Request { source, run, pipeline, inline_text: false, ..request.clone() };
+    let Ok(Value::Object(fields)) = serde_json::to_value(options) else { return Vec::new() };
+    let text = |value: Value| value.as_str().map_or_else(|| value.to_string(), Into::into);
+    let pipeline = ("pipeline".into(), request.pipeline.clone().unwrap_or("auto".into()));
+    fields.into_iter().map(|(name, value)| (name, text(value))).chain([pipeline]).collect()
+}
+
+fn option_list(request: &Request) -> AnyView {
+    let row = |(name, value)| view! { <dt>{name}</dt> <dd>{value}</dd> };
+    view! { <dl class="asked">{options(request).into_iter().map(row).collect_view()}</dl> }
+        .into_any()
+}
+
+fn asked(link: &Link) -> AnyView {
+    let pipeline = link.trace.pipeline.clone();
+    view! {
+        {option_list(&link.request)}
+        <details hidden=link.trace.passes.is_empty()>
+            <summary>"The passes that ran"</summary>
+            <pre class="input" tabindex="0">{pipeline}</pre>
+        </details>
+    }
+    .into_any()
+}
+
+fn compared(reader: Reader, other: &Link) -> AnyView {
+    let (link, id) = (reader.link(), other.id.clone());
+    let side = |name: &'static str, side: &Link| {
+        let address = Place { id: side.id.clone(), ..Place::default() }.address().to_string();
+        let has_failed = side.trace.status == Status::Error;
+        view! {
+            <div class="side" role="group" aria-label=name>
+                <p>
+                    <b>{name}</b> " " <a href=address>{side.title.clone()}</a>
+                    {format!(" · MLIR {}", side.trace.toolchain)}
+                    <span class="fault">{has_failed.then_some(" · stopped at an error")}</span>
+                </p>
+                {option_list(&side.request)}
+                {side.trace.run.as_ref().filter(|run| run.calls > 0).map(run::timing)}
+            </div>
+        }
+    };
+    let view = View::Comparison(link.id.clone());
+    let swapped = Place { id, view, ..Place::default() }.address().to_string();
+    view! {
+        {side("A", other)}
+        {side("B", &link)}
+        {both([&other.trace, &link.trace])}
+        <p class="hint">"The diff leads from A to B. " <a href=swapped>"Swap them"</a></p>
+    }
+    .into_any()
+}
+
+/// How the runs of A and B agree, and what each pass took in each.
+pub fn both(traces: [&Trace; 2]) -> AnyView {
+    let runs = traces.map(|trace| trace.run.clone().filter(|it| it.calls > 0).ok_or(String::new()));
+    let compiled = traces.map(|trace| {
+        Arc::new(Compiled { request: Arc::default(), trace: trace.clone(), finished: true })
+    });
+    let (verdict, times) = (comparison::verdict(runs), comparison::times(&compiled));
+    view! { <div class="comparison">{verdict}{times}</div> }
+        .into_any()
+}

@@ -1,0 +1,38 @@
+//! The routes of links.
+
+use crate::client::{Call, Error, escaped};
+use lowerdeck_api::{
+    StepIndex,
+    link::{Link, LinkAddress, NewLink, Note},
+};
+use std::sync::Arc;
+
+/// `trace` may be a link's id, which gives a new link with these notes in place of its own.
+pub async fn create(trace: &str, notes: Vec<Note>) -> Result<LinkAddress, Error> {
+    Call::post("links", &NewLink { trace: trace.into(), notes }).await?.json().await
+}
+
+pub async fn open(id: &str) -> Result<Link, Error> {
+    Call::get(&route(id)?).await?.json().await
+}
+
+pub async fn open_with_texts(id: &str) -> Result<Link, Error> {
+    Call::get(&format!("{}?inline_text=true", route(id)?)).await?.json().await
+}
+
+pub async fn text(link: &Link, step: StepIndex) -> Result<Arc<str>, Error> {
+    Ok(Call::get(&text_route(link, step)).await?.text().await?.into())
+}
+
+/// Under `api/v1/`.
+pub fn text_route(link: &Link, step: StepIndex) -> String {
+    format!("links/{}/steps/{step}", link.id)
+}
+
+fn route(id: &str) -> Result<String, Error> {
+    // A sentence's punctuation often sticks to an address. Dots alone would name another route.
+    match id.trim_matches(|c: char| !c.is_alphanumeric()) {
+        "" => Err(Error::Refused("the address has no link's id; it may be cut short".into())),
+        id => Ok(format!("links/{}", escaped(id))),
+    }
+}
