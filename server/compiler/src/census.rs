@@ -69,6 +69,10 @@ impl Census {
         sums.into_iter().map(|(dialect, count)| (dialect.to_owned(), count)).collect()
     }
 
+    pub fn has_unregistered(&self) -> bool {
+        self.ops().any(|(_, tally)| !tally.first.is_registered())
+    }
+
     pub fn has(&self, patterns: &str) -> bool {
         self.count(patterns) > 0
     }
@@ -132,6 +136,7 @@ pub fn marks(op: Op) -> impl Iterator<Item = &'static str> {
         ("<unstrided-memref>", makes_memrefs && types.iter().any(is_unstrided)),
         ("<sparse>", tensor && types.iter().any(|of| of.has_encoding())),
         ("<integer-division>", divides && !types[0].is_index()),
+        ("<libm-name>", passes::hidden_op(op).is_some()),
         ("<script>", script),
     ]
     .into_iter()
