@@ -36,7 +36,9 @@ export function annotate(parent: HTMLElement, json: string, pick: Picker): void 
   const index = (position: number) => doc.lineAt(position).number - 1;
   const notes = (JSON.parse(json) as Note[]).map(([index, line, text]) => {
     const { to } = doc.line(Math.min(index + 1, doc.lines));
-    return Decoration.widget({ widget: new NoteWidget(line, text), block: true, side: 1 }).range(to);
+    return Decoration.widget({ widget: new NoteWidget(line, text), block: true, side: 1 }).range(
+      to,
+    );
   });
   const enter = (extend: boolean) => () => {
     const { anchor, head } = view.state.selection.main;

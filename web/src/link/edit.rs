@@ -32,7 +32,7 @@ pub async fn open() {
             let notice =
                 lost.map(|lost| format!("The playground cannot hold this of the link: {lost}."));
             let notice = notice.map(|it| view! { <Notice notice=RwSignal::new(Some(it)) /> });
-view! { <PlaygroundPage kernels /> {notice} }
+            view! { <PlaygroundPage kernels /> {notice} }
         }),
         Err(error) => mount_to_body(move || unopened(&error.to_string())),
     }

@@ -172,6 +172,5 @@ pub fn both(traces: [&Trace; 2]) -> AnyView {
         Arc::new(Compiled { request: Arc::default(), trace: trace.clone(), finished: true })
     });
     let (verdict, times) = (comparison::verdict(runs), comparison::times(&compiled));
-    view! { <div class="comparison">{verdict}{times}</div> }
-        .into_any()
+    view! { <div class="comparison">{verdict}{times}</div> }.into_any()
 }

@@ -70,8 +70,8 @@ fn Opened(
     let reader = Reader::start(link.clone(), place, notice);
     steps::listen_for_keys(reader);
     Effect::new(move || {
- reader.passage.get().iter().for_each(|it| set_title(&it.title(place.read().lines)));
-});
+        reader.passage.get().iter().for_each(|it| set_title(&it.title(place.read().lines)));
+    });
     let for_review = move || {
         let (passage, place) = (reader.passage.get_untracked(), reader.exact_place());
         let url = place.url();
