@@ -7,6 +7,7 @@ import path from "node:path";
 import process from "node:process";
 import { Buffer } from "node:buffer";
 import { fileURLToPath } from "node:url";
+import { brotliCompressSync } from "node:zlib";
 
 const here = path.dirname(fileURLToPath(import.meta.url));
 const [bindings, site] = process.argv.slice(2).map((folder) => path.resolve(folder));
@@ -48,6 +49,12 @@ const html = fs
     return `assets/${hashed.get(name)}`;
   });
 files.set(path.join(site, "index.html"), Buffer.from(html));
+
+// Packing takes seconds, and a name with the same hash has the same contents.
+for (const [file, contents] of [...files].filter(([file]) => /\.(wasm|js|css)$/.test(file))) {
+  const packed = `${file}.br`;
+  files.set(packed, fs.existsSync(packed) ? fs.readFileSync(packed) : brotliCompressSync(contents));
+}
 
 fs.mkdirSync(assets, { recursive: true });
 for (const [file, contents] of files) {

@@ -133,10 +133,7 @@ impl Generate {
             }
         });
         let unit = |(elem_type, output_type)| Unit {
-            stem: format!(
-                "{base}_{}_{elem_type}_{output_type}",
-                format!("{:?}", self.platform).to_lowercase()
-            ),
+            stem: format!("{base}_{}_{elem_type}_{output_type}", self.platform.name()),
             file: file.clone(),
             source: source.clone(),
             placeholders: Placeholders { target: self.platform, elem_type, output_type },

@@ -8,6 +8,7 @@ use super::{
     request::{CompileFlags, RunFlags},
     terminal::{guarded, printable},
 };
+use crate::archive;
 use anyhow::{Context, anyhow, bail};
 use clap::Args;
 use itertools::Itertools;
@@ -35,7 +36,7 @@ pub struct Run {
     /// Print the text after this pass in place of the list of passes; also `all` and `last`
     #[arg(long, value_name = "PASS", value_delimiter = ',', allow_hyphen_values = true)]
     print_after: Vec<String>,
-    /// Write each step to a numbered file in this folder
+    /// Write each step to a numbered file in this folder, with a reproducer
     #[arg(long, value_name = "DIR")]
     dump: Option<PathBuf>,
     #[command(flatten)]
@@ -77,11 +78,11 @@ impl Run {
         let mut trace = submit(&request).await?;
         if may_run && link.is_none() && runs_by_itself(&request, &trace) {
             let run = Some(RunRequest::default());
-            trace = Trace { cached: false, ..submit(&Request { run, ..request }).await? };
+            trace = Trace { cached: false, ..submit(&Request { run, ..request.clone() }).await? };
         }
 
         if let Some(folder) = &self.dump {
-            dump(&trace, folder)
+            dump(&request, &trace, folder)
                 .with_context(|| format!("cannot write to {}", folder.display()))?;
         }
         report::diagnostics(&trace, &name, &mut guarded(io::stderr().lock()))?;
@@ -165,27 +166,8 @@ fn print_after(trace: &Trace, passes: &[String], out: &mut impl Write) -> anyhow
     Ok(())
 }
 
-fn dump(trace: &Trace, folder: &Path) -> io::Result<()> {
+fn dump(request: &Request, trace: &Trace, folder: &Path) -> io::Result<()> {
     fs::create_dir_all(folder)?;
-    let width = trace.steps.len().to_string().len().max(2);
-    for (index, step) in trace.steps.iter().enumerate() {
-        let extension = match step.kind {
-            StepKind::Source | StepKind::Mlir => "mlir",
-            StepKind::LlvmIr => "ll",
-            StepKind::Asm => "s",
-            StepKind::Ptx => "ptx",
-        };
-        // The name comes from the job, so it must not be able to name a path.
-        let name: String = step
-            .name
-            .chars()
-            .take(80)
-            .map(|c| if c.is_ascii_alphanumeric() { c } else { '-' })
-            .collect();
-        fs::write(
-            folder.join(format!("{index:0width$}-{name}.{extension}")),
-            step.text.as_deref().unwrap_or_default(),
-        )?;
-    }
-    Ok(())
+    let mut files = archive::step_files(request, trace).into_iter();
+    files.try_for_each(|(name, text)| fs::write(folder.join(name), &*text))
 }

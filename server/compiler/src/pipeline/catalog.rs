@@ -40,7 +40,7 @@ pub fn list() -> PassList {
     let upstream = |name: &str| {
         bridge::print_pass_help(name);
         let built = NativePass::build(&[], name, "").unwrap_or_default();
-        // MLIR crashes on printing an enum option that its pass gives no default.
+        // For an enum option that its pass gives no default, MLIR prints junk or crashes.
         let text = if let [pass] = &built[..] { bridge::survive(|| pass.text()) } else { None };
         let text = text.unwrap_or_default();
         let options = setting.captures_iter(&text).map(|found| PassOption {
@@ -87,4 +87,7 @@ pub fn describe_options(list: &mut PassList, help: &str) {
             choices: Vec::new(),
         });
     }
+    let options = list.passes.iter_mut().flat_map(|pass| &mut pass.options);
+    let junk = options.filter(|it| !it.choices.is_empty() && !it.choices.contains(&it.default));
+    junk.for_each(|option| option.default.clear());
 }

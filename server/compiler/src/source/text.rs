@@ -136,7 +136,7 @@ impl Placeholders {
             "elem_type" => self.elem_type.mlir().into(),
             "_output_type" => format!("_{}", self.output_type),
             "output_type" => self.output_type.mlir().into(),
-            _ => format!("{:?}", self.target).to_uppercase(),
+            _ => self.target.name().to_uppercase(),
         }
     }
 }

@@ -1,10 +1,9 @@
 //! Questions about a stored trace, and the list of passes.
 
-mod archive;
 mod text;
 
 use super::{ApiError, App, steps::finished};
-use crate::traces::Record;
+use crate::{archive, traces::Record};
 use axum::{
     Extension, Json, Router,
     extract::{Path, Query, State, rejection::QueryRejection},
