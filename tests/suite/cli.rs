@@ -74,7 +74,8 @@ fn prints_after_a_pass_and_dumps_every_step() {
     assert!(ran.stdout.starts_with("module {") && ran.stdout.contains("arith.constant 49"));
     let steps = crate::server::files(&folder.path().join("steps"), "mlir");
     let names: Vec<_> = steps.iter().map(|path| path.file_name().unwrap()).collect();
-    assert_eq!(names, ["00-source.mlir", "01-parse.mlir", "02-canonicalize.mlir", "03-cse.mlir"]);
+    let numbered = ["00-source.mlir", "01-parse.mlir", "02-canonicalize.mlir", "03-cse.mlir"];
+    assert_eq!(names, [&numbered[..], &["reproducer.mlir"]].concat());
     assert_eq!(fs::read_to_string(&steps[2]).unwrap(), ran.stdout);
 
     let unknown = lowerdeck(folder.path(), &["run", "x.mlir", "--print-after", "sccp"]);
