@@ -42,6 +42,8 @@ check("a text is found in all steps, as a word or as a part of one", async (it) 
   await it.page.keyboard.type("xor");
   await shows(course, "from source to the end");
   await it.field("Whole word").check();
+  await shows(course, "in no step");
+  await it.field("Find in all steps").fill("llvm.xor");
   await shows(course, "from convert-arith-to-llvm to the end");
   await it.field("Find in all steps").fill("arith.xori");
   await shows(course, "from source, gone at convert-arith-to-llvm");

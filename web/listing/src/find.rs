@@ -2,9 +2,10 @@
 
 use crate::Place;
 
-/// With `whole`, `add` is not found in `addf`.
+/// With `whole`, `arith.add` is not found in `arith.addf`, nor is `addf`. The server, which
+/// searches all steps, has the same rule.
 pub fn find<'a>(text: &'a str, sought: &'a str, whole: bool) -> impl Iterator<Item = Place> + 'a {
-    let is_word = |c: char| c.is_alphanumeric() || c == '_';
+    let is_word = |c: char| c.is_alphanumeric() || "_.$".contains(c);
     let lines = text.lines().zip(1..).take_while(|_| !sought.is_empty());
     lines.flat_map(move |(text, line)| {
         let found = text.match_indices(sought).map(|(at, _)| at..at + sought.len());
@@ -27,7 +28,8 @@ mod tests {
         let text = "arith.addf %1\nlinalg.add %10";
         let lines = |sought, whole| find(text, sought, whole).map(|it| it.line).collect::<Vec<_>>();
         assert_eq!(lines("add", false), [1, 2]);
-        assert_eq!(lines("add", true), [2]);
+        assert_eq!(lines("add", true), []);
+        assert_eq!(lines("linalg.add", true), [2]);
         assert_eq!(lines("%1", true), [1]);
         assert_eq!(lines("", false), []);
     }
