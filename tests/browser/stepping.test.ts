@@ -93,6 +93,9 @@ check("long lines wrap on request", async (it) => {
 
 check("an expired trace is compiled again", async (it) => {
   await it.openText(TWICE, PASSES);
+  // A slow compile shows its first steps on the way, and the page keeps their text.
+  await it.page.reload();
+  await it.compiled();
   await it.isAt("convert-arith-to-llvm");
   const gone = { status: 410, json: { error: "expired" } };
   await it.page.route("**/steps/1", (route) => route.fulfill(gone), { times: 1 });
@@ -111,6 +114,8 @@ check("a step of 50,000 lines scrolls and diffs with few of them in the page", a
     `func.func @f(%v0: i32) -> i32 {\n${dead}${body}return %v50000 : i32}`,
   );
   await shows(it.page.locator(".about"), /50,00\d lines/);
+  await it.compiled();
+  await it.isAt("cse");
 
   const scroller = it.page.locator(".viewer .cm-scroller");
   for (const [share, attribute] of [
