@@ -11,7 +11,8 @@ const RUN = { source: TWICE, run: { inputs: [{ data: [5] }] } };
 check(
   "lines are chosen by mouse and by keys, and the address follows",
   async (it) => {
-    const id = await link(it, CSE);
+    const saved = TWICE.replaceAll("\n", "\r\n");
+    const id = await link(it, { ...CSE, source: saved });
     await it.page.goto(`s/${id}?step=0`);
     await lineNumber(it, 4).click();
     await lineNumber(it, 2).click({ modifiers: ["Shift"] });
@@ -35,8 +36,9 @@ check(
     await it.isAt("source");
     await shows(it.ir.locator(".related"), "%a = arith.addi");
     assert.equal(await it.ir.locator(".related").count(), 2);
-    await it.page.getByRole("link", { name: "Plain text" }).click();
-    assert.equal(await it.page.locator("body > pre").textContent(), TWICE);
+    assert.equal(await it.ir.locator(".cm-specialChar").count(), 0);
+    const plain = await it.page.getByRole("link", { name: "Plain text" }).getAttribute("href");
+    assert.equal(await (await it.page.request.get(plain!)).text(), saved);
   },
   CLIPBOARD,
 );
@@ -114,7 +116,7 @@ check("Run again says that nothing differs, or what does", async (it) => {
   const found = await texts(it.page.getByRole("list", { name: "Differences" }).locator("li"));
   assert.match(
     found.join(),
-    /^The outputs differ,1. parse differs,2. retired-pass is gone,.* is new$/,
+    /^The outputs differ,parse \(step 1\) differs,retired-pass \(step 2\) is gone,.* is new$/,
   );
   await shows(it.page.locator(".diff-removed"), "std.xor");
 });

@@ -105,3 +105,20 @@ check(
   },
   CLIPBOARD,
 );
+
+check(
+  "a log is shared, and Edit opens it again",
+  async (it) => {
+    const dump = (name: string) =>
+      `// -----// IR Dump After Pass (${name}) //----- //\nmodule {\n  my.${name}\n}\n\n`;
+    await it.open();
+    await it.paste(dump("first") + dump("second"));
+    await it.selectStep("second");
+    await it.page.goto(await share(it));
+    await shows(it.ir, "my.second");
+    await it.page.getByRole("link", { name: "Edit" }).click();
+    await it.button("Close the log").waitFor();
+    await shows(it.ir, "my.second");
+  },
+  CLIPBOARD,
+);

@@ -75,7 +75,7 @@ fn report(reader: Reader, [then, now]: [&Trace; 2]) -> AnyView {
     });
 
     let chosen = RwSignal::new(found.iter().position(|finding| finding.texts.is_some()));
-    let row = |(index, Finding { text, texts }): (usize, Finding)| match texts {
+    let row = |(index, Finding { text, texts, .. }): (usize, Finding)| match texts {
         None => view! { <li>{text}</li> }.into_any(),
         Some(_) => view! {
             <li>
@@ -90,13 +90,17 @@ fn report(reader: Reader, [then, now]: [&Trace; 2]) -> AnyView {
         .into_any(),
     };
     let rows = found.iter().cloned().enumerate().map(row).collect_view();
-    let texts = Signal::derive(move || found[chosen.get()?].texts.clone());
+    let finding = Memo::new(move |_| found.get(chosen.get()?).cloned());
+    let texts = Signal::derive(move || finding.get()?.texts);
     let diff = chosen.get_untracked().map(|_| {
         let made = RwSignal::new(None);
         let size = move || made.get().map(|diff| view! { <DiffSize diff /> });
         let wrap = Signal::derive(move || !reader.place.read().unwrapped);
         view! {
-            <p class="bar-of-view"><span class="remark">{size}</span></p>
+            <p class="bar-of-view">
+                {move || finding.get().map(|it| it.caption)}
+                <span class="remark">{size}</span>
+            </p>
             <TextDiff label="What differs" texts side_by_side=false wrap made />
         }
     });

@@ -8,9 +8,13 @@ use lowerdeck_api::{Run, Status, Step, Trace};
 use lowerdeck_listing::{Change, Diff, Syntax};
 use std::sync::Arc;
 
+const THEN_TO_NOW: &str = "From the link to today";
+
 #[derive(Clone, PartialEq)]
 pub struct Finding {
     pub text: String,
+    /// What its diff shows.
+    pub caption: &'static str,
     /// As it was, and as it is.
     pub texts: Option<([Arc<str>; 2], Syntax)>,
 }
@@ -33,12 +37,12 @@ pub fn findings([then, now]: [&Trace; 2]) -> Vec<Finding> {
 }
 
 fn plain(text: impl Into<String>) -> Finding {
-    Finding { text: text.into(), texts: None }
+    Finding { text: text.into(), caption: "", texts: None }
 }
 
 fn of_texts(text: &str, texts: [String; 2]) -> Option<Finding> {
     let texts = (texts[0] != texts[1]).then(|| (texts.map(Arc::from), Syntax::Mlir))?;
-    Some(Finding { text: text.into(), texts: Some(texts) })
+    Some(Finding { text: text.into(), caption: THEN_TO_NOW, texts: Some(texts) })
 }
 
 fn of_runs(runs: [&Option<Run>; 2]) -> Vec<Finding> {
@@ -80,19 +84,24 @@ fn of_steps([then, now]: [&[Step]; 2]) -> Vec<Finding> {
     let (mut found, mut old, mut new) = (Vec::new(), 0, 0);
     while old < then.len() || new < now.len() {
         if old < then.len() && (gone.contains(&old) || new == now.len()) {
-            let text = format!("{old}. {} is gone", then[old].name);
-            found.push(Finding { text, texts: own_change(then, old) });
+            let text = format!("{} (step {old}) is gone", then[old].name);
+            found.push(Finding { text, caption: "What it did then", texts: own_change(then, old) });
             old += 1;
         } else if added.contains(&new) || old == then.len() {
             let text = format!("{} is new", now[new].name);
-            found.push(Finding { text, texts: own_change(now, new) });
+            found.push(Finding {
+                text,
+                caption: "What it does today",
+                texts: own_change(now, new),
+            });
             new += 1;
         } else {
             let (was, is) = (&then[old], &now[new]);
             // A pass that did nothing either time only hands on an earlier difference.
             if was.text != is.text && (was.changed || is.changed || old == 0) {
                 let texts = Some(([text(was), text(is)], steps::syntax(is)));
-                found.push(Finding { text: format!("{old}. {} differs", was.name), texts });
+                let text = format!("{} (step {old}) differs", was.name);
+                found.push(Finding { text, caption: THEN_TO_NOW, texts });
             }
             (old, new) = (old + 1, new + 1);
         }

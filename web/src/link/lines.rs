@@ -120,7 +120,7 @@ pub fn SideBySide(reader: Reader) -> impl IntoView {
     let wrap = Signal::derive(move || !reader.place.read().unwrapped);
     view! {
         <div
-            class="ir-view"
+            class="step-body"
             on:mousedown=move |event| extends.set_value(event.shift_key())
             on:keyup=move |_| extends.set_value(false)
         >

@@ -36,7 +36,8 @@ pub const PATH: &str = "s";
 #[component]
 pub fn LinkPage() -> impl IntoView {
     if edit::is_asked_for() {
-        return wasm_bindgen_futures::spawn_local(edit::open()).into_any();
+        wasm_bindgen_futures::spawn_local(edit::open());
+        return ().into_any();
     }
     let place = RwSignal::new(Place::current());
     let listener = window_event_listener(ev::popstate, move |_| place.set(Place::current()));
@@ -48,10 +49,11 @@ pub fn LinkPage() -> impl IntoView {
         let id = id.get();
         task.start(async move { link.set(Some(store::open(&id).await.map(Arc::new))) });
     });
-    let notice = RwSignal::new(None);
+    // These outlast the move to a link with other notes.
+    let (notice, draft) = (RwSignal::new(None), RwSignal::default());
     let page = move || match &*link.read() {
         None => view! { <Header><span class="spacer" /></Header> }.into_any(),
-        Some(Ok(link)) => view! { <Opened link=link.clone() place notice /> }.into_any(),
+        Some(Ok(link)) => view! { <Opened link=link.clone() place notice draft /> }.into_any(),
         Some(Err(error)) => unopened(&error.to_string()),
     };
     view! {
@@ -66,8 +68,9 @@ fn Opened(
     link: Arc<Link>,
     place: RwSignal<Place>,
     notice: RwSignal<Option<String>>,
+    draft: RwSignal<String>,
 ) -> impl IntoView {
-    let reader = Reader::start(link.clone(), place, notice);
+    let reader = Reader::start(link.clone(), place, notice, draft);
     steps::listen_for_keys(reader);
     Effect::new(move || {
         reader.passage.get().iter().for_each(|it| set_title(&it.title(place.read().lines)));

@@ -51,7 +51,7 @@ pub fn NoteForm(
         let line = lines.get().ok_or("Choose the lines that it is about.")?.last;
         match text.read().trim().chars().count() {
             0 => Err(String::new()),
-            ..=Note::MAX_CHARACTERS => Ok(line),
+            1..=Note::MAX_CHARACTERS => Ok(line),
             _ => Err(format!("At most {}.", units::count(Note::MAX_CHARACTERS, "character"))),
         }
     });

@@ -31,6 +31,7 @@ impl Reader {
         link: Arc<Link>,
         place: RwSignal<Place>,
         notice: RwSignal<Option<String>>,
+        draft: RwSignal<String>,
     ) -> Self {
         let (steps, opening) = (first_step(&link)..link.trace.steps.len(), opening_step(&link));
         let step = Memo::new(move |_| {
@@ -40,7 +41,7 @@ impl Reader {
         if let Some(named) = named.filter(|&named| named != step.get_untracked()) {
             notice.set(Some(format!("This link has no step {named} to show; this is {opening}.")));
         }
-        let (passage, failure, unchanged, draft) = Default::default();
+        let (passage, failure, unchanged) = Default::default();
         let (link, sharing) = (StoredValue::new(link), Latest::scoped());
         let reader =
             Self { link, place, step, passage, failure, unchanged, draft, notice, sharing };
@@ -127,9 +128,13 @@ impl Reader {
         let link = self.link();
         let mut notes = link.notes.clone();
         change(&mut notes);
+        let is_pinning = notes.len() > link.notes.len();
         self.sharing.start(async move {
             let text = match store::create(&link.id, notes).await {
                 Ok(address) => {
+                    if is_pinning {
+                        self.draft.set(String::new());
+                    }
                     self.go(Visit::New, |place| place.id = address.id);
                     "This is a new link, with these notes. The old one is as it was.".into()
                 }

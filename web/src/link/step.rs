@@ -67,11 +67,11 @@ pub fn StepPane(reader: Reader) -> impl IntoView {
         <section class="pane listing" aria-label="Step">
             <header>
                 <h2>{move || passage.get().map(|it| it.step().name.clone())}</h2>
-                <span class="summary">{summary}</span>
+                <span class="purpose">{summary}</span>
                 <StepPicker reader />
             </header>
             <div class="views">
-                <div class="tabs" role="group" aria-label="View">
+                <div class="view-tabs" role="group" aria-label="View">
                     {tabs.map(tab).collect_view()}
                 </div>
                 <span class="spacer" />
@@ -161,7 +161,7 @@ fn size(reader: Reader) -> Option<AnyView> {
 #[component]
 fn Choosing(reader: Reader) -> impl IntoView {
     let lines = Signal::derive(move || reader.lines());
-    let is_writing = RwSignal::new(false);
+    let is_writing = RwSignal::new(!reader.draft.read_untracked().is_empty());
     let about = move || {
         let passage = reader.passage.get()?;
         let step = passage.step();

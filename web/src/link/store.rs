@@ -20,8 +20,9 @@ pub async fn open_with_texts(id: &str) -> Result<Link, Error> {
     Call::get(&format!("{}?inline_text=true", route(id)?)).await?.json().await
 }
 
+/// A source is stored as it was saved, and its carriage returns would show as marks.
 pub async fn text(link: &Link, step: StepIndex) -> Result<Arc<str>, Error> {
-    Ok(Call::get(&text_route(link, step)).await?.text().await?.into())
+    Ok(Call::get(&text_route(link, step)).await?.text().await?.replace("\r\n", "\n").into())
 }
 
 /// Under `api/v1/`.
