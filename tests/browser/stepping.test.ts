@@ -93,9 +93,6 @@ check("long lines wrap on request", async (it) => {
 
 check("an expired trace is compiled again", async (it) => {
   await it.openText(TWICE, PASSES);
-  // A slow compile shows its first steps on the way, and the page keeps their text.
-  await it.page.reload();
-  await it.compiled();
   await it.isAt("convert-arith-to-llvm");
   const gone = { status: 410, json: { error: "expired" } };
   await it.page.route("**/steps/1", (route) => route.fulfill(gone), { times: 1 });

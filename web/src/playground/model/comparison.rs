@@ -50,8 +50,7 @@ impl Comparison {
         });
         let call = Memo::new(move |_| page.run_request());
         Effect::new(move || {
-            traces.track();
-            call.track();
+            _ = (traces.get(), call.get());
             comparison.stop();
             runs.set(None);
         });

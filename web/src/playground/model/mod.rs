@@ -146,8 +146,8 @@ impl Playground {
         };
         let log = Memo::new(move |_| state.read().log.clone());
         Effect::new(move || {
-            request.track();
-            log.track();
+            // Read, since a memo that is only tracked is not computed, and then seems to change.
+            _ = (request.get(), log.get());
             page.compile(history.typed_last());
         });
         page.run_after_compiling();

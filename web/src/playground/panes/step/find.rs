@@ -28,8 +28,7 @@ pub fn Find(
 ) -> impl IntoView {
     let sought = Memo::new(move |_| page.state.read().follow.clone());
     Effect::new(move || {
-        sought.track();
-        current.track();
+        _ = (sought.get(), current.get());
         matched.set(0);
     });
     let seek = move |event| page.change(Visit::Same, |it| it.follow = event_target_value(&event));
