@@ -22,7 +22,7 @@ pub struct Reading {
 
 impl Reading {
     pub fn of(info: &FileInfo) -> Self {
-        let sections = info.sections.iter().cloned().map(|section| OutlineItem {
+        let sections = info.sections.iter().map(|section| OutlineItem {
             name: format!("#ifdef {}", section.name),
             kind: Kind::Macro,
             line: section.line,
