@@ -105,10 +105,11 @@ check("the ODS playground follows its text, which is in the address", async (it)
   const { page } = it;
   await page.goto("ods");
   const [source, output] = [file(page, "TableGen"), file(page, "Output")];
-  await source.getByText("F64Attr", { exact: true }).locator("+ .ir-value").dblclick();
+  await word(source, "$factor").dblclick();
   await inSight(output.locator(".lit"), "Factor");
   await page.keyboard.type("level");
-  await shows(it.diagnostics, "factor");
+  await shows(it.diagnostics, "expected variable to refer to an argument");
+  await shows(page.locator(".output.stale"), "getFactor");
   await source.locator(".cm-lintRange-error, .cm-lintPoint-error").first().waitFor();
 
   await source.press("Control+a");

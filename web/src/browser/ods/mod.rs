@@ -31,7 +31,7 @@ const OUTPUT_AT: &str = "output_at";
 /// What the server said of the text.
 #[derive(Clone, Copy, Default)]
 struct Generation {
-    /// The last answer that had outputs, or had no errors. It stays while the text is wrong.
+    /// It stays while errors keep the file in view from being generated.
     result: RwSignal<Option<Arc<OdsResult>>>,
     diagnostics: RwSignal<Vec<OdsDiagnostic>>,
     /// `result` is not of the text in the editor.
@@ -40,7 +40,7 @@ struct Generation {
 }
 
 impl Generation {
-    async fn run(self, source: Option<String>) {
+    async fn run(self, source: Option<String>, shown: Memo<String>) {
         self.busy.set(true);
         let answer = generate(source).await.unwrap_or_else(|message| OdsResult {
             diagnostics: vec![OdsDiagnostic {
@@ -52,7 +52,9 @@ impl Generation {
             ..OdsResult::default()
         });
         let has_errors = answer.diagnostics.iter().any(|it| it.severity == Severity::Error);
-        let failed = has_errors && answer.outputs.is_empty();
+        let shown = shown.get_untracked();
+        let failed =
+            has_errors && !answer.outputs.iter().any(|it| shown.is_empty() || it.file == shown);
         self.diagnostics.set(answer.diagnostics.clone());
         self.stale.set(failed);
         self.busy.set(false);
@@ -88,7 +90,8 @@ pub fn page(navigation: Navigation) -> AnyView {
     let fragment = Memo::new(move |_| navigation.address.read().fragment.clone());
     let source = Memo::new(move |_| source_in(&fragment.read()));
     let (generation, request) = (Generation::default(), Latest::scoped());
-    Effect::new(move || request.start(generation.run(source.get())));
+    let shown = output::shown(navigation, generation.result);
+    Effect::new(move || request.start(generation.run(source.get(), shown)));
 
     let editor = Code::tablegen_editor(move |deed| match deed {
         Deed::Edit(text) => navigation.replace(|it| it.at(format!("source={}", site::pack(&text)))),
@@ -106,7 +109,6 @@ pub fn page(navigation: Navigation) -> AnyView {
     });
     Effect::new(move || editor.view().underline(&glue::json(&*generation.diagnostics.read())));
 
-    let shown = output::shown(navigation, generation.result);
     let lighting = Memo::new(move |_| {
         let result = generation.result.get().filter(|_| !generation.stale.get());
         let address = navigation.address.read();
