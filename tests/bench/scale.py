@@ -64,7 +64,9 @@ def measure_growth() -> None:
             print(f"        {lines} lines: {show(figures[lines][0])}, {figures[lines][1]:.0f} MiB")
     for index, what in enumerate(["time", "memory"]):
         base, small, large = (figure[index] for figure in figures.values())
-        growth = f"{large / small:.1f} times, or {(large - base) / (small - base):.1f} less start-up"
+        growth = (
+            f"{large / small:.1f} times, or {(large - base) / (small - base):.1f} less start-up"
+        )
         verdict(f"{what} of 10,000 lines to 1,000", growth, "10 times", large / small <= 10)
 
 
