@@ -93,6 +93,13 @@ check("side by side, an operand lights its accessor, and the reverse", async ({ 
   await inSight(source.locator(".lit"), "$dynamicSizes");
 });
 
+check("a member's cause opens beside it, with both lit", async ({ page }) => {
+  await page.goto("ops/tensor.empty");
+  await link(page, /^\$dynamicSizes :\d+$/).click();
+  await inSight(file(page, TENSOR_TD).locator(".lit"), "$dynamicSizes");
+  await inSight(file(page, TENSOR_HEADER).locator(".lit"), /^getDynamicSizes$/);
+});
+
 check("the largest header opens at its line, in colour", async ({ page }) => {
   const path = "mlir/Dialect/SPIRV/IR/SPIRVOps.h.inc";
   const line = await lineOf(page, path, /^class YieldOp : /);

@@ -18,7 +18,7 @@ pub const AT: &str = "at";
 pub const BESIDE_AT: &str = "beside_at";
 
 pub fn without_choice(address: Address) -> Address {
-    address.with(AT, "").with(BESIDE_AT, "")
+    address.with(AT, "").with(BESIDE_AT, "").with("word", "")
 }
 
 /// Until a word is chosen, the anchored line stands for one.
@@ -45,9 +45,13 @@ pub fn follow(navigation: Navigation) -> Memo<Lighting> {
         request.start(async move {
             let route = format!("pairs/{}?line={}", escaped(&choice.file), choice.line);
             let Pairing { pairs, .. } = fetch::get(route).await.unwrap_or_default();
-            let found = Lighting::of(&pairs, Some(&choice), pairs.first());
-            // One `.td` makes several files, and this word's may not be the one in view.
             let address = navigation.address.get_untracked();
+            // A record's page knows a cause's line and its word, but not its column.
+            let found = match pairs.iter().find(|pair| pair.label == address.get("word")) {
+                Some(named) => Lighting::of(&pairs, None, Some(named)),
+                None => Lighting::of(&pairs, Some(&choice), pairs.first()),
+            };
+            // One `.td` makes several files, and this word's may not be the one in view.
             let elsewhere = found.lit.iter().find(|mark| is_td(&mark.file) != is_td(&address.name));
             if let Some(mark) = elsewhere
                 && found.lit_in(address.get("beside")).is_empty()

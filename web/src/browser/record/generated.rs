@@ -75,9 +75,10 @@ fn row(member: &Member) -> AnyView {
     let body =
         member.body.as_ref().map(|body| view! { <a class="place" href=body.page()>"body"</a> });
     let cause = (!cause.file.is_empty()).then(|| {
+        let href = side_by_side(&cause, &member.file).with("word", &cause_label).to_string();
         let title = format!("{}:{}, beside the header", cause.file, cause.line);
         view! {
-            <a class="place" href=side_by_side(&cause, &member.file) title=title>
+            <a class="place" href=href title=title>
                 {format!("{cause_label} :{}", cause.line)}
             </a>
         }

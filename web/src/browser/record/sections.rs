@@ -82,7 +82,7 @@ fn heading(record: &Record) -> AnyView {
     });
     let class = page.generated.first().map(|class| {
         let place = Place { file: class.file.clone(), line: class.line };
-        let both = side_by_side(&page.definition, &class.file);
+        let both = side_by_side(&page.definition, &class.file).to_string();
         let links = view! { {place_link(&place)} <a href=both>"Side by side"</a> }.into_any();
         let name = if page.cpp_class.is_empty() { &class.name } else { &page.cpp_class };
         fact("C++", name, place.page(), links)
@@ -101,9 +101,9 @@ fn heading(record: &Record) -> AnyView {
 }
 
 /// The address of a line of TableGen with a generated file beside it.
-pub fn side_by_side(source: &Place, generated: &str) -> String {
+pub fn side_by_side(source: &Place, generated: &str) -> Address {
     let address = Address::new("browse", &source.file).with("beside", generated);
-    address.at(format!("L{}", source.line)).to_string()
+    address.at(format!("L{}", source.line))
 }
 
 fn assembly_format(page: &RecordPage) -> Option<AnyView> {
