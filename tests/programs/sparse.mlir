@@ -6,7 +6,8 @@
 func.func @main() {
   %c0 = arith.constant 0 : index
   %zero = arith.constant 0.0 : f64
-  %dense = arith.constant dense<[[1.0, 0.0, 2.0], [0.0, 0.0, 0.0], [3.0, 4.0, 0.0]]> : tensor<3x3xf64>
+  %dense = arith.constant dense<[[1.0, 0.0, 2.0], [0.0, 0.0, 0.0], [3.0, 4.0, 0.0]]>
+      : tensor<3x3xf64>
   %a = sparse_tensor.convert %dense : tensor<3x3xf64> to tensor<3x3xf64, #CSR>
   %entries = sparse_tensor.number_of_entries %a : tensor<3x3xf64, #CSR>
   vector.print %entries : index

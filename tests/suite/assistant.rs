@@ -135,7 +135,8 @@ fn a_fix_keeps_the_passes_that_the_pipeline_is_for() {
     let source = "func.func @f(%x: tensor<2xi32>) -> tensor<2xi32> {
       %empty = tensor.empty() : tensor<2x1xi32>
       %zeros = arith.constant dense<0> : tensor<2xi32>
-      %wide = linalg.broadcast ins(%x : tensor<2xi32>) outs(%empty : tensor<2x1xi32>) dimensions = [1]
+      %wide = linalg.broadcast ins(%x : tensor<2xi32>) outs(%empty : tensor<2x1xi32>)
+        dimensions = [1]
       %y = linalg.reduce ins(%wide : tensor<2x1xi32>) outs(%zeros : tensor<2xi32>) dimensions = [1]
         (%in: i32, %sum: i32) {
           %square = arith.muli %in, %in : i32
@@ -176,4 +177,18 @@ fn a_files_run_line_is_offered() {
     let offered = server.compile(json!({"source": source})).ok().run_line.clone();
     assert_eq!(offered.as_deref(), Some("mlir-opt %s --cse | FileCheck %s"));
     assert_eq!(server.compile(json!({"source": source, "pipeline": offered})).ok().passes, ["cse"]);
+}
+
+#[test]
+fn a_run_line_is_the_fix_where_auto_does_not_get_through() {
+    let source = "// RUN: mlir-opt %s --symbol-privatize=exclude=main --symbol-dce -convert-to-llvm
+      func.func @unused() {
+        emitc.verbatim \"x\"
+        return
+      }
+      func.func @main() { return }";
+    let (server, request) = (Server::start(), json!({"source": source, "run": {}}));
+    let trace = server.compile(request.clone());
+    assert_eq!(fix_of(trace.fails_with(&["`emitc.verbatim` is left"])).label, "Use the RUN line");
+    assert!(server.compile(applied(request, fix_of(&trace))).ok().run.is_some());
 }

@@ -43,5 +43,6 @@ fn the_default_nesting_limit_is_one_that_mlir_can_take() {
     let refused = server.compile(json!({"source": nested(100_000)}));
     assert_eq!(refused.fails_with(&["nesting limit of 2000"]).place(), (2001, 8));
     let brackets = "([{<".repeat(3000);
-    server.compile(json!({"source": format!("// {brackets}\nmodule attributes {{a.b = \"\\\"{brackets}\"}} {{}}")})).ok();
+    let quoted = format!("// {brackets}\nmodule attributes {{a.b = \"\\\"{brackets}\"}} {{}}");
+    server.compile(json!({"source": quoted})).ok();
 }

@@ -15,4 +15,4 @@ pub use buffer::{decode, encode};
 pub use call::{Call, Results, summarize};
 pub use jit::missing_symbols;
 pub use program::{CONSTRUCTORS, Callable, Layout, Program, Slot};
-pub use symbols::{Fault, load_libraries, on_fault, successor};
+pub use symbols::{Fault, UNDEFINED, load_libraries, on_fault, successor};

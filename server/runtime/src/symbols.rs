@@ -159,6 +159,9 @@ pub fn successor(name: &str) -> Option<(String, String)> {
     (new != old && exists(&new)).then(|| (old.to_owned(), new))
 }
 
+/// In the message of [`missing`], and in no other.
+pub const UNDEFINED: &str = "which it does not define";
+
 /// The message for a name that [`find`] does not know.
 pub fn missing(name: &str) -> String {
     let bare = name.trim_start_matches(C_INTERFACE);
@@ -169,7 +172,7 @@ pub fn missing(name: &str) -> String {
         None if name == bare => "Declare it with `attributes {llvm.emit_c_interface}`.".into(),
         None => "Declare it without `llvm.emit_c_interface`.".into(),
     };
-    format!("The program calls `{bare}`, which it does not define. {advice}")
+    format!("The program calls `{bare}`, {UNDEFINED}. {advice}")
 }
 
 pub fn is_openmp(name: &str) -> bool {

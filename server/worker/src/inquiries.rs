@@ -53,6 +53,10 @@ impl Pool {
         else {
             return;
         };
+        // Once there is machine code, only a missing function can be mended.
+        if compilation.program.is_ok() && !error.message.contains(lowerdeck_runtime::UNDEFINED) {
+            return;
+        }
         let wants_run = request.run.is_some();
         let seek = async || match self.ask(request, Inquiry::Advice { wants_run }).await? {
             Some((Answer::Advice(advice), _)) => Ok::<_, PoolError>(Some(*advice)),

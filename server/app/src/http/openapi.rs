@@ -33,7 +33,7 @@ const POSTS: &[(&str, &str, Content, Content)] = &[
     ("/compile", "Compile, and run if asked", json::<Request>, json::<Trace>),
     ("/compile/stream", "The same, with a line for each step", json::<Request>, lines::<Progress>),
     ("/links", "Freeze a trace as a link", json::<NewLink>, json::<LinkAddress>),
-    ("/ods", "What TableGen makes of a text", json::<browser::OdsRequest>, json::<browser::OdsResult>),
+    ("/ods", "Run TableGen on a text", json::<browser::OdsRequest>, json::<browser::OdsResult>),
 ];
 
 /// A parameter with a `!` is required.
@@ -43,7 +43,7 @@ const GETS: &[(&str, &str, Content)] = &[
     ("/passes", "Every pass, with its options", json::<PassList>),
     ("/traces/{id}", "A trace again", json::<Trace>),
     ("/traces/{id}/steps/{n}", "A step's text", text),
-    ("/traces/{id}/steps/{n}/provenance?line!", "An op's ancestors and descendants", json::<Provenance>),
+    ("/traces/{id}/steps/{n}/provenance?line!", "An op's relatives", json::<Provenance>),
     ("/traces/{id}/steps/{n}/candidates", "The passes that change a step", json::<Candidates>),
     ("/traces/{id}/find?text!&word", "Where each step has a text", json::<Occurrences>),
     ("/traces/{id}/archive", "The steps as files, with a reproducer", zip),
@@ -86,12 +86,13 @@ impl Document {
                 in_query.map(|it| parameter(it.trim_end_matches('!'), "query", it.ends_with('!'))),
             )
             .collect();
+        let refusal = json::<ErrorBody>(&mut self.types);
         let mut operation = json!({
             "summary": summary,
             "parameters": parameters,
             "responses": {
                 "200": {"description": summary, "content": answer(&mut self.types)},
-                "default": {"description": "A refusal", "content": json::<ErrorBody>(&mut self.types)},
+                "default": {"description": "A refusal", "content": refusal},
             },
         });
         if let Some(body) = body {

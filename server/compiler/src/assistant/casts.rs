@@ -59,7 +59,8 @@ impl Mismatch {
         let verdict = behind
             .map_or(String::new(), |op| format!(" It goes once `{}` is converted too.", op.name()));
         format!(
-            "A cast stands between {maker}, which gives `{made}`, and {user}, which takes `{taken}`.{verdict}"
+            "A cast stands between {maker}, which gives `{made}`, and {user}, which takes \
+             `{taken}`.{verdict}"
         )
     }
 }

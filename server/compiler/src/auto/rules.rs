@@ -25,8 +25,8 @@ pub struct Rule {
     pub when: &'static str,
     /// Patterns that rule it out.
     pub unless: &'static str,
-    /// Pipelines, best first. The next is tried if one fails, gets no closer or leads to a dead end.
-    /// `$name` stands for a value that the request decides.
+    /// Pipelines, best first. The next is tried if one fails, gets no closer or leads to a dead
+    /// end. `$name` stands for a value that the request decides.
     pub ways: &'static [&'static str],
 }
 
@@ -87,9 +87,10 @@ pub const RULES: &[Rule] = &[
         "canonicalize,func.func(tosa-optional-decompositions,tosa-infer-shapes)",
     ]),
     take("tosa.cond_if tosa.while_loop tosa.scatter", &["func.func(tosa-to-scf)"]),
-    take("tosa.conv* tosa.depthwise_conv2d tosa.matmul tosa.max_pool2d tosa.avg_pool2d tosa.transpose", &[
-        "func.func(tosa-to-linalg-named)",
-    ]),
+    take(
+        "tosa.conv* tosa.depthwise* tosa.matmul tosa.max_pool2d tosa.avg_pool2d tosa.transpose",
+        &["func.func(tosa-to-linalg-named)"],
+    ),
     take("<tosa-arithmetic>", &[
         "func.func(tosa-to-linalg)",
         "canonicalize,func.func(tosa-to-linalg)",
@@ -129,7 +130,8 @@ pub const RULES: &[Rule] = &[
     prepare("<unstrided-memref>", &["normalize-memrefs"]),
     take("linalg.generic", &["kernel-tile{tile-size=$tile},canonicalize"]).only(Kernels),
     take("<library-math>", &["kernel-inline-math"]).only(Kernels),
-    take("<independent-loop>", &["kernel-vectorize{vector-bits=$bits unroll=$unroll}"]).only(Kernels),
+    take("<independent-loop>", &["kernel-vectorize{vector-bits=$bits unroll=$unroll}"])
+        .only(Kernels),
     take("scf.parallel", &["kernel-threads,canonicalize,cse"]).only(Kernels),
     take("linalg.*", &["convert-linalg-to-loops"]),
     take("vector.mask", &["lower-vector-mask"]),
