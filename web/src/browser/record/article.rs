@@ -20,12 +20,18 @@ pub fn Article(navigation: Navigation, children: Children) -> impl IntoView {
         // So that the keys scroll it.
         _ = article.focus();
     });
-    let keep_spot = move |event| {
-        let top = event_target::<web_sys::Element>(&event).scroll_top();
-        navigation.keep_spot(SPOT, top.into());
+    let keep_spot = move || {
+        article.get_untracked().inspect(|it| navigation.keep_spot(SPOT, it.scroll_top().into()));
     };
     view! {
-        <article node_ref=article class="article" tabindex="-1" on:scroll=keep_spot>
+        // A scroll is reported a frame late, and a link may be clicked before that.
+        <article
+            node_ref=article
+            class="article"
+            tabindex="-1"
+            on:scroll=move |_| keep_spot()
+            on:click=move |_| keep_spot()
+        >
             {children()}
         </article>
     }
