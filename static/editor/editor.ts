@@ -42,7 +42,7 @@ export class Editor {
       reading("Source"),
       lights,
       lineNumbers({ domEventHandlers: { click: (view, line) => choose(view, line.from) } }),
-      keymap.of([{ key: "Alt-Enter", run: (view) => choose(view) }]),
+      keymap.of([{ key: "Shift-Alt-Enter", run: (view) => choose(view) }]),
       highlightActiveLineGutter(),
       history(),
       completion(),

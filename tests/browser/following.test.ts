@@ -29,7 +29,7 @@ check("an op is followed back to its source line, and on to assembly", async (it
 check("a line of the source is followed to the pass that removes it", async (it) => {
   await it.openText(TWICE.replace("  return", "  %e = arith.subi %d, %x : i64\n$&"), "--cse");
   await it.editor.getByText("arith.subi").click();
-  await it.page.keyboard.press("Alt+Enter");
+  await it.page.keyboard.press("Shift+Alt+Enter");
   await shows(it.passes.locator("[data-turn=goes]"), "cse");
   await it.selectStep("parse");
   await shows(it.ir.locator(".related"), "arith.subi");

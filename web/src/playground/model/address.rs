@@ -1,8 +1,7 @@
 //! A state as the query and the fragment of an address. `docs/page.md` lists the parameters.
 
 use super::{Catalog, EXAMPLES, Origin, State, fields::FIELDS};
-use crate::client::escaped;
-use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
+use crate::{client::escaped, site};
 use std::sync::Arc;
 
 /// A longer source would make an address that other programs cut short.
@@ -36,8 +35,7 @@ impl Address {
         }
         let overflow = (state.source.len() > MAX_SOURCE).then(|| state.source.clone());
         if origin.is_none() && overflow.is_none() && state.log.is_none() {
-            let packed = miniz_oxide::deflate::compress_to_vec(state.source.as_bytes(), 6);
-            fragment.push(format!("source={}", URL_SAFE_NO_PAD.encode(packed)));
+            fragment.push(format!("source={}", site::pack(&state.source)));
         }
         let baseline = state.baseline.as_ref().map(|baseline| Self::of(baseline, catalog));
         if let Some(baseline) = baseline.filter(|baseline| baseline.overflow.is_none()) {
@@ -121,7 +119,5 @@ pub fn apply(query: &str, state: &mut State) -> Vec<String> {
 }
 
 fn unpack(text: &str) -> Option<Arc<str>> {
-    let packed = URL_SAFE_NO_PAD.decode(text).ok()?;
-    let bytes = miniz_oxide::inflate::decompress_to_vec_with_limit(&packed, 2 * MAX_SOURCE).ok()?;
-    Some(String::from_utf8(bytes).ok()?.into())
+    site::unpack(text, 2 * MAX_SOURCE).map(Arc::from)
 }
