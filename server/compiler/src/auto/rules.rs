@@ -145,7 +145,6 @@ pub const RULES: &[Rule] = &[
         "convert-vector-to-scf{target-rank=0}",
     ]),
     take("memref.realloc", &["expand-realloc"]),
-    take("memref.reshape", &["memref-expand"]),
     prepare("memref.expand_shape", &["fold-memref-alias-ops"]),
     take("memref.subview memref.expand_shape memref.collapse_shape", &[
         "expand-strided-metadata",
