@@ -1,7 +1,7 @@
 //! `expand-strided-metadata` crashes when one axis is split into two of dynamic size.
 
 use super::{Failure, Options, Pass};
-use crate::ir::{Builder, Op, TypeExt, Value, ValueLike, attr, layout_of, ty};
+use crate::ir::{Builder, Op, TypeExt, ValueLike, attr, layout_of, ty};
 use itertools::Itertools;
 use melior::ir::attribute::ArrayAttribute;
 
@@ -43,8 +43,8 @@ fn lower(op: Op) -> Option<()> {
     strides.resize_with(sizes.len(), || b.index(1));
 
     let shape = shape.iter().map(|size| size.map(|it| it as i64)).collect_vec();
-    let parts: [(&str, &[Option<i64>], &[Value]); 3] = [
-        ("static_offsets", &[layout.offset], &metadata[1..2]),
+    let parts = [
+        ("static_offsets", &[layout.offset][..], &metadata[1..2]),
         ("static_sizes", &shape, &sizes),
         ("static_strides", &layout.strides, &strides),
     ];
