@@ -29,6 +29,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         }
     }
 
+    // Clippy links nothing, and this takes two minutes.
+    if cfg!(clippy) {
+        return Ok(());
+    }
     cc::Build::new()
         .cpp(true)
         .std("c++17")

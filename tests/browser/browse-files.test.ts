@@ -114,12 +114,15 @@ check("the ODS playground follows its text, which is in the address", async (it)
   const [source, output] = [file(page, "TableGen"), file(page, "Output")];
   await word(source, "$factor").dblclick();
   await inSight(output.locator(".lit"), "Factor");
+  // Typed over coloured text, Chromium would try an inline style of its own, which is refused.
+  await page.keyboard.press("Backspace");
   await page.keyboard.type("level");
   await shows(it.diagnostics, "expected variable to refer to an argument");
   await shows(page.locator(".output.stale"), "getFactor");
   await source.locator(".cm-lintRange-error, .cm-lintPoint-error").first().waitFor();
 
   await source.press("Control+a");
+  await source.press("Backspace");
   await page.keyboard.insertText(`include "mlir/IR/OpBase.td"
 def D : Dialect { let name = "d"; }
 def D_PingOp : Op<D, "ping"> { let arguments = (ins I32:$echo_count); }`);

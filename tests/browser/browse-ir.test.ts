@@ -84,6 +84,8 @@ check("the editor completes the names of ops and of passes", async (it) => {
   await it.open("?example=tiling");
   const option = (name: RegExp) => it.page.getByRole("option", { name }).first();
   await it.editor.press("Control+a");
+  // Typed over coloured text, Chromium would try an inline style of its own, which is refused.
+  await it.editor.press("Backspace");
   await it.page.keyboard.type("%0 = tensor.emp");
   await option(/^tensor\.empty/).click();
   await it.page.keyboard.type("\n// RUN: mlir-opt --one-shot-buf");
