@@ -27,14 +27,16 @@ def module(lines: int) -> str:
     return "".join(FUNCTION.format(n=n) for n in range(lines // FUNCTION.count("\n")))
 
 
-def job_peaks(server_pid: int) -> list[int]:
-    """The most memory that each process under this one has had, in KiB."""
-    peaks = []
-    for task in Path(f"/proc/{server_pid}/task").iterdir():
-        for child in (task / "children").read_text().split():
-            status = Path(f"/proc/{child}/status").read_text()
-            peaks += [int(status.split("VmHWM:")[1].split()[0]), *job_peaks(int(child))]
-    return peaks
+def children(pid: int) -> list[int]:
+    tasks = Path(f"/proc/{pid}/task").iterdir()
+    return [int(child) for task in tasks for child in (task / "children").read_text().split()]
+
+
+def job_memory(pid: int) -> list[int]:
+    """Each job's KiB now, less the mapped files, whose size would hide the module's."""
+    jobs = (job for zygote in children(pid) for job in children(zygote))
+    statuses = (Path(f"/proc/{job}/status").read_text() for job in jobs)
+    return [int(status.split("RssAnon:")[1].split()[0]) for status in statuses]
 
 
 def compile_alone(file: Path) -> tuple[float, float]:
@@ -44,7 +46,7 @@ def compile_alone(file: Path) -> tuple[float, float]:
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
             try:
-                peak = max([peak, *job_peaks(process.pid)])
+                peak = max([peak, *job_memory(process.pid)])
             except (OSError, IndexError):
                 pass  # A job has just ended.
             time.sleep(0.005)
