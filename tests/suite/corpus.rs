@@ -1,7 +1,10 @@
 //! Other people's MLIR, which is not part of this project: `../shared`, or `$LOWERDECK_SHARED`.
 
-use crate::server::{Checks, Server, files, llvm_tool, repository};
-use lowerdeck_api::{Status, StepKind, Tensor, Trace};
+use crate::{
+    cases::{self, without_addresses},
+    server::{Checks, Server, llvm_tool, repository},
+};
+use lowerdeck_api::{Status, StepKind, Trace};
 use serde_json::{Value, json};
 use std::{fs, io::Write, path::PathBuf};
 
@@ -35,13 +38,6 @@ fn programs() -> Vec<Program> {
         pipeline: row[6].to_owned(),
     };
     rows.filter(|row| !row[0].starts_with("old/")).map(program).collect()
-}
-
-fn without_addresses(stdout: &str) -> String {
-    regex::Regex::new("base@ = 0x[0-9a-f]+")
-        .unwrap()
-        .replace_all(stdout, "base@ = 0x0")
-        .into_owned()
 }
 
 fn miss(program: &Program, trace: &Trace) -> Option<String> {
@@ -82,52 +78,8 @@ fn auto_lowers_and_runs_them() {
     assert!(misses.is_empty(), "{}", misses.join("\n"));
 }
 
-fn meets(trace: &Trace, key: &str, expected: &Value) -> bool {
-    let close = |(got, wanted): (&Tensor, &Tensor)| {
-        let tolerance = if wanted.dtype.int_range().is_some() { 0.0 } else { 1e-5 };
-        let pairs = got.elements().iter().zip(wanted.elements());
-        let mut pairs = pairs.map(|(got, wanted)| (got.as_complex().0, wanted.as_complex().0));
-        (got.dtype, &got.shape) == (wanted.dtype, &wanted.shape)
-            && pairs.all(|(x, y)| (x - y).abs() <= tolerance * y.abs())
-    };
-    match key {
-        "status" => json!(trace.status) == *expected,
-        "reaches" => trace.steps.iter().any(|step| json!(step.kind) == *expected),
-        "line" => trace.diagnostics.iter().any(|diagnostic| json!(diagnostic.line) == *expected),
-        "stdout" => {
-            trace.run.as_ref().is_some_and(|run| without_addresses(&run.stdout) == *expected)
-        }
-        "mentions" => expected.as_array().unwrap().iter().all(|word| {
-            trace.messages().to_lowercase().contains(&word.as_str().unwrap().to_lowercase())
-        }),
-        "outputs" => {
-            let wanted: Vec<Tensor> = serde_json::from_value(expected.clone()).unwrap();
-            let got = trace.run.as_ref().map_or(&[][..], |run| &run.outputs);
-            got.len() == wanted.len() && got.iter().zip(&wanted).all(close)
-        }
-        _ => panic!("unknown expectation {key}"),
-    }
-}
-
 #[test]
 fn reported_troubles() {
     let Some(reports) = shared("reports") else { return };
-    let (server, mut misses) = (Server::start(), Vec::new());
-    for path in files(&reports, "json") {
-        let mut report: Value = serde_json::from_str(&fs::read_to_string(&path).unwrap()).unwrap();
-        let source =
-            fs::read_to_string(reports.join(report["source_file"].as_str().unwrap())).unwrap();
-        report["request"]["source"] = source.into();
-        let trace = server.compile(report["request"].take());
-        let holds = report["expect"]
-            .as_object()
-            .unwrap()
-            .iter()
-            .all(|(key, expected)| meets(&trace, key, expected));
-        let name = path.file_stem().unwrap().to_str().unwrap();
-        if !holds {
-            misses.push(format!("{name}: {}", trace.messages()));
-        }
-    }
-    assert!(misses.is_empty(), "{}", misses.join("\n"));
+    cases::hold_all(&reports);
 }
