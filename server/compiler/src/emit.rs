@@ -1,7 +1,9 @@
 //! The upstream ops that our passes make, a method for each.
 
 use crate::ir::{
-    Builder, Op, Region, Type, TypeExt, Value, ValueLike, attr, string_attr, ty, type_attr,
+    AffineMap, Attribute, Builder, Loop, Op, Region, Type, TypeExt, Value, ValueLike,
+    affine_map_attr, array_attr, attr, attribute_type, context, float_attr, i64_attr, integer_attr,
+    integers_attr, string_attr, ty, type_attr,
 };
 use itertools::Itertools;
 use melior::ir::{TypeLike, attribute::FlatSymbolRefAttribute, r#type::FunctionType};
@@ -15,7 +17,7 @@ pub fn types_of(values: &[Value]) -> Vec<Type> {
 }
 
 pub fn function_type(inputs: &[Type], results: &[Type]) -> Type {
-    FunctionType::new(crate::ir::context(), inputs, results).into()
+    FunctionType::new(context(), inputs, results).into()
 }
 
 /// Asks LLVM to leave a loop as it is: unrolling a short one costs compile time and gains nothing.
@@ -36,14 +38,16 @@ impl Builder {
         self.op(name, &[value], &[to]).value()
     }
 
-    /// A scalar constant, from a literal as MLIR reads it.
-    pub fn literal(self, text: impl std::fmt::Display, of: Type) -> Value {
-        self.op("arith.constant", &[], &[of]).attr("value", attr(&format!("{text} : {of}"))).value()
+    pub fn constant(self, value: Attribute) -> Value {
+        self.op("arith.constant", &[], &[attribute_type(value)]).attr("value", value).value()
     }
 
     /// A whole number, in an integer or a float type.
     pub fn number(self, value: impl Into<i128>, of: Type) -> Value {
-        self.literal(format!("{}{}", value.into(), if of.is_float() { ".0" } else { "" }), of)
+        self.constant(match of.is_float() {
+            true => float_attr(value.into() as f64, of),
+            false => integer_attr(value, of),
+        })
     }
 
     pub fn index(self, value: u64) -> Value {
@@ -61,7 +65,7 @@ impl Builder {
             false => ("arith.cmpi", INT_PREDICATES),
         };
         let number = predicates.split(' ').position(|known| known == predicate);
-        let predicate = attr(&number.expect("a known predicate").to_string());
+        let predicate = i64_attr(number.expect("a known predicate") as i64);
         self.op(name, &[x, y], &[ty("i1")]).attr("predicate", predicate).value()
     }
 
@@ -205,8 +209,8 @@ impl Builder {
     }
 }
 
-pub fn symbol(name: &str) -> crate::ir::Attribute {
-    FlatSymbolRefAttribute::new(crate::ir::context(), name).into()
+pub fn symbol(name: &str) -> Attribute {
+    FlatSymbolRefAttribute::new(context(), name).into()
 }
 
 /// Tensors and memrefs.
@@ -232,8 +236,7 @@ impl Builder {
 
     /// A vector on the heap.
     pub fn alloc(self, length: Value, element: Type) -> Value {
-        let of = ty(&format!("memref<?x{element}>"));
-        self.op("memref.alloc", &[length], &[of]).segments(&[1, 0]).value()
+        self.op("memref.alloc", &[length], &[element.memref_of(&[None])]).segments(&[1, 0]).value()
     }
 
     pub fn address(self, memref: Value) -> Value {
@@ -262,25 +265,42 @@ impl Builder {
         let (region, _) =
             self.yielding("linalg.yield", &scalars, |b, all| body(b, &all[..inputs.len()]));
         let rank = outputs[0].r#type().shape().map_or(0, |shape| shape.len());
-        let [maps, iterators] = elementwise_attributes(rank, operands.len());
+        let identity = AffineMap::multi_dim_identity(context(), rank);
         self.op("linalg.generic", &operands, &types_of(outputs))
             .segments(&[inputs.len(), outputs.len()])
-            .attr(maps.0, maps.1)
-            .attr(iterators.0, iterators.1)
+            .attr("indexing_maps", indexing_maps(&vec![identity; operands.len()]))
+            .attr("iterator_types", iterator_types(&vec![Loop::Parallel; rank]))
             .region(region)
             .build()
     }
+
+    /// Inside a structured op, the index of one of its loops.
+    pub fn loop_index(self, axis: usize) -> Value {
+        self.op("linalg.index", &[], &[ty("index")]).attr("dim", i64_attr(axis as i64)).value()
+    }
+
+    /// One lane of a vector.
+    pub fn lane(self, vector: Value, lane: Value) -> Value {
+        let extract = self.op("vector.extract", &[vector, lane], &[vector.r#type().element()]);
+        extract.attr("static_position", integers_attr(&[None])).value()
+    }
+
+    pub fn with_lane(self, vector: Value, lane: Value, scalar: Value) -> Value {
+        let insert = self.op("vector.insert", &[scalar, vector, lane], &[vector.r#type()]);
+        insert.attr("static_position", integers_attr(&[None])).value()
+    }
 }
 
-/// The attributes that make a `linalg.generic` elementwise.
-pub fn elementwise_attributes(
-    rank: usize,
-    operands: usize,
-) -> [(&'static str, crate::ir::Attribute); 2] {
-    let dims = (0..rank).map(|axis| format!("d{axis}")).join(", ");
-    let list = |item: &str, count| attr(&format!("[{}]", vec![item; count].join(", ")));
-    [
-        ("indexing_maps", list(&format!("affine_map<({dims}) -> ({dims})>"), operands)),
-        ("iterator_types", list("#linalg.iterator_type<parallel>", rank)),
-    ]
+/// The attribute of this name, for a `linalg.generic`.
+pub fn indexing_maps(maps: &[AffineMap]) -> Attribute {
+    array_attr(&maps.iter().copied().map(affine_map_attr).collect_vec())
+}
+
+/// Likewise.
+pub fn iterator_types(loops: &[Loop]) -> Attribute {
+    let kind = |kind: &Loop| match kind {
+        Loop::Parallel => attr("#linalg.iterator_type<parallel>"),
+        Loop::Reduction => attr("#linalg.iterator_type<reduction>"),
+    };
+    array_attr(&loops.iter().map(kind).collect_vec())
 }

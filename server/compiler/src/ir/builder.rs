@@ -97,8 +97,7 @@ impl Draft {
 
     /// How many operands each of the op's operand groups has.
     pub fn segments(self, sizes: &[usize]) -> Self {
-        let sizes = itertools::join(sizes, ", ");
-        self.attr("operandSegmentSizes", super::attr(&format!("array<i32: {sizes}>")))
+        self.attr("operandSegmentSizes", super::counts_attr(sizes))
     }
 
     pub fn region(self, region: Region<'static>) -> Self {

@@ -5,22 +5,32 @@
 
 #![allow(unsafe_code)]
 
+mod aliases;
+mod attributes;
 mod builder;
+mod effects;
+mod interfaces;
 mod op;
+mod structured;
 mod types;
 
+pub use aliases::BufferExt;
+pub use attributes::*;
 pub use builder::{Builder, Mapping};
+pub use effects::Effect;
+pub use interfaces::Access;
 pub use melior::ir::{Region, ValueLike};
 pub use op::{Block, Op, ValueExt, ValueKey};
-pub use types::{TypeExt, layout_of, signless, ty};
+pub use structured::{Loop, Structured};
+pub use types::{MemRef, TypeExt, integer_type, layout_of, signless, strided, ty};
 
 use melior::{
     Context,
     dialect::{DialectHandle, DialectRegistry},
-    ir::attribute::{AttributeLike, StringAttribute, TypeAttribute},
     utility,
 };
 
+pub type AffineMap = melior::ir::AffineMap<'static>;
 pub type Attribute = melior::ir::Attribute<'static>;
 pub type Location = melior::ir::Location<'static>;
 pub type Module = melior::ir::Module<'static>;
@@ -58,33 +68,6 @@ fn new_context() -> Context {
     context
 }
 
-/// An attribute from text of our own.
-pub fn attr(text: &str) -> Attribute {
-    Attribute::parse(context(), text).unwrap_or_else(|| panic!("`{text}` is no attribute"))
-}
-
-pub fn string_attr(text: &str) -> Attribute {
-    StringAttribute::new(context(), text).into()
-}
-
-pub fn type_attr(of: Type) -> Attribute {
-    TypeAttribute::new(of).into()
-}
-
-/// The value of a constant of floats or integers whose elements are all alike, as MLIR prints it.
-pub fn splat_text(constant: Attribute) -> Option<String> {
-    // SAFETY: the attribute is checked to be a dense one first.
-    let splat = constant.is_dense_elements()
-        && unsafe { mlir_sys::mlirDenseElementsAttrIsSplat(constant.to_raw()) };
-    let text = splat.then(|| constant.to_string())?;
-    Some(text.strip_prefix("dense<")?.split_once('>')?.0.to_owned())
-}
-
-pub fn attribute_type(of: Attribute) -> Type {
-    // SAFETY: any attribute has a type, which lives as long as the context.
-    unsafe { Type::from_raw(mlir_sys::mlirAttributeGetType(of.to_raw())) }
-}
-
 /// A location that MLIR lent to a callback, to keep.
 pub fn keep(location: melior::ir::Location<'_>) -> Location {
     // SAFETY: the context owns every location, and is never dropped.
@@ -96,30 +79,4 @@ pub fn emit_error(location: Location, message: &str) {
     let message = std::ffi::CString::new(message.replace('\0', "")).unwrap_or_default();
     // SAFETY: the text outlives the call.
     unsafe { mlir_sys::mlirEmitError(location.to_raw(), message.as_ptr()) }
-}
-
-/// Whether a constant keeps its data in a resource: `dense_resource<name>`.
-pub fn is_resource(constant: Attribute) -> bool {
-    // SAFETY: a test of a live attribute's kind.
-    unsafe { mlir_sys::mlirAttributeIsADenseResourceElements(constant.to_raw()) }
-}
-
-/// The two names of `@outer::@inner`.
-pub fn nested_symbol(reference: Attribute) -> Option<(String, String)> {
-    use mlir_sys::{mlirSymbolRefAttrGetLeafReference, mlirSymbolRefAttrGetRootReference};
-    let raw = reference.is_symbol_ref().then(|| reference.to_raw())?;
-    // SAFETY: the attribute is a reference, and the context owns its names.
-    let [outer, inner] = [mlirSymbolRefAttrGetRootReference, mlirSymbolRefAttrGetLeafReference]
-        .map(|name| unsafe { melior::StringRef::from_raw(name(raw)) }.as_str().map(String::from));
-    outer.ok().zip(inner.ok())
-}
-
-/// The contents of the first of a `gpu.binary`'s objects, if they are text.
-pub fn first_gpu_object(objects: Attribute) -> Option<String> {
-    let first = melior::ir::attribute::ArrayAttribute::try_from(objects).ok()?.element(0).ok()?;
-    // SAFETY: a verified binary holds only objects, whose contents the context owns.
-    let contents = unsafe {
-        melior::StringRef::from_raw(mlir_sys::mlirGPUObjectAttrGetObject(first.to_raw()))
-    };
-    Some(contents.as_str().ok()?.trim_end_matches('\0').to_owned())
 }

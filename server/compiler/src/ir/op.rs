@@ -1,6 +1,9 @@
 //! Ops, blocks and values.
 
-use super::{Attribute, Location, Module, Type, Value, ValueLike, context};
+use super::{
+    Attribute, AttributeExt, Location, Module, Type, Value, ValueLike, context,
+    interfaces::{self, Trait},
+};
 use melior::{
     StringRef,
     ir::{
@@ -124,9 +127,18 @@ impl Op {
 
     /// A dense array of integers, each `None` where it stands for a dynamic value.
     pub fn integers(self, name: &str) -> Vec<Option<i64>> {
-        let text = self.attribute(name).map(|array| array.to_string()).unwrap_or_default();
-        let numbers = text.split([':', ',', '>']).filter_map(|word| word.trim().parse().ok());
-        numbers.map(super::types::known).collect()
+        self.attribute(name).and_then(AttributeExt::as_integers).unwrap_or_default()
+    }
+
+    pub fn integer(self, name: &str) -> Option<i64> {
+        self.attribute(name)?.as_integer()?.try_into().ok()
+    }
+
+    /// The operands in their groups, for an op with several that vary in length.
+    pub fn operand_segments(self) -> Vec<Vec<Value>> {
+        let (sizes, mut operands) = (self.integers("operandSegmentSizes"), self.0.operands());
+        let segment = |size: i64| operands.by_ref().take(size as usize).collect();
+        sizes.into_iter().flatten().map(segment).collect()
     }
 
     /// Renames a symbol, and its uses in the op that holds it.
@@ -249,6 +261,10 @@ impl Block {
         }
     }
 
+    pub fn terminator(self) -> Option<Op> {
+        self.0.terminator().map(Op)
+    }
+
     /// The ops before the terminator, and the values that it yields.
     pub fn contents(self) -> (Vec<Op>, Vec<Value>) {
         let mut ops = self.ops();
@@ -280,6 +296,8 @@ pub trait ValueExt: Copy {
     fn producer(self) -> Option<Op>;
     /// The op that holds the block whose argument this is.
     fn argument_of(self) -> Option<Op>;
+    /// The number, if this is a constant integer or a splat of one.
+    fn constant_integer(self) -> Option<i128>;
     fn users(self) -> Vec<Op>;
     fn replace_uses(self, with: Value);
 }
@@ -297,6 +315,12 @@ impl ValueExt for Value {
         let block = BlockArgument::try_from(self).ok()?.owner().to_raw();
         // SAFETY: the block of a live argument is live, and is in an op.
         Some(Op::from_raw(unsafe { sys::mlirBlockGetParentOperation(block) }))
+    }
+
+    fn constant_integer(self) -> Option<i128> {
+        let is_constant = |op: &Op| interfaces::has_trait(*op, Trait::Constant);
+        let value = self.producer().filter(is_constant)?.attribute("value")?;
+        value.as_splat().unwrap_or(value).as_integer()
     }
 
     fn users(self) -> Vec<Op> {

@@ -1,24 +1,31 @@
 //! Reading and making types.
 
-use super::{Type, context};
+use super::{Attribute, Type, context};
 use itertools::Itertools;
 use lowerdeck_api::{ElemType, TypeClass};
 use lowerdeck_runtime::Layout;
-use melior::{StringRef, ir::TypeLike};
+use melior::{
+    StringRef,
+    ir::{AttributeLike, TypeLike, r#type::IntegerType},
+};
 use mlir_sys as sys;
 
 /// Sizes, each `None` where it is dynamic.
 pub type Shape = Vec<Option<u64>>;
 
-/// A type from text of our own, or from text that MLIR printed.
+/// A type from a fixed text of our own.
 pub fn ty(text: &str) -> Type {
     Type::parse(context(), text).unwrap_or_else(|| panic!("`{text}` is no type"))
+}
+
+pub fn integer_type(bits: u32) -> Type {
+    IntegerType::new(context(), bits).into()
 }
 
 /// The type that `arith` computes with: it knows no unsigned ones.
 pub fn signless(elem: ElemType) -> Type {
     match elem.class() {
-        TypeClass::Unsigned => ty(&format!("i{}", 8 * elem.bytes())),
+        TypeClass::Unsigned => integer_type(8 * elem.bytes() as u32),
         _ => ty(elem.mlir()),
     }
 }
@@ -26,6 +33,64 @@ pub fn signless(elem: ElemType) -> Type {
 pub(super) fn known(size: i64) -> Option<i64> {
     // SAFETY: a comparison of integers.
     (!unsafe { sys::mlirShapedTypeIsDynamicSize(size) }).then_some(size)
+}
+
+/// The reverse of [`known`].
+pub(super) fn or_dynamic(number: Option<i64>) -> i64 {
+    // SAFETY: a constant.
+    number.unwrap_or_else(|| unsafe { sys::mlirShapedTypeGetDynamicSize() })
+}
+
+fn raw_sizes(shape: &[Option<u64>]) -> Vec<i64> {
+    shape.iter().map(|size| or_dynamic(size.map(|size| size as i64))).collect()
+}
+
+fn or_null(attribute: Option<Attribute>) -> sys::MlirAttribute {
+    attribute.map_or(sys::MlirAttribute { ptr: std::ptr::null() }, |it| it.to_raw())
+}
+
+/// A ranked memref's type in its parts, to read or to make another from.
+#[derive(Clone)]
+pub struct MemRef {
+    pub element: Type,
+    pub shape: Shape,
+    /// `None` for the identity: row-major, with no gaps and no offset.
+    pub layout: Option<Attribute>,
+    pub space: Option<Attribute>,
+}
+
+impl MemRef {
+    pub fn of(memref: Type) -> Option<Self> {
+        let raw = memref.is_mem_ref().then(|| memref.to_raw())?;
+        // SAFETY: the type is a ranked memref, which always has a layout.
+        let layout = unsafe {
+            (!sys::mlirAffineMapIsIdentity(sys::mlirMemRefTypeGetAffineMap(raw)))
+                .then(|| Attribute::from_raw(sys::mlirMemRefTypeGetLayout(raw)))
+        };
+        let (element, shape, space) = (memref.element(), memref.shape()?, memref.memory_space());
+        Some(Self { element, shape, layout, space })
+    }
+
+    pub fn to_type(&self) -> Type {
+        let (element, sizes) = (self.element.to_raw(), raw_sizes(&self.shape));
+        let [layout, space] = [self.layout, self.space].map(or_null);
+        let rank = sizes.len() as isize;
+        // SAFETY: the sizes outlive the call, and a null attribute stands for the default.
+        unsafe {
+            Type::from_raw(sys::mlirMemRefTypeGet(element, rank, sizes.as_ptr(), layout, space))
+        }
+    }
+}
+
+/// `strided<[...], offset: ...>`, for [`MemRef::layout`].
+pub fn strided(layout: &Layout) -> Attribute {
+    let strides = layout.strides.iter().map(|&stride| or_dynamic(stride)).collect_vec();
+    let (context, offset) = (context().to_raw(), or_dynamic(layout.offset));
+    let rank = strides.len() as isize;
+    // SAFETY: the strides outlive the call.
+    unsafe {
+        Attribute::from_raw(sys::mlirStridedLayoutAttrGet(context, offset, rank, strides.as_ptr()))
+    }
 }
 
 /// The offset and the strides of a ranked memref, if its layout has such.
@@ -50,6 +115,21 @@ pub trait TypeExt: Copy {
     /// `None` unless the type is shaped and ranked.
     fn shape(self) -> Option<Shape>;
     fn tensor_of(self, shape: &[Option<u64>]) -> Type;
+    fn unranked_tensor_of(self) -> Type;
+    /// With the identity layout, in the default memory.
+    fn memref_of(self, shape: &[Option<u64>]) -> Type;
+    /// The same shape, layout and memory with another element; for a scalar, that element.
+    fn with_element(self, element: Type) -> Type;
+    /// A memref, ranked or not.
+    fn is_buffer(self) -> bool;
+    /// An integer, an index, a float or a complex number.
+    fn is_number(self) -> bool;
+    /// A vector whose length is a multiple that only the machine knows.
+    fn is_scalable(self) -> bool;
+    /// The type of a complex number's two parts.
+    fn complex_part(self) -> Option<Type>;
+    /// `None` for the default memory, and for what is no memref.
+    fn memory_space(self) -> Option<Attribute>;
     fn vector_of(self, lanes: u64) -> Type;
     /// The width of an integer or a float element.
     fn bits(self) -> Option<u32>;
@@ -70,9 +150,28 @@ impl TypeExt for Type {
     }
 
     fn elem_type(self) -> Option<ElemType> {
-        let text = self.element().to_string();
-        let text = if text == "index" { "i64" } else { text.strip_prefix('s').unwrap_or(&text) };
-        ElemType::all().find(|elem| elem.mlir() == text)
+        let element = self.element();
+        let real = element.complex_part().unwrap_or(element);
+        let floats = [
+            (real.is_f16(), ElemType::F16),
+            (real.is_bf16(), ElemType::Bf16),
+            (real.is_f32(), ElemType::F32),
+            (real.is_f64(), ElemType::F64),
+        ];
+        let float = floats.into_iter().find_map(|(is, elem)| is.then_some(elem));
+        if real != element {
+            return ElemType::all()
+                .find(|elem| elem.class() == TypeClass::Complex && Some(elem.real()) == float);
+        }
+        let Ok(integer) = IntegerType::try_from(element) else {
+            return float.or(element.is_index().then_some(ElemType::I64));
+        };
+        let (class, bits) = match (integer.is_unsigned(), integer.width() as usize) {
+            (false, 1) => return Some(ElemType::I1),
+            (false, bits) => (TypeClass::Signed, bits),
+            (true, bits) => (TypeClass::Unsigned, bits),
+        };
+        ElemType::all().find(|elem| elem.class() == class && 8 * elem.bytes() == bits)
     }
 
     fn shape(self) -> Option<Shape> {
@@ -88,8 +187,74 @@ impl TypeExt for Type {
     }
 
     fn tensor_of(self, shape: &[Option<u64>]) -> Type {
-        let mut sizes = shape.iter().map(|size| size.map_or("?x".into(), |n| format!("{n}x")));
-        ty(&format!("tensor<{}{self}>", sizes.join("")))
+        ranked_tensor(self, shape, or_null(None))
+    }
+
+    fn unranked_tensor_of(self) -> Type {
+        // SAFETY: the context owns both types.
+        unsafe { Type::from_raw(sys::mlirUnrankedTensorTypeGet(self.to_raw())) }
+    }
+
+    fn memref_of(self, shape: &[Option<u64>]) -> Type {
+        MemRef { element: self, shape: shape.to_vec(), layout: None, space: None }.to_type()
+    }
+
+    fn with_element(self, element: Type) -> Type {
+        if let Some(memref) = MemRef::of(self) {
+            return MemRef { element, ..memref }.to_type();
+        }
+        let (raw, new) = (self.to_raw(), element.to_raw());
+        // SAFETY: each getter is called on its own kind of type, and the lists outlive the calls.
+        unsafe {
+            match self.shape() {
+                Some(shape) if self.is_vector() => {
+                    let (sizes, rank) = (raw_sizes(&shape), shape.len() as isize);
+                    let scales = (0..rank).map(|axis| sys::mlirVectorTypeIsDimScalable(raw, axis));
+                    let scales = scales.collect_vec();
+                    let (sizes, scales) = (sizes.as_ptr(), scales.as_ptr());
+                    Type::from_raw(sys::mlirVectorTypeGetScalable(rank, sizes, scales, new))
+                }
+                Some(shape) if self.is_tensor() => {
+                    ranked_tensor(element, &shape, sys::mlirRankedTensorTypeGetEncoding(raw))
+                }
+                _ if self.is_tensor() => element.unranked_tensor_of(),
+                _ if self.is_buffer() => Type::from_raw(sys::mlirUnrankedMemRefTypeGet(
+                    new,
+                    or_null(self.memory_space()),
+                )),
+                _ => element,
+            }
+        }
+    }
+
+    fn is_buffer(self) -> bool {
+        self.is_mem_ref() || self.is_unranked_mem_ref()
+    }
+
+    fn is_number(self) -> bool {
+        self.is_integer() || self.is_index() || self.is_float() || self.is_complex()
+    }
+
+    fn is_scalable(self) -> bool {
+        // SAFETY: the type is a vector.
+        self.is_vector() && unsafe { sys::mlirVectorTypeIsScalable(self.to_raw()) }
+    }
+
+    fn complex_part(self) -> Option<Type> {
+        // SAFETY: the type is complex.
+        self.is_complex()
+            .then(|| unsafe { Type::from_raw(sys::mlirComplexTypeGetElementType(self.to_raw())) })
+    }
+
+    fn memory_space(self) -> Option<Attribute> {
+        let raw = self.is_buffer().then(|| self.to_raw())?;
+        // SAFETY: each getter is called on its own kind of memref.
+        unsafe {
+            Attribute::from_option_raw(match self.is_mem_ref() {
+                true => sys::mlirMemRefTypeGetMemorySpace(raw),
+                false => sys::mlirUnrankedMemrefGetMemorySpace(raw),
+            })
+        }
     }
 
     fn vector_of(self, lanes: u64) -> Type {
@@ -113,12 +278,8 @@ impl TypeExt for Type {
     }
 
     fn base_buffer(self) -> Type {
-        // SAFETY: the type is a ranked memref, and a shape of rank 0 is not read.
-        unsafe {
-            let (element, space) =
-                (self.element().to_raw(), sys::mlirMemRefTypeGetMemorySpace(self.to_raw()));
-            Type::from_raw(sys::mlirMemRefTypeContiguousGet(element, 0, std::ptr::null(), space))
-        }
+        let (element, space) = (self.element(), self.memory_space());
+        MemRef { element, shape: Vec::new(), layout: None, space }.to_type()
     }
 
     fn bits(self) -> Option<u32> {
@@ -132,4 +293,11 @@ impl TypeExt for Type {
             }
         }
     }
+}
+
+fn ranked_tensor(element: Type, shape: &[Option<u64>], encoding: sys::MlirAttribute) -> Type {
+    let (sizes, element) = (raw_sizes(shape), element.to_raw());
+    let rank = sizes.len() as isize;
+    // SAFETY: the sizes outlive the call, and a null encoding stands for none.
+    unsafe { Type::from_raw(sys::mlirRankedTensorTypeGet(rank, sizes.as_ptr(), element, encoding)) }
 }

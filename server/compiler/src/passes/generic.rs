@@ -1,10 +1,7 @@
 //! Recognizes the `linalg.generic` ops that the kernel passes work on.
 
-use crate::{
-    emit::elementwise_attributes,
-    ir::{Op, TypeExt, Value, ValueExt, ValueLike},
-};
-use melior::ir::attribute::DenseI32ArrayAttribute;
+use crate::ir::{AffineMap, Loop, Op, Structured, Value, ValueExt, ValueLike};
+use melior::ir::TypeLike;
 
 /// A `linalg.generic` in which every operand is read or written at the loops' own indices.
 pub struct Elementwise {
@@ -16,18 +13,14 @@ pub struct Elementwise {
 
 impl Elementwise {
     pub fn of(op: Op) -> Option<Self> {
-        if op.name() != "linalg.generic" {
-            return None;
-        }
-        let mut inputs = op.operands();
-        let rank = inputs.last()?.r#type().shape()?.len();
-        let expected = elementwise_attributes(rank, inputs.len());
-        let plain = expected.into_iter().all(|(name, value)| op.attribute(name) == Some(value))
-            && inputs.iter().all(|operand| operand.r#type().shape().is_some());
-        let segments =
-            DenseI32ArrayAttribute::try_from(op.attribute("operandSegmentSizes")?).ok()?;
-        let outputs = inputs.split_off(segments.element(0).ok()? as usize);
-        (plain && !outputs.is_empty()).then_some(Self { op, inputs, outputs, rank })
+        let structured = (op.name() == "linalg.generic").then(|| Structured::of(op))??;
+        let Structured { inputs, outputs, maps, loops } = structured;
+        let is_shaped =
+            |operand: &Value| operand.r#type().is_tensor() || operand.r#type().is_mem_ref();
+        let plain = maps.iter().all(AffineMap::is_identity)
+            && !loops.contains(&Loop::Reduction)
+            && inputs.iter().chain(&outputs).all(is_shaped);
+        (plain && !outputs.is_empty()).then_some(Self { op, inputs, outputs, rank: loops.len() })
     }
 
     /// Whether the body uses what an output held before.

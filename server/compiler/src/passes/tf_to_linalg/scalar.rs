@@ -3,7 +3,7 @@
 use super::rules::{ByClass, LESS, MAX, MIN};
 use crate::{
     emit::{function_type, types_of},
-    ir::{Builder, Type, TypeExt, Value, ValueLike, context, signless, ty},
+    ir::{Builder, Type, Value, ValueLike, context, float_attr, signless, ty},
     passes::{math_library, symbols::Symbols},
 };
 use lowerdeck_api::{ElemType, TypeClass};
@@ -156,8 +156,8 @@ impl Scalar<'_> {
     }
 
     pub fn magnitude_against_infinity(self, predicate: &str, x: Value) -> Value {
-        let bits = if x.r#type().bits() == Some(64) { "0x7FF0000000000000" } else { "0x7F800000" };
-        self.b.compare(predicate, self.b.apply("math.absf", &[x]), self.b.literal(bits, x.r#type()))
+        let magnitude = self.b.apply("math.absf", &[x]);
+        self.b.compare(predicate, magnitude, self.b.constant(float_attr(f64::INFINITY, x.r#type())))
     }
 
     pub fn parts(self, z: Value) -> [Value; 2] {

@@ -2,24 +2,22 @@
 //! stays, for its shape.
 
 use crate::{
-    ir::{Attribute, Builder, Op, TypeExt, Value, ValueExt, ValueLike, signless, splat_text},
+    ir::{Attribute, AttributeExt, Builder, Op, TypeExt, Value, ValueExt, ValueLike, signless},
     passes::generic::Elementwise,
 };
 use itertools::Itertools;
-use lowerdeck_api::TypeClass;
 
 /// The one value of a splat, in the type that `arith` computes with.
 pub fn literal(b: Builder, tensor: Value, value: Attribute) -> Option<Value> {
-    let (elem, text) = (tensor.r#type().elem_type()?, splat_text(value)?);
-    match elem.class() {
-        TypeClass::Bool => Some(b.boolean(text == "true")),
-        TypeClass::Complex => {
-            let (re, im) = text.trim_matches(['(', ')']).split_once(',')?;
-            let parts = [re, im].map(|part| b.literal(part, signless(elem.real())));
-            Some(b.op("complex.create", &parts, &[signless(elem)]).value())
+    let (of, element) = (signless(tensor.r#type().elem_type()?), value.as_splat()?);
+    Some(match (element.as_array(), element.as_integer()) {
+        (Some(parts), _) => {
+            let parts = parts.into_iter().map(|part| b.constant(part)).collect_vec();
+            b.op("complex.create", &parts, &[of]).value()
         }
-        _ => (!text.is_empty()).then(|| b.literal(text, signless(elem))),
-    }
+        (_, Some(number)) => b.number(number, of),
+        _ => b.constant(element),
+    })
 }
 
 pub fn fuse(constant: Op) {
