@@ -19,7 +19,7 @@ fn is_close(got: &Tensor, wanted: &Tensor) -> bool {
             || (x.is_nan() && y.is_nan())
             || (y.is_finite() && (x - y).abs() <= tolerance * y.abs())
     };
-    let close = |(got, expected): (&Element, &Element)| match wanted.dtype.int_range() {
+    let close = |(got, expected): (Element, Element)| match wanted.dtype.int_range() {
         Some(_) => got.as_int() == expected.as_int(),
         None => {
             let (got, expected) = (got.as_complex(), expected.as_complex());

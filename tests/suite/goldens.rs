@@ -58,7 +58,7 @@ fn check(server: &Server, golden: &Golden, extra: &Value) -> Result<(), String> 
     if (got.dtype, &got.shape) != (wanted.dtype, &wanted.shape) {
         return Err(format!("got {} {:?}", got.dtype, got.shape));
     }
-    for (index, (&got, &wanted)) in got.elements().iter().zip(wanted.elements()).enumerate() {
+    for (index, (got, wanted)) in got.elements().iter().zip(wanted.elements()).enumerate() {
         let error = ulp::error(template, *output_type, got, wanted);
         if error > ulp::bound(template, *output_type) {
             return Err(format!("element {index} is {got}, not {wanted}: {error} ulp"));

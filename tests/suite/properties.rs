@@ -152,7 +152,7 @@ fn typed(random: &mut Rng, shape: &[u64], values: &mut impl Iterator<Item = Stri
 fn a_tensor_survives_being_typed_and_being_sent() {
     let mut random = Rng::with_seed(5);
     let bits = |input: &Input| {
-        let values = input.data.iter().flatten().map(|value: &Element| value.as_complex().0);
+        let values = input.data.iter().flatten().map(|value: Element| value.as_complex().0);
         values.map(|value| if value.is_nan() { 0 } else { value.to_bits() }).collect_vec()
     };
     for _ in 0..2000 {

@@ -85,7 +85,7 @@ fn repeats_start_from_the_same_inputs_and_print_once() {
         .compile(json!({"source": source, "run": {"inputs": typed(&["1"]), "repeat": 9}}));
     let run = trace.ok().run.as_ref().unwrap();
     assert_eq!((&*run.stdout, run.calls), ("2\n", 9));
-    assert_eq!(run.written[0].tensor.elements(), [Element::Int(2)]);
+    assert_eq!(run.written[0].tensor.elements().to_vec(), [Element::Int(2)]);
     assert!(0 < run.nanos.min && run.nanos.min <= run.nanos.median);
 }
 
@@ -183,7 +183,8 @@ fn fills_and_large_outputs() {
     let (min, max, mean) = (Element::Int(0), Element::Int(65536), Element::Float(32768.0));
     assert_eq!(large.summary, Some(Summary { count: 65537, nans: 0, min, max, mean }));
     assert!(
-        large.data.is_none() && large.first.unwrap()[..2] == [Element::Int(0), Element::Int(1)]
+        large.data.is_none()
+            && large.first.unwrap().to_vec()[..2] == [Element::Int(0), Element::Int(1)]
     );
 
     let random = |seed: u32| {

@@ -21,8 +21,8 @@ fn run(server: &Server, source: &str, elem_type: &str, inputs: &[&str]) -> Trace
     )
 }
 
-fn elements(trace: &Trace) -> &[Element] {
-    trace.ok().run.as_ref().unwrap().outputs[0].elements()
+fn elements(trace: &Trace) -> Vec<Element> {
+    trace.ok().run.as_ref().unwrap().outputs[0].elements().to_vec()
 }
 
 #[test]

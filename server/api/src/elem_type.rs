@@ -86,6 +86,7 @@ impl ElemType {
         self.class() == TypeClass::Bytes
     }
 
+    #[inline]
     fn row(self) -> &'static Row {
         &ROWS[self as usize]
     }
@@ -105,6 +106,7 @@ impl ElemType {
     }
 
     /// The size of one element in memory.
+    #[inline]
     pub fn bytes(self) -> usize {
         self.row().bytes
     }

@@ -34,6 +34,7 @@ impl Element {
     }
 
     /// The real and the imaginary part.
+    #[inline]
     pub fn as_complex(self) -> (f64, f64) {
         match self {
             Self::Bool(value) => (u8::from(value).into(), 0.0),
@@ -107,6 +108,48 @@ fn parse_complex(word: &str) -> Option<Element> {
     let (re, im) = parts.split_at(sign.map_or(0, |(at, _)| at));
     let re = if re.is_empty() { 0.0 } else { re.parse().ok()? };
     Some(Element::Complex(re, im.parse().ok()?))
+}
+
+impl Element {
+    /// Reads one element of `dtype` as it lies in memory.
+    #[inline]
+    pub fn from_bytes(bytes: &[u8], dtype: ElemType) -> Self {
+        fn at<const N: usize>(bytes: &[u8], place: usize) -> [u8; N] {
+            bytes.as_chunks().0[place]
+        }
+        let single = |place| f32::from_le_bytes(at(bytes, place)).into();
+        let double = |place| f64::from_le_bytes(at(bytes, place));
+        let half = || u16::from_le_bytes(at(bytes, 0));
+        match dtype {
+            ElemType::I1 => Self::Bool(bytes[0] & 1 == 1),
+            ElemType::I8 => Self::Int(bytes[0].cast_signed().into()),
+            ElemType::I16 => Self::Int(half().cast_signed().into()),
+            ElemType::I32 => Self::Int(i32::from_le_bytes(at(bytes, 0)).into()),
+            ElemType::I64 => Self::Int(i64::from_le_bytes(at(bytes, 0))),
+            ElemType::Ui8 => Self::Int(bytes[0].into()),
+            ElemType::Ui16 => Self::Int(half().into()),
+            ElemType::Ui32 => Self::Int(u32::from_le_bytes(at(bytes, 0)).into()),
+            ElemType::Ui64 | ElemType::String | ElemType::Variant => {
+                Self::unsigned(u64::from_le_bytes(at(bytes, 0)))
+            }
+            ElemType::F16 => Self::Float(widen_f16(half()).into()),
+            ElemType::Bf16 => Self::Float(f32::from_bits(u32::from(half()) << 16).into()),
+            ElemType::F32 => Self::Float(single(0)),
+            ElemType::F64 => Self::Float(double(0)),
+            ElemType::C64 => Self::Complex(single(0), single(1)),
+            ElemType::C128 => Self::Complex(double(0), double(1)),
+        }
+    }
+}
+
+#[inline]
+fn widen_f16(bits: u16) -> f32 {
+    // The exponent and the fraction move to an f32's places, whose bias is 112 more.
+    let (sign, moved) = (u32::from(bits & 0x8000) << 16, u32::from(bits & 0x7fff) << 13);
+    match bits & 0x7c00 {
+        0x7c00 => f32::from_bits(sign | 0x7f80_0000 | moved),
+        _ => f32::from_bits(sign | moved) * f32::from_bits((127 + 112) << 23),
+    }
 }
 
 impl Serialize for Element {
@@ -198,6 +241,17 @@ mod tests {
         let json = r#"[true,-9007199254740993,18446744073709551615,-0.0,"nan",["-inf",0.1]]"#;
         let elements: Vec<Element> = serde_json::from_str(json).unwrap();
         assert_eq!(serde_json::to_string(&elements).unwrap(), json);
+    }
+
+    #[test]
+    fn every_16_bit_float_is_read_from_its_bytes() {
+        for bits in 0..=u16::MAX {
+            let read = |dtype| Element::from_bytes(&bits.to_le_bytes(), dtype).as_complex().0;
+            let wanted = [half::f16::from_bits(bits).into(), half::bf16::from_bits(bits).into()];
+            for (got, wanted) in [ElemType::F16, ElemType::Bf16].map(read).into_iter().zip(wanted) {
+                assert!(got.to_bits() == f64::to_bits(wanted) || got.is_nan() && wanted.is_nan());
+            }
+        }
     }
 
     #[test]

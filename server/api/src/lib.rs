@@ -13,13 +13,17 @@ mod inquiry;
 mod kernel;
 pub mod lesson;
 pub mod link;
+mod listed;
 mod literal;
+mod numbers;
+mod packed;
 mod request;
 mod rewrites;
 #[cfg(feature = "schema")]
 mod schema;
 mod signature;
 mod strings;
+mod summary;
 mod tensor;
 mod trace;
 pub mod workers;
@@ -33,11 +37,13 @@ pub use inquiry::{
     RelatedLines,
 };
 pub use kernel::{Kernel, KernelList, TypePair};
+pub use numbers::{Elements, Numbers};
 pub use request::{Language, PrintOptions, Request, RunRequest, Target};
 pub use rewrites::{RewriteLanguage, Rewrites};
 pub use signature::{Container, Function, Parameter, ValueType};
-pub use strings::quote;
-pub use tensor::{Fill, Input, Summary, Tensor, element_count};
+pub use strings::{Strings, quote};
+pub use summary::Summary;
+pub use tensor::{Fill, Input, Tensor, element_count};
 pub use trace::{
     Device, Diagnostic, ErrorBody, Fix, Nanos, Position, Progress, Run, Severity, Status, Step,
     StepIndex, StepKind, Trace, WrittenArgument,

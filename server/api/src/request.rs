@@ -140,6 +140,14 @@ impl Request {
     pub const MAX_TILE_SIZE: u64 = 1 << 40;
     pub const MAX_UNROLL: u64 = 64;
 
+    /// Roughly the bytes that it takes in memory.
+    pub fn size(&self) -> usize {
+        let inputs = self.run.iter().flat_map(|run| &run.inputs);
+        let rewrites = self.rewrites.iter().map(|rewrites| &rewrites.text);
+        let texts = self.source.iter().chain(&self.pipeline).chain(rewrites).map(String::len);
+        inputs.map(|input| size_of::<Input>() + input.size()).chain(texts).sum()
+    }
+
     /// Says why the request is malformed, without looking at its program.
     pub fn check(&self) -> Result<(), String> {
         let factors = |list: &Option<Vec<u64>>, most| {

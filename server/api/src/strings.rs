@@ -1,81 +1,87 @@
 //! The elements of string and variant tensors: base64 in JSON, and `b"..."` to people.
-//!
-//! `"1234"` is both a number and base64, so `data` can be read only once `dtype` is known.
 
-use crate::{ElemType, Element, Fill, Input, Summary, Tensor, element::Written};
+use crate::packed::{Packed, Packing, put_varint, take_varint};
 use base64::{Engine, engine::general_purpose::STANDARD};
-use serde::{Deserialize, Serializer};
+use serde::{Serialize, Serializer};
+use std::fmt;
 
-pub(crate) type Strings = Vec<Vec<u8>>;
+/// Flat and row-major, as bytes that clones share.
+#[derive(Clone)]
+pub struct Strings(pub(crate) Packed);
 
-pub(crate) fn to_base64<S: Serializer>(
-    strings: &Option<Strings>,
-    to: S,
-) -> Result<S::Ok, S::Error> {
-    to.collect_seq(strings.iter().flatten().map(|bytes| STANDARD.encode(bytes)))
-}
+impl Strings {
+    pub const fn new() -> Self {
+        Self(Packed::empty(Packing::Strings))
+    }
 
-fn from_base64(written: Written) -> Result<Vec<u8>, String> {
-    let rule = "a string or a variant is written in base64, with its padding";
-    match written {
-        Written::Text(text) => STANDARD.decode(text).map_err(|cause| format!("{rule}: {cause}")),
-        Written::Number(number) => Err(format!("{number} is a number, and {rule}")),
+    pub fn len(&self) -> usize {
+        self.0.count
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &[u8]> {
+        let mut rest = &self.0.bytes[..];
+        std::iter::from_fn(move || {
+            let length = usize::try_from(take_varint(&mut rest)?).ok()?;
+            rest.split_off(..length)
+        })
     }
 }
 
-/// Numbers or strings, as `dtype` says.
-fn read(
-    data: Option<Vec<Written>>,
-    dtype: Option<ElemType>,
-) -> Result<(Option<Vec<Element>>, Option<Strings>), String> {
-    let Some(data) = data.map(Vec::into_iter) else { return Ok((None, None)) };
-    if dtype.is_some_and(ElemType::is_bytes) {
-        return Ok((None, Some(data.map(from_base64).collect::<Result<_, _>>()?)));
-    }
-    let numbers = data.map(Written::number).collect::<Result<_, _>>();
-    let hint = if dtype.is_none() { ". For strings, set `dtype` to `string`" } else { "" };
-    Ok((Some(numbers.map_err(|cause| cause + hint)?), None))
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields, expecting = "a tensor: {dtype, shape, data}")]
-pub(crate) struct WrittenInput {
-    dtype: Option<ElemType>,
-    shape: Option<Vec<u64>>,
-    data: Option<Vec<Written>>,
-    fill: Option<Fill>,
-    seed: Option<u64>,
-    low: Option<Element>,
-    high: Option<Element>,
-}
-
-impl TryFrom<WrittenInput> for Input {
-    type Error = String;
-
-    fn try_from(written: WrittenInput) -> Result<Self, String> {
-        let WrittenInput { dtype, shape, data, fill, seed, low, high } = written;
-        let (data, strings) = read(data, dtype)?;
-        Ok(Self { dtype, shape, data, strings, fill, seed, low, high })
+impl Default for Strings {
+    fn default() -> Self {
+        Self::new()
     }
 }
 
-#[derive(Deserialize)]
-pub(crate) struct WrittenTensor {
-    dtype: ElemType,
-    shape: Vec<u64>,
-    data: Option<Vec<Written>>,
-    summary: Option<Summary>,
-    first: Option<Vec<Written>>,
+#[derive(Default)]
+pub(crate) struct StringsBuilder {
+    count: usize,
+    bytes: Vec<u8>,
 }
 
-impl TryFrom<WrittenTensor> for Tensor {
-    type Error = String;
+impl StringsBuilder {
+    pub fn push(&mut self, string: &[u8]) {
+        put_varint(string.len() as u64, &mut self.bytes);
+        self.bytes.extend_from_slice(string);
+        self.count += 1;
+    }
 
-    fn try_from(written: WrittenTensor) -> Result<Self, String> {
-        let WrittenTensor { dtype, shape, data, summary, first } = written;
-        let (data, strings) = read(data, Some(dtype))?;
-        let (first, first_strings) = read(first, Some(dtype))?;
-        Ok(Self { dtype, shape, data, strings, summary, first, first_strings })
+    pub fn finish(self) -> Strings {
+        let bytes = self.bytes.into_boxed_slice().into();
+        Strings(Packed { packing: Packing::Strings, count: self.count, bytes })
+    }
+}
+
+impl<T: AsRef<[u8]>> FromIterator<T> for Strings {
+    fn from_iter<I: IntoIterator<Item = T>>(strings: I) -> Self {
+        let mut builder = StringsBuilder::default();
+        strings.into_iter().for_each(|string| builder.push(string.as_ref()));
+        builder.finish()
+    }
+}
+
+impl PartialEq for Strings {
+    fn eq(&self, other: &Self) -> bool {
+        self.iter().eq(other.iter())
+    }
+}
+
+impl fmt::Debug for Strings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.iter().map(quote)).finish()
+    }
+}
+
+impl Serialize for Strings {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        match to.is_human_readable() {
+            true => to.collect_seq(self.iter().map(|bytes| STANDARD.encode(bytes))),
+            false => self.0.serialize(to),
+        }
     }
 }
 
@@ -113,12 +119,13 @@ fn unescape(rest: &mut impl Iterator<Item = u8>) -> Option<u8> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::{Element, Input, Tensor};
 
     #[test]
     fn every_byte_reads_back() {
         let bytes: Vec<u8> = (0..=255).collect();
         let typed: Input = format!("[{}]", quote(&bytes)).parse().unwrap();
-        assert_eq!(typed.strings, Some(vec![bytes]));
+        assert_eq!(typed.strings, Some([bytes].into_iter().collect()));
     }
 
     #[test]
@@ -130,7 +137,8 @@ mod tests {
         assert_eq!(serde_json::to_string(&tensor).unwrap(), json);
 
         let input = |json| serde_json::from_str::<Input>(json).map_err(|error| error.to_string());
-        assert_eq!(input(r#"{"data":["1234"]}"#).unwrap().data, Some(vec![Element::Int(1234)]));
+        let numbers = input(r#"{"data":["1234"]}"#).unwrap().data.unwrap();
+        assert_eq!(numbers.to_vec(), [Element::Int(1234)]);
         assert!(input(r#"{"data":["YQ=="]}"#).unwrap_err().contains("set `dtype`"));
         assert!(input(r#"{"dtype":"string","data":["a b"]}"#).unwrap_err().contains("base64"));
     }

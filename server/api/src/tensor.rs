@@ -1,9 +1,12 @@
 //! The tensors that go into a run and come out of it.
 
 use crate::{
-    ElemType, Element,
-    strings::{WrittenInput, WrittenTensor, quote, to_base64},
+    ElemType, Element, Numbers, Strings, Summary,
+    listed::{self, Listed},
+    packed::Packed,
+    strings::quote,
 };
+use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
 /// The number of elements in a shape, unless it overflows.
@@ -26,12 +29,12 @@ pub struct Input {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shape: Option<Vec<u64>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub data: Option<Vec<Element>>,
+    #[cfg_attr(feature = "schema", schemars(with = "Option<Vec<Element>>"))]
+    pub data: Option<Numbers>,
     /// In place of `data`, if `dtype` is a string or a variant.
-    #[serde(rename = "data", serialize_with = "to_base64", skip_deserializing)]
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(rename = "data", skip_deserializing, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "schema", schemars(skip))]
-    pub strings: Option<Vec<Vec<u8>>>,
+    pub strings: Option<Strings>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fill: Option<Fill>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -60,8 +63,18 @@ impl Input {
 
     /// How many values it spells out, unless it is a fill.
     pub fn count(&self) -> Option<u64> {
-        let numbers = self.data.as_ref().map(Vec::len);
-        numbers.or(self.strings.as_ref().map(Vec::len)).map(|count| count as u64)
+        let numbers = self.data.as_ref().map(Numbers::len);
+        numbers.or(self.strings.as_ref().map(Strings::len)).map(|count| count as u64)
+    }
+
+    /// The bytes that its values take.
+    pub fn size(&self) -> usize {
+        size(&self.data, &self.strings)
+    }
+
+    /// Those bytes, to send beside a message and put back after it.
+    pub fn payload(&mut self) -> Option<&mut Bytes> {
+        payload(&mut self.data, &mut self.strings)
     }
 
     /// Says how the input contradicts itself, whatever program it is for.
@@ -87,7 +100,9 @@ impl Input {
         if dtype.is_bytes() && self.fill.is_some_and(|fill| fill != Fill::Zeros) {
             return Err(format!("the only fill for a {dtype} is `zeros`, which leaves it empty"));
         }
-        let mut numbers = self.data.iter().flatten().chain(&self.low).chain(&self.high);
+        let in_doubt = |data: &&Numbers| data.typed().is_none_or(|(typed, _)| typed != dtype);
+        let data = self.data.iter().filter(in_doubt).flatten();
+        let mut numbers = data.chain(self.low).chain(self.high);
         numbers.try_for_each(|number| number.check(dtype))
     }
 
@@ -114,32 +129,72 @@ pub struct Tensor {
     pub shape: Vec<u64>,
     /// Every element, flat and row-major, for up to [`Tensor::MAX_DATA`] of them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub data: Option<Vec<Element>>,
+    #[cfg_attr(feature = "schema", schemars(with = "Option<Vec<Element>>"))]
+    pub data: Option<Numbers>,
     /// In place of `data`, for strings and variants.
-    #[serde(rename = "data", serialize_with = "to_base64", skip_deserializing)]
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(rename = "data", skip_deserializing, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "schema", schemars(skip))]
-    pub strings: Option<Vec<Vec<u8>>>,
+    pub strings: Option<Strings>,
     /// In place of `data`, for a larger tensor.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub summary: Option<Summary>,
     /// The first [`Tensor::FIRST`] elements of a larger tensor.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub first: Option<Vec<Element>>,
+    #[cfg_attr(feature = "schema", schemars(with = "Option<Vec<Element>>"))]
+    pub first: Option<Numbers>,
     /// In place of `first`, for strings and variants.
-    #[serde(rename = "first", serialize_with = "to_base64", skip_deserializing)]
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(rename = "first", skip_deserializing, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "schema", schemars(skip))]
-    pub first_strings: Option<Vec<Vec<u8>>>,
+    pub first_strings: Option<Strings>,
 }
 
 impl Tensor {
     pub const MAX_DATA: u64 = 65_536;
     pub const FIRST: usize = 1024;
 
-    /// Whether its elements are as many as its shape says, or are cut short under a summary.
+    /// With every element.
+    pub fn of_numbers(dtype: ElemType, shape: Vec<u64>, numbers: Numbers) -> Self {
+        Self { data: Some(numbers), ..Self::blank(dtype, shape) }
+    }
+
+    /// With none of its elements yet.
+    pub fn blank(dtype: ElemType, shape: Vec<u64>) -> Self {
+        let (data, strings, summary, first, first_strings) = Default::default();
+        Self { dtype, shape, data, strings, summary, first, first_strings }
+    }
+
+    /// As a run gives it without `whole_outputs`.
+    pub fn abridged(&self) -> Self {
+        let blank = Self::blank(self.dtype, self.shape.clone());
+        let is_large = |count: usize| count as u64 > Self::MAX_DATA;
+        match (&self.data, &self.strings) {
+            (Some(data), _) if is_large(data.len()) => Self {
+                summary: Some(Summary::of(data)),
+                first: Some(data.first(Self::FIRST)),
+                ..blank
+            },
+            (_, Some(strings)) if is_large(strings.len()) => Self {
+                summary: Some(Summary::of_strings(strings.iter())),
+                first_strings: Some(strings.iter().take(Self::FIRST).collect()),
+                ..blank
+            },
+            _ => self.clone(),
+        }
+    }
+
+    /// Whether its elements lie as its type does in memory, and are as many as its shape says or
+    /// are cut short under a summary. That is how a job must give it.
     pub fn is_sound(&self) -> bool {
-        let given = self.elements().len() + self.byte_strings().len();
+        let numbers = self.data.iter().chain(&self.first).map(|numbers| {
+            let (dtype, bytes) = numbers.typed()?;
+            let is_whole = numbers.len().checked_mul(dtype.bytes()) == Some(bytes.len());
+            (dtype == self.dtype && !dtype.is_bytes() && is_whole).then_some(numbers.len())
+        });
+        let strings = self.strings.iter().chain(&self.first_strings).map(|strings| {
+            let is_whole = strings.iter().count() == strings.len();
+            (self.dtype.is_bytes() && is_whole).then_some(strings.len())
+        });
+        let [Some(given)] = numbers.chain(strings).collect::<Vec<_>>()[..] else { return false };
         match (self.data.is_some() || self.strings.is_some(), element_count(&self.shape)) {
             (true, Some(count)) => given as u64 == count,
             (false, Some(_)) => self.summary.is_some() && given <= Self::FIRST,
@@ -148,30 +203,84 @@ impl Tensor {
     }
 
     /// The strings or variants that came along: all, or the first ones.
-    pub fn byte_strings(&self) -> &[Vec<u8>] {
-        self.strings.as_deref().or(self.first_strings.as_deref()).unwrap_or_default()
+    pub fn byte_strings(&self) -> &Strings {
+        static NONE: Strings = Strings::new();
+        self.strings.as_ref().or(self.first_strings.as_ref()).unwrap_or(&NONE)
     }
 
     /// The numbers that came along: all, or the first ones.
-    pub fn elements(&self) -> &[Element] {
-        self.data.as_deref().or(self.first.as_deref()).unwrap_or_default()
+    pub fn elements(&self) -> &Numbers {
+        static NONE: Numbers = Numbers::new();
+        self.data.as_ref().or(self.first.as_ref()).unwrap_or(&NONE)
     }
 
     /// The elements that came along, of any type, as a person would type them.
     pub fn texts(&self) -> impl Iterator<Item = String> {
         let numbers = self.elements().iter().map(|number| number.display(self.dtype));
-        numbers.chain(self.byte_strings().iter().map(|bytes| quote(bytes)))
+        numbers.chain(self.byte_strings().iter().map(quote))
+    }
+
+    /// The bytes that its elements take.
+    pub fn size(&self) -> usize {
+        size(&self.data, &self.strings) + size(&self.first, &self.first_strings)
+    }
+
+    /// The bytes of a whole tensor, to send beside a message and put back after it.
+    pub fn payload(&mut self) -> Option<&mut Bytes> {
+        payload(&mut self.data, &mut self.strings)
     }
 }
 
-/// Statistics over the elements that are not NaN; over their magnitudes, if they are complex, and
-/// over their lengths, if they are strings.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub struct Summary {
-    pub count: u64,
-    pub nans: u64,
-    pub min: Element,
-    pub max: Element,
-    pub mean: Element,
+fn size(numbers: &Option<Numbers>, strings: &Option<Strings>) -> usize {
+    let lists = numbers.iter().map(|it| &it.0).chain(strings.iter().map(|it| &it.0));
+    lists.map(|Packed { bytes, .. }| bytes.len()).sum()
+}
+
+fn payload<'a>(
+    numbers: &'a mut Option<Numbers>,
+    strings: &'a mut Option<Strings>,
+) -> Option<&'a mut Bytes> {
+    numbers.as_mut().map(|it| &mut it.0.bytes).or(strings.as_mut().map(|it| &mut it.0.bytes))
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a tensor: {dtype, shape, data}")]
+struct WrittenInput {
+    dtype: Option<ElemType>,
+    shape: Option<Vec<u64>>,
+    data: Option<Listed>,
+    fill: Option<Fill>,
+    seed: Option<u64>,
+    low: Option<Element>,
+    high: Option<Element>,
+}
+
+impl TryFrom<WrittenInput> for Input {
+    type Error = String;
+
+    fn try_from(written: WrittenInput) -> Result<Self, String> {
+        let WrittenInput { dtype, shape, data, fill, seed, low, high } = written;
+        let (data, strings) = listed::read(data, dtype)?;
+        Ok(Self { dtype, shape, data, strings, fill, seed, low, high })
+    }
+}
+
+#[derive(Deserialize)]
+struct WrittenTensor {
+    dtype: ElemType,
+    shape: Vec<u64>,
+    data: Option<Listed>,
+    summary: Option<Summary>,
+    first: Option<Listed>,
+}
+
+impl TryFrom<WrittenTensor> for Tensor {
+    type Error = String;
+
+    fn try_from(written: WrittenTensor) -> Result<Self, String> {
+        let WrittenTensor { dtype, shape, data, summary, first } = written;
+        let (data, strings) = listed::read(data, Some(dtype))?;
+        let (first, first_strings) = listed::read(first, Some(dtype))?;
+        Ok(Self { dtype, shape, data, strings, summary, first, first_strings })
+    }
 }

@@ -53,6 +53,20 @@ impl Trace {
         [pending, self.passes.get(next..).unwrap_or_default()].concat()
     }
 
+    /// Roughly the bytes that it takes in memory, where a step that changed nothing shares its text.
+    pub fn size(&self) -> usize {
+        let texts = self.steps.iter().filter(|step| step.changed).flat_map(|step| &step.text);
+        let said = self.diagnostics.iter().map(|diagnostic| {
+            let mended = diagnostic.fix.as_ref().and_then(|fix| fix.source.as_ref());
+            diagnostic.message.len() + mended.map_or(0, String::len)
+        });
+        let run = self.run.iter().map(|run| {
+            run.stdout.len() + run.stderr.len() + run.tensors().map(Tensor::size).sum::<usize>()
+        });
+        let records = self.steps.len() + self.functions.len();
+        texts.map(|text| text.len()).chain(said).chain(run).sum::<usize>() + 512 * records
+    }
+
     pub fn without_text(mut self) -> Self {
         self.steps.iter_mut().for_each(|step| step.text = None);
         self
@@ -236,6 +250,17 @@ pub struct Run {
     pub threads: u32,
     #[serde(default, skip_serializing_if = "is_default")]
     pub gpu: Option<GpuRun>,
+}
+
+impl Run {
+    /// The outputs, and then the arguments that the call changed.
+    pub fn tensors(&self) -> impl Iterator<Item = &Tensor> {
+        self.outputs.iter().chain(self.written.iter().map(|argument| &argument.tensor))
+    }
+
+    pub fn tensors_mut(&mut self) -> impl Iterator<Item = &mut Tensor> {
+        self.outputs.iter_mut().chain(self.written.iter_mut().map(|argument| &mut argument.tensor))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -3,7 +3,7 @@
 #![allow(unsafe_code)]
 
 use half::{bf16, f16};
-use lowerdeck_api::{ElemType, Element, TypeClass};
+use lowerdeck_api::{ElemType, Element};
 use lowerdeck_support::{lowerdeck_alloc, lowerdeck_free, narrow_to_odd};
 use std::{
     ffi::c_void,
@@ -81,25 +81,6 @@ pub fn encode(value: Element, dtype: ElemType, bytes: &mut [u8]) {
     }
 }
 
-pub fn decode(bytes: &[u8], dtype: ElemType) -> Element {
-    if dtype.class() == TypeClass::Complex {
-        let (re, im) = bytes.split_at(dtype.real().bytes());
-        let [re, im] = [re, im].map(|part| decode(part, dtype.real()).as_complex().0);
-        return Element::Complex(re, im);
-    }
-    let bits = bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
-    let spare = 64 - 8 * dtype.bytes();
-    match dtype {
-        ElemType::I1 => Element::Bool(bits & 1 == 1),
-        ElemType::F16 => Element::Float(f16::from_bits(bits as u16).into()),
-        ElemType::Bf16 => Element::Float(bf16::from_bits(bits as u16).into()),
-        ElemType::F32 => Element::Float(f32::from_bits(bits as u32).into()),
-        ElemType::F64 => Element::Float(f64::from_bits(bits)),
-        _ if dtype.class() == TypeClass::Signed => Element::Int((bits << spare) as i64 >> spare),
-        _ => Element::unsigned(bits),
-    }
-}
-
 /// Where the elements of a tensor are, in elements from some base.
 #[derive(Clone)]
 pub struct Placement {
@@ -137,8 +118,21 @@ impl Placement {
         usize::try_from(low).ok().and(usize::try_from(high).ok()?.checked_add(1))
     }
 
+    /// The elements in row-major order, as stretches of neighbours: where each starts, and the
+    /// length of all of them.
+    pub fn runs(&self) -> (impl Iterator<Item = i64> + use<>, u64) {
+        let (mut outer, mut length) = (self.clone(), 1u64);
+        while let Some((&size, &stride)) = outer.shape.last().zip(outer.strides.last())
+            && let Some(longer @ 1..) = length.checked_mul(size)
+            && (size == 1 || u64::try_from(stride) == Ok(length))
+        {
+            (_, _, length) = (outer.shape.pop(), outer.strides.pop(), longer);
+        }
+        (outer.into_places(), length)
+    }
+
     /// Each element's place, in row-major order.
-    pub fn places(&self) -> impl Iterator<Item = i64> + '_ {
+    fn into_places(self) -> impl Iterator<Item = i64> {
         let (mut index, mut place) = (vec![0; self.shape.len()], self.offset);
         (0..self.count()).map(move |_| {
             let current = place;

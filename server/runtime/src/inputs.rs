@@ -5,7 +5,7 @@ use crate::{
     buffer::{Buffer, Placement, encode},
     packing,
 };
-use lowerdeck_api::{ElemType, Element, Fill, Input, TypeClass, ValueType};
+use lowerdeck_api::{ElemType, Element, Fill, Input, Numbers, Strings, TypeClass, ValueType};
 
 /// An input in memory.
 pub struct Argument {
@@ -49,10 +49,26 @@ impl Argument {
         let placement = abi::placement(slot, value, &shape);
         let bytes = placement.extent().and_then(|extent| extent.checked_mul(dtype.bytes()));
         let mut buffer = bytes.and_then(Buffer::new).ok_or_else(too_large)?;
-        for (place, element) in placement.places().zip(values(input, given, number)) {
-            encode(element, dtype, &mut buffer[place as usize * dtype.bytes()..][..dtype.bytes()]);
-        }
+        write(input, given, number, &placement, &mut buffer);
         Ok(Self { dtype, placement, buffer })
+    }
+}
+
+/// `buffer` is zeroed, and has room for `placement`.
+fn write(input: &Input, dtype: ElemType, number: u64, placement: &Placement, buffer: &mut [u8]) {
+    let ((starts, length), size) = (placement.runs(), dtype.bytes());
+    let runs = starts.map(|start| start as usize * size..(start as usize + length as usize) * size);
+    if let Some((_, bytes)) =
+        input.data.as_ref().and_then(Numbers::typed).filter(|it| it.0 == dtype)
+    {
+        let pieces = bytes.chunks(length as usize * size);
+        runs.zip(pieces).for_each(|(run, piece)| buffer[run].copy_from_slice(piece));
+    } else if input.fill != Some(Fill::Zeros) {
+        let mut values = values(input, dtype, number);
+        for run in runs {
+            let slots = buffer[run].chunks_exact_mut(size);
+            slots.zip(&mut values).for_each(|(slot, value)| encode(value, dtype, slot));
+        }
     }
 }
 
@@ -60,8 +76,9 @@ impl Argument {
 fn values(input: &Input, dtype: ElemType, number: u64) -> Box<dyn Iterator<Item = Element> + '_> {
     match input.fill {
         None => {
-            let handles = input.strings.iter().flatten().map(|bytes| packing::hold(bytes.clone()));
-            Box::new(input.data.iter().flatten().copied().chain(handles.map(Element::unsigned)))
+            let handles = input.strings.iter().flat_map(Strings::iter);
+            let handles = handles.map(|bytes| packing::hold(bytes.to_vec()));
+            Box::new(input.data.iter().flatten().chain(handles.map(Element::unsigned)))
         }
         Some(Fill::Zeros) => Box::new(std::iter::empty()),
         Some(Fill::Ones) => Box::new(std::iter::repeat(Element::Int(1))),

@@ -13,7 +13,7 @@ pub mod packing;
 mod program;
 mod symbols;
 
-pub use buffer::{decode, encode};
+pub use buffer::encode;
 pub use call::{Call, Results, summarize};
 pub use jit::{imports, missing_symbols};
 pub use program::{CONSTRUCTORS, Callable, Layout, Program, Slot};

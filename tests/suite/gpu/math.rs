@@ -31,7 +31,7 @@ fn complex_functions_agree_with_libm() {
                 json!({"kernel": kernel, "elem_type": "c128", "target": target, "run": run});
             server.compile(request).ok().run.clone().unwrap().outputs.remove(0)
         });
-        for (z, &wanted, &got) in itertools::izip!(&data, on_cpu.elements(), on_gpu.elements()) {
+        for (z, wanted, got) in itertools::izip!(&data, on_cpu.elements(), on_gpu.elements()) {
             let [got_parts, parts] = [got, wanted].map(|it| <[f64; 2]>::from(it.as_complex()));
             // C99 leaves the sign open of an infinity beside a NaN.
             let is_open = parts.iter().any(|part| part.is_nan())

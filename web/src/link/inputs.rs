@@ -20,8 +20,8 @@ pub fn entry(link: &Link) -> Option<&Function> {
 
 fn text(input: &Input, parameter: Option<&Parameter>) -> String {
     let Some(fill) = input.fill else {
-        let numbers = input.data.iter().flatten().map(ToString::to_string);
-        let strings = input.strings.iter().flatten().map(|bytes| quote(bytes));
+        let numbers = input.data.iter().flatten().map(|number| number.to_string());
+        let strings = input.strings.iter().flat_map(|strings| strings.iter().map(quote));
         let elements: Vec<_> = numbers.chain(strings).collect();
         let count = elements.len() as u64;
         let shape = input.shape.clone().or_else(|| parameter?.value.as_ref()?.static_shape());

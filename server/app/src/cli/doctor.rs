@@ -159,7 +159,7 @@ async fn run_kernel(pool: &Arc<Pool>, settings: Request) -> anyhow::Result<()> {
         return Err(anyhow!(error.message));
     }
     let result =
-        trace.run.and_then(|run| Some(run.outputs.first()?.elements().first()?.as_complex().0));
+        trace.run.and_then(|run| Some(run.outputs.first()?.elements().get(0)?.as_complex().0));
     ensure!(result == Some(2.0), "abs(-2) gave {result:?}");
     Ok(())
 }

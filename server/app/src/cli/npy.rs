@@ -1,8 +1,8 @@
 //! NumPy's `.npy` files, as inputs and outputs.
 
 use anyhow::{Context, bail, ensure};
-use lowerdeck_api::{ElemType, Input, Tensor, TypeClass, element_count};
-use lowerdeck_runtime::{decode, encode};
+use lowerdeck_api::{ElemType, Element, Input, Tensor, TypeClass, element_count};
+use lowerdeck_runtime::encode;
 use npyz::{DType, NpyHeader, Order};
 use std::{
     fs,
@@ -53,7 +53,8 @@ pub fn read(path: &Path) -> anyhow::Result<Input> {
             shape.iter().rfold((index, 0), step).1
         }
     };
-    let element = |index| decode(&bytes[place(index) * dtype.bytes()..][..dtype.bytes()], dtype);
+    let element =
+        |index| Element::from_bytes(&bytes[place(index) * dtype.bytes()..][..dtype.bytes()], dtype);
     let data = Some((0..bytes.len() / dtype.bytes()).map(element).collect());
     Ok(Input { dtype: Some(dtype), shape: Some(shape), data, ..Input::default() })
 }
@@ -92,7 +93,7 @@ fn to_bytes(tensor: &Tensor) -> anyhow::Result<Vec<u8>> {
         [b"\x93NUMPY\x01\x00", &length[..], format!("{header:width$}\n").as_bytes()].concat();
     let start = bytes.len();
     bytes.resize(start + tensor.elements().len() * dtype.bytes(), 0);
-    for (&element, slot) in tensor.elements().iter().zip(bytes[start..].chunks_mut(dtype.bytes())) {
+    for (element, slot) in tensor.elements().iter().zip(bytes[start..].chunks_mut(dtype.bytes())) {
         encode(element, dtype, slot);
     }
     Ok(bytes)

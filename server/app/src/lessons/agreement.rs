@@ -49,11 +49,11 @@ fn check_tensor(
     }
     let tolerance = tolerance.unwrap_or_else(|| {
         let floats = wanted.elements().iter().filter(|_| dtype.int_range().is_none());
-        let sizes = floats.map(|&it| distance(it, Element::Float(0.0)));
+        let sizes = floats.map(|it| distance(it, Element::Float(0.0)));
         FLOAT_TOLERANCE * sizes.filter(|size| size.is_finite()).fold(0.0, f64::max)
     });
     let mut pairs = found.elements().iter().zip(wanted.elements()).enumerate();
-    let Some((index, (x, y))) = pairs.find(|(_, (x, y))| distance(**x, **y) > tolerance) else {
+    let Some((index, (x, y))) = pairs.find(|(_, (x, y))| distance(*x, *y) > tolerance) else {
         return Ok(());
     };
     let (mut place, mut rest) = (Vec::new(), index as u64);

@@ -145,7 +145,7 @@ fn abridged(mut run: Run) -> Run {
     let written = run.written.iter_mut().map(|it| &mut it.tensor);
     for tensor in run.outputs.iter_mut().chain(written) {
         if tensor.elements().len() > SHOWN_ELEMENTS {
-            tensor.first = Some(tensor.elements()[..SHOWN_ELEMENTS].to_vec());
+            tensor.first = Some(tensor.elements().first(SHOWN_ELEMENTS));
             tensor.data = None;
         }
     }

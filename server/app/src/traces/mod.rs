@@ -78,7 +78,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 fn recent() -> CacheBuilder<Uuid, Arc<Record>, Cache<Uuid, Arc<Record>>> {
     let weigh = |_: &Uuid, record: &Arc<Record>| {
         // Even the largest must stay for a while, or each of its steps would read the disk.
-        let bytes = size_of_trace(&record.trace) + size_of_request(&record.request);
+        let bytes = record.trace.size() + record.request.size();
         (bytes as u64).clamp(RECENT_BYTES / RECENT_TRACES, RECENT_BYTES * 3 / 4) as u32
     };
     let policy = moka::policy::EvictionPolicy::lru();
@@ -186,24 +186,6 @@ impl TraceStore {
             self.recent.invalidate(&id);
         }
     }
-}
-
-fn size_of_request(request: &Request) -> usize {
-    let inputs = request.run.iter().flat_map(|run| &run.inputs);
-    let strings = inputs.clone().filter_map(|input| input.strings.as_ref()).flatten();
-    let data = inputs.filter_map(|input| input.data.as_deref()).map(size_of_val);
-    let data = data.chain(strings.map(|bytes| size_of_val(bytes) + bytes.len()));
-    data.sum::<usize>() + request.source.as_ref().map_or(0, String::len)
-}
-
-fn size_of_trace(trace: &Trace) -> usize {
-    let texts =
-        trace.steps.iter().filter(|step| step.changed).filter_map(|step| step.text.as_ref());
-    let printed = trace.run.as_ref().map_or(0, |run| run.stdout.len() + run.stderr.len());
-    let elements = trace.run.iter().flat_map(|run| &run.outputs).map(|tensor| {
-        size_of_val(tensor.elements()) + tensor.byte_strings().iter().map(Vec::len).sum::<usize>()
-    });
-    texts.map(|text| text.len()).chain(elements).sum::<usize>() + printed + 512 * trace.steps.len()
 }
 
 /// A trace in the making. Dropped unfinished, it leaves nothing behind.

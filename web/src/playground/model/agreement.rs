@@ -60,7 +60,7 @@ fn compare(a: &Tensor, b: &Tensor) -> Option<(Verdict, String)> {
     if a.strings != b.strings {
         return Some((Verdict::Different, "their bytes differ".into()));
     }
-    let pairs = a.elements().iter().copied().zip(b.elements().iter().copied());
+    let pairs = a.elements().iter().zip(b.elements());
     let mut pairs: Vec<_> = pairs.collect();
     let mut extent = units::count(pairs.len(), "element");
     if let (Some(a), Some(b)) = (&a.summary, &b.summary) {
