@@ -1,7 +1,7 @@
 //! The `auto` pipeline, on the programs in tests/programs. Each says what it prints, in lines that
 //! begin `// prints: `.
 
-use crate::server::{Checks, Server, files, llvm_tool, repository};
+use crate::server::{Checks, Server, files, llvm_tool, repository, typed};
 use lowerdeck_api::Trace;
 use serde_json::{Value, json};
 
@@ -23,6 +23,75 @@ pub fn check_programs(folder: &str, mut request: Value) {
 #[test]
 fn programs_print_what_they_say() {
     check_programs("tests/programs", json!({"run": {}}));
+    check_programs("tests/programs", json!({"pipeline": "plain", "run": {}}));
+}
+
+const TWICE: &str = "func.func @f(%x: f32) -> f32 {
+  %0 = math.sqrt %x : f32
+  %1 = math.sqrt %x : f32
+  %2 = arith.addf %0, %1 : f32
+  return %2 : f32
+}";
+
+#[test]
+fn it_goes_on_from_given_passes_in_any_spelling() {
+    let server = Server::start();
+    let lowered = "builtin.module(cse,convert-math-to-llvm,convert-arith-to-llvm,\
+                   convert-func-to-llvm)";
+    for word in ["auto", "plain", "AUTO", "Plain"] {
+        for spelling in [
+            "cse,WORD",
+            "\u{feff}cse,\r\n\tWORD\r\n",
+            "builtin.module(cse, WORD)",
+            "builtin.module(cse),WORD",
+            "--cse --WORD",
+            "-cse WORD",
+            "// RUN: mlir-opt %s --pass-pipeline='builtin.module(cse,WORD)' | FileCheck %s",
+        ] {
+            let pipeline = spelling.replace("WORD", word);
+            let trace = server.compile(json!({"source": TWICE, "pipeline": pipeline}));
+            assert_eq!(trace.ok().pipeline, lowered, "{pipeline}");
+        }
+    }
+}
+
+#[test]
+fn it_comes_last_and_alone() {
+    let server = Server::start();
+    let compile = |pipeline| server.compile(json!({"source": TWICE, "pipeline": pipeline}));
+    compile("cse,auto,canonicalize").fails_with(&["must come last, and `canonicalize` follows"]);
+    compile("plain,auto").fails_with(&["`plain` goes all the way", "`auto` follows"]);
+    compile("func.func(cse,auto)").fails_with(&["move it out of `func.func(...)`"]);
+    compile("plain{fast}").fails_with(&["`plain` takes no options"]);
+    compile("cse,plian").fails_with(&["There is no pass `plian`", "`plain`"]);
+    let misspelled = compile("canonicalise,plain");
+    let fix = misspelled.diagnostics[0].fix.as_ref().unwrap();
+    assert_eq!(fix.pipeline.as_deref(), Some("builtin.module(canonicalize,plain)"));
+}
+
+#[test]
+fn what_follows_given_passes_is_rehearsed() {
+    let source =
+        std::fs::read_to_string(repository().join("tests/programs/dead_ends.mlir")).unwrap();
+    let trace = Server::start().compile(json!({"source": source, "pipeline": "symbol-dce,plain"}));
+    assert!(trace.ok().names().contains(&"lower-packs"));
+}
+
+#[test]
+fn plain_gives_a_template_no_schedule() {
+    let server = Server::start();
+    for target in ["cpu", "gpu"] {
+        let run = json!({"inputs": typed(&["[0.0, 20.0]"]), "simulate": target == "gpu"});
+        let request = json!({"kernel": "tanh", "target": target, "pipeline": "plain", "run": run});
+        let trace = server.compile(request);
+        assert_eq!(trace.outputs(), ["f32 [2] [0.0,1.0]"]);
+        for pass in ["fuse", "kernel-tile", "inline-math", "vectorize", "kernel-threads"] {
+            assert!(!trace.pipeline.contains(pass), "{}", trace.pipeline);
+        }
+    }
+    let run = json!({"inputs": typed(&["[-1.0]"])});
+    let trace = server.compile(json!({"kernel": "digamma", "pipeline": "plain", "run": run}));
+    assert_eq!(trace.outputs(), [r#"f32 [1] ["nan"]"#]);
 }
 
 #[test]

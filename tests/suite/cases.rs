@@ -3,7 +3,10 @@
 use crate::server::{Checks, Server, files, repository};
 use lowerdeck_api::{Element, Tensor, Trace};
 use serde_json::{Value, json};
-use std::{fs, path::Path};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 pub fn without_addresses(stdout: &str) -> String {
     regex::Regex::new("base@ = 0x[0-9a-f]+")
@@ -51,31 +54,48 @@ fn meets(trace: &Trace, key: &str, expected: &Value) -> bool {
     }
 }
 
-/// `$CASE` narrows them to those whose name holds it.
-pub fn hold_all(folder: &Path) {
-    let (server, mut misses) = (Server::start(), Vec::new());
+/// A folder's cases by name, each with its source in its request. `$CASE` narrows them to those
+/// whose name holds it.
+pub fn read_all(folder: &Path) -> Vec<(String, Value)> {
     let chosen = std::env::var("CASE").unwrap_or_default();
-    for path in files(folder, "json") {
-        let name = path.file_stem().unwrap().to_str().unwrap();
-        if !name.contains(&chosen) {
-            continue;
-        }
+    let read = |path: PathBuf| {
         let mut case: Value = serde_json::from_str(&fs::read_to_string(&path).unwrap()).unwrap();
         let source = fs::read_to_string(folder.join(case["source_file"].as_str().unwrap()));
         case["request"]["source"] = source.unwrap().into();
-        let trace = server.compile(case["request"].take());
-        for (key, expected) in case["expect"].as_object().unwrap() {
-            if !meets(&trace, key, expected) {
-                let outputs = trace.run.as_ref().map(|run| json!(run.outputs));
-                let outputs = outputs.unwrap_or_default().to_string();
-                misses.push(format!("{name} misses `{key}`: {outputs:.300} {}", trace.messages()));
-            }
-        }
-    }
+        (path.file_stem().unwrap().to_str().unwrap().to_owned(), case)
+    };
+    files(folder, "json").into_iter().map(read).filter(|(name, _)| name.contains(&chosen)).collect()
+}
+
+/// A line for each expectation that a trace does not meet.
+pub fn misses(name: &str, trace: &Trace, expect: &Value) -> Vec<String> {
+    let missed = expect.as_object().unwrap().iter().filter(|(key, it)| !meets(trace, key, it));
+    let describe = |(key, _)| {
+        let outputs = trace.run.as_ref().map(|run| json!(run.outputs));
+        let outputs = outputs.unwrap_or_default().to_string();
+        format!("{name} misses `{key}`: {outputs:.900} {}", trace.messages())
+    };
+    missed.map(describe).collect()
+}
+
+pub fn hold_all(cases: impl IntoIterator<Item = (String, Value)>) {
+    let server = Server::start();
+    let hold = |(name, mut case): (String, Value)| {
+        misses(&name, &server.compile(case["request"].take()), &case["expect"])
+    };
+    let misses: Vec<_> = cases.into_iter().flat_map(hold).collect();
     assert!(misses.is_empty(), "{}", misses.join("\n"));
 }
 
 #[test]
 fn each_gives_what_its_source_means() {
-    hold_all(&repository().join("tests/cases"));
+    hold_all(read_all(&repository().join("tests/cases")));
+}
+
+#[test]
+fn each_gives_the_same_under_plain() {
+    let mut cases = read_all(&repository().join("tests/cases"));
+    cases.retain(|(_, case)| case["request"]["pipeline"].as_str().is_none_or(|it| it == "auto"));
+    cases.iter_mut().for_each(|(_, case)| case["request"]["pipeline"] = "plain".into());
+    hold_all(cases);
 }

@@ -81,5 +81,5 @@ fn auto_lowers_and_runs_them() {
 #[test]
 fn reported_troubles() {
     let Some(reports) = shared("reports") else { return };
-    cases::hold_all(&reports);
+    cases::hold_all(cases::read_all(&reports));
 }

@@ -28,7 +28,7 @@ pub struct Request {
     pub output_type: Option<ElemType>,
     #[serde(skip_serializing_if = "is_default")]
     pub target: Target,
-    /// `auto` (the default), or passes as `mlir-opt` takes them.
+    /// `auto` (the default), `plain`, or passes as `mlir-opt` takes them, which either may follow.
     #[serde(skip_serializing_if = "is_default")]
     pub pipeline: Option<String>,
     /// Applied where the pipeline says `apply-rewrites`, or else first.

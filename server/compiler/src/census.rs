@@ -129,6 +129,7 @@ pub fn marks(op: Op) -> impl Iterator<Item = &'static str> {
         ("<tf-type>", types.iter().any(|&of| passes::needs_handles(of))),
         ("<temporary>", !passes::temporaries(op).is_empty()),
         ("<library-math>", passes::is_library_math(op)),
+        ("<library-call>", name == "func.call" && passes::is_library_math(op)),
         ("<independent-loop>", name == "scf.for" && op.attribute(passes::INDEPENDENT).is_some()),
         ("<tensor>", tensor),
         ("<tensor-math>", tensor && scalar_math),

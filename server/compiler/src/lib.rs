@@ -44,6 +44,11 @@ use lowerdeck_api::{Diagnostic, Function, Step};
 use lowerdeck_runtime::Program;
 use serde::{Deserialize, Serialize};
 
+/// The word that ends a pipeline, if that is `auto` or `plain`. It is safe outside a job.
+pub fn planning_word(pipeline: &str) -> Option<String> {
+    pipeline::read_passes(Some(pipeline))?.1.map(|mode| mode.to_string())
+}
+
 /// The version of LLVM and MLIR.
 pub fn toolchain() -> String {
     llvm::version()

@@ -8,7 +8,7 @@ use crate::{
     census::Census,
     ir::{Module, Op},
     llvm::Cpu,
-    pipeline::{self, Entry, Stage},
+    pipeline::{self, Entry, Mode, Stage},
     report::{Reporter, timed_step},
     signatures::Signatures,
 };
@@ -77,15 +77,22 @@ impl<'a, 'sink> Lowering<'a, 'sink> {
         Some(leftovers)
     }
 
-    /// As [`Self::run_given`], but to stop short of the LLVM dialect is an error in itself.
-    pub fn run_auto(&mut self, cpu: &Cpu, rehearsal: Rehearsal) -> Option<Vec<Diagnostic>> {
-        self.run_entries(crate::rewrites::opening(self.request, &[]))?;
+    /// Runs `given`, and then the passes that `mode` chooses. To stop short of the LLVM dialect is
+    /// then an error in itself.
+    pub fn run_planned(
+        &mut self,
+        given: Vec<Entry>,
+        mode: Mode,
+        cpu: &Cpu,
+        rehearsal: Rehearsal,
+    ) -> Option<Vec<Diagnostic>> {
+        let mut planner = Planner::new(self.request, mode, &self.census, cpu.vector_bits);
+        self.run_entries(given)?;
         if self.census.has_unregistered() {
-            let note = "`auto` only cleans up IR that has ops of unregistered dialects.";
+            let note = format!("`{mode}` only cleans up IR that has ops of unregistered dialects.");
             self.reporter.report(Diagnostic::new(Severity::Note, note));
             return self.run_given(pipeline::parse(auto::CLEAN_UP).ok()?);
         }
-        let mut planner = Planner::new(self.request, &self.census, cpu.vector_bits);
         if self.request.specialize && !planner.specializes() {
             let why =
                 "`specialize` is ignored: it takes a template, and a run whose inputs have shapes.";

@@ -2,12 +2,12 @@
 
 use crate::{
     auto::Planner,
+    census::Census,
     ir::{Module, Op, context},
     llvm::Cpu,
     pipeline::{self, Reading, Stage},
-    report::{Raised, Reporter},
-    rewrites, session, source,
-    trial::Trial,
+    report::Reporter,
+    session, source,
 };
 use itertools::Itertools;
 use lowerdeck_api::{Request, StepIndex, Trace};
@@ -31,19 +31,26 @@ impl Replay {
         Some(Self { module, reading, cpu, reporter })
     }
 
-    /// Takes the module to where `auto` begins: past the request's rewrites. `None` if they fail.
-    pub fn rewritten(self) -> Option<Self> {
-        let is_due = rewrites::of(&self.reading.request).is_some();
-        (!is_due || !rewrites::apply(self.root()).iter().any(Raised::is_error)).then_some(self)
+    /// Takes the module to where `auto` begins: past the given passes. `None` if one fails.
+    pub fn run_given(&mut self) -> Option<()> {
+        for entry in pipeline::resolve(self.reading.entries.clone()).ok()? {
+            for stage in Stage::build(&entry).ok()? {
+                stage.run(self.root()).ok()?;
+                self.root().verify().then_some(())?;
+            }
+        }
+        self.reporter.take_mlir();
+        Some(())
     }
 
     pub fn root(&self) -> Op {
         Op::of_module(&self.module)
     }
 
-    /// `source` is the module before any pass.
-    pub fn planner(&self, source: &Trial) -> Planner {
-        Planner::new(&self.reading.request, &source.census, self.cpu.vector_bits)
+    /// `source` is the census of the module before any pass.
+    pub fn planner(&self, source: &Census) -> Planner {
+        let Reading { request, rest, .. } = &self.reading;
+        Planner::new(request, rest.unwrap_or_default(), source, self.cpu.vector_bits)
     }
 
     /// Each step of a trace that a pass made, with that pass.

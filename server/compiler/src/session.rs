@@ -92,7 +92,7 @@ pub fn prepare(request: &Request) -> Result<(Reading, Source, Cpu), String> {
     crate::rewrites::choose(request);
     let reading = pipeline::read_request(request)?;
     let most = MAX_PASSES.load(Ordering::Relaxed);
-    if reading.entries.as_ref().is_some_and(|entries| entries.len() > most) {
+    if reading.entries.len() > most {
         return Err(format!("The pipeline is over the limit of {most} passes (`--max-passes`)."));
     }
     gpu::Arch::requested(request)?;
@@ -113,7 +113,7 @@ fn compile_source(
     cpu: &Cpu,
     reporter: &mut Reporter<'_>,
 ) -> Outcome {
-    let Reading { request, entries, entry, warnings } = reading;
+    let Reading { request, entries, rest, entry, warnings } = reading;
     for warning in warnings.into_iter().unique_by(|warning| warning.message.clone()) {
         reporter.report(warning);
     }
@@ -121,9 +121,9 @@ fn compile_source(
 
     let (module, first) = source::read(&request, reporter).ok_or_else(Vec::new)?;
     let mut lowering = Lowering::start(module, first, entry, &request, reporter);
-    let leftovers = match entries {
-        Some(entries) => lowering.run_given(entries),
-        None => lowering.run_auto(cpu, rehearsal),
+    let leftovers = match rest {
+        None => lowering.run_given(entries),
+        Some(mode) => lowering.run_planned(entries, mode, cpu, rehearsal),
     };
     let leftovers = leftovers.ok_or_else(Vec::new)?;
     if request.until == Some(StepKind::Mlir) {

@@ -41,7 +41,7 @@ pub struct CompileFlags {
     /// The template's result type [default: the kernel's own]
     #[arg(long, value_name = "TYPE")]
     output_type: Option<ElemType>,
-    /// `auto`, or passes as mlir-opt takes them
+    /// `auto`, `plain` (no schedule), or passes as mlir-opt takes them, which either may follow
     #[arg(long, short, value_name = "PASSES", allow_hyphen_values = true, alias = "pass-pipeline")]
     pipeline: Option<String>,
     /// Stop after the last step of this kind: source, mlir, llvm-ir, asm or ptx

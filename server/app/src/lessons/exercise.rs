@@ -60,8 +60,8 @@ impl Demands {
 impl Exercise {
     pub async fn check(&self, app: &App, text: &str) -> Result<Verdict, ApiError> {
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-        let is_auto =
-            text.trim_matches(|c: char| !c.is_alphanumeric()).eq_ignore_ascii_case("auto");
+        let is_pipeline = self.notation == Notation::Pipeline;
+        let planned = is_pipeline.then(|| lowerdeck_compiler::planning_word(&text)).flatten();
         let answer = self.start.clone().with(&Code { notation: self.notation, text: text.into() });
         // What is shown is the first trial, which has the inputs that the lesson chose.
         let shown =
@@ -69,8 +69,8 @@ impl Exercise {
         let trace = shown.trace(app).await?;
 
         let mut findings = Vec::new();
-        if self.notation == Notation::Pipeline && is_auto {
-            findings.push(finding("You name the passes.", Err("`auto` chose these.".into())));
+        if let Some(word) = planned {
+            findings.push(finding("You name the passes.", Err(format!("`{word}` chose these."))));
         }
         let works = trace.status == Status::Ok;
         if !works {

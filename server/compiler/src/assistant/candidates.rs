@@ -2,6 +2,7 @@
 
 use crate::{
     auto, bridge,
+    census::Census,
     pipeline::{self, Entry},
     replay::Replay,
     rewrites,
@@ -41,7 +42,7 @@ pub fn try_passes(
     from: usize,
     sink: &mut dyn FnMut(Tried),
 ) -> Option<()> {
-    let planner = replay.planner(&Trial::of(replay.root()));
+    let planner = replay.planner(&Census::of(&replay.root().walk()));
     let prefix = replay.advance(trace, step)?;
     let start = Trial::of(replay.root());
     let before = bridge::print(&start.module, PRINTING);

@@ -12,7 +12,7 @@ pub use candidates::{Tried, try_passes};
 
 use crate::{
     auto,
-    pipeline::{Entry, read_request, resolve, run_line},
+    pipeline::{read_request, resolve, run_line},
     replay::Replay,
     rewrites,
     trial::Trial,
@@ -43,9 +43,12 @@ pub struct Advice {
 pub fn advise(request: &Request, wants_run: bool) -> Option<Advice> {
     let deadline = Instant::now() + PATIENCE;
     let replay = Replay::open(request)?;
-    let mended = match replay.reading.entries.clone() {
-        Some(entries) => mend_pipeline(&replay, request, entries, wants_run, deadline),
-        None => own_pipeline(&replay, request, deadline),
+    let mended = match replay.reading.rest {
+        None => mend_pipeline(&replay, request, wants_run, deadline),
+        Some(_) if replay.reading.entries.iter().all(rewrites::is_the_pass) => {
+            own_pipeline(&replay, request, deadline)
+        }
+        Some(_) => mend_pipeline(&replay, request, false, deadline),
     };
     mended.or_else(|| symbols::rename(request).filter(|_| wants_run))
 }
@@ -55,13 +58,13 @@ fn own_pipeline(replay: &Replay, request: &Request, deadline: Instant) -> Option
     let pipeline = Some(run_line(request.source.as_deref()?)?);
     let start = Trial::of(replay.root());
     let entries =
-        read_request(&Request { pipeline: pipeline.clone(), ..request.clone() }).ok()?.entries?;
+        read_request(&Request { pipeline: pipeline.clone(), ..request.clone() }).ok()?.entries;
     let end =
         resolve(entries).ok()?.iter().try_fold(Rc::clone(&start), |state, it| state.after(it))?;
     let opening = rewrites::opening(request, &[]);
     let start = opening.iter().try_fold(start, |state, it| state.after(it))?;
     let is_better =
-        end.is_lowered() && !auto::search(&start, &replay.planner(&start), deadline).lowers;
+        end.is_lowered() && !auto::search(&start, &replay.planner(&start.census), deadline).lowers;
     is_better.then(|| Advice {
         sentence: "Tried: the file's own `RUN:` line; with it the module reaches LLVM IR.".into(),
         fix: Fix { label: "Use the RUN line".into(), pipeline, ..Fix::default() },
@@ -72,13 +75,13 @@ fn own_pipeline(replay: &Replay, request: &Request, deadline: Instant) -> Option
 fn mend_pipeline(
     replay: &Replay,
     request: &Request,
-    entries: Vec<Entry>,
     wants_run: bool,
     deadline: Instant,
 ) -> Option<Advice> {
-    let repair = repair::repair(replay, entries, wants_run, deadline)?;
-    let passes = repair.entries.iter().map(ToString::to_string).collect_vec();
     let read = &replay.reading;
+    let repair = repair::repair(replay, read.entries.clone(), wants_run, deadline)?;
+    let passes = repair.entries.iter().map(ToString::to_string);
+    let passes = passes.chain(read.rest.map(|mode| mode.to_string())).collect_vec();
     let pipeline = read.with_its_flags(Trace::pipeline_of(&passes), request)?;
     let label = match &repair.edits[..] {
         [] => return None,

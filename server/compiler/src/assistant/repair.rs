@@ -63,7 +63,7 @@ pub fn repair(
 ) -> Option<Repair> {
     let start = Trial::of(replay.root());
     let (entries, mut edits) = respell(entries);
-    let (planner, usual) = (replay.planner(&start), OnceCell::new());
+    let (planner, usual) = (replay.planner(&start.census), OnceCell::new());
     let mut mender = Mender { planner, usual, must_lower: wants_run, deadline };
     let nothing = Attempt { entries: Vec::new(), states: vec![start], distance: THERE };
     let mut current = mender.attempt(entries, &nothing);
@@ -71,8 +71,9 @@ pub fn repair(
     if current.entries.get(current.states.len() - 1).is_some_and(rewrites::is_the_pass) {
         return None;
     }
-    // With no fault in the passes, the error was in translating their result.
-    if edits.is_empty() && current.distance == THERE && !wants_run {
+    // With no fault in a whole pipeline's passes, the error was in translating their result.
+    let is_whole = replay.reading.rest.is_none();
+    if edits.is_empty() && current.distance == THERE && !wants_run && is_whole {
         mender.must_lower = true;
         current = mender.attempt(current.entries.clone(), &current);
     }

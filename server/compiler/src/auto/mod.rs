@@ -1,4 +1,4 @@
-//! The `auto` pipeline: chooses each pass from the ops that are present at that point.
+//! `auto` and `plain`: they choose each pass from the ops that are present at that point.
 
 mod planner;
 mod rehearsal;

@@ -4,7 +4,7 @@ use super::rules::{For, RULES, Role};
 use crate::{
     census::Census,
     gpu, kernels, passes,
-    pipeline::{self, Entry},
+    pipeline::{self, Entry, Mode},
 };
 use itertools::Itertools;
 use lowerdeck_api::{Request, Target};
@@ -20,6 +20,7 @@ const DEFAULT_THREADS: u64 = 256;
 pub struct Planner {
     scope: For,
     target: Target,
+    mode: Mode,
     /// What each `$name` in the rules stands for.
     values: Rc<[(&'static str, String)]>,
     uses: Vec<Uses>,
@@ -43,7 +44,7 @@ pub fn specialized_shapes(request: &Request) -> Option<String> {
 
 impl Planner {
     /// `census` is that of the source.
-    pub fn new(request: &Request, census: &Census, vector_bits: u32) -> Self {
+    pub fn new(request: &Request, mode: Mode, census: &Census, vector_bits: u32) -> Self {
         let defaults = kernels::default_tiling(census.ops().map(|(name, _)| name));
         let product = |given: &Option<Vec<u64>>, default: &Vec<u64>| {
             let given = given.as_ref().filter(|list| !list.is_empty());
@@ -65,7 +66,7 @@ impl Planner {
         let values = values.into_iter().chain(shapes.map(|shapes| ("$shapes", shapes))).collect();
         let uses = vec![Uses::default(); RULES.len()];
         let rewritten = crate::rewrites::of(request).is_some();
-        Self { scope, target: request.target, values, uses, running: None, rewritten }
+        Self { scope, target: request.target, mode, values, uses, running: None, rewritten }
     }
 
     pub fn specializes(&self) -> bool {
@@ -85,6 +86,7 @@ impl Planner {
             if chosen.is_none()
                 && in_scope
                 && rule.target.is_none_or(|target| target == self.target)
+                && rule.mode.is_none_or(|mode| mode == self.mode)
                 && count > uses.left
                 && uses.times < most
                 && !census.has(rule.unless)

@@ -6,6 +6,7 @@
 use super::search;
 use crate::{
     bridge,
+    census::Census,
     ir::Op,
     pipeline::{self, Entry, Stage},
     replay::Replay,
@@ -24,31 +25,35 @@ const PLANNING: Duration = Duration::from_secs(3);
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Rehearsal {
-    /// If no way lowers the module, it ends with the pass whose failure says why.
+    /// What follows the given passes. If no way lowers the module, it ends with the pass whose
+    /// failure says why.
     pub(crate) pipeline: String,
     /// False if time ran out first.
     pub(crate) is_complete: bool,
     pub(crate) warning: Option<Diagnostic>,
 }
 
-/// Whether a request is for `auto`, and has anything to find out. The rules for `tf` ops are known
-/// to work, and a template should not wait for them twice.
+/// Whether a request leaves passes to us, and has anything to find out. The rules for `tf` ops are
+/// known to work, and a template should not wait for them twice.
 pub fn needs_rehearsal(request: &Request) -> bool {
     let has_tf_ops = request.source.as_ref().is_none_or(|source| source.contains("tf."));
-    pipeline::is_auto(request)
-        && request.language == Language::Mlir
+    let is_template = has_tf_ops && (request.elem_type.is_some() || request.kernel.is_some());
+    request.language == Language::Mlir
         && request.until != Some(StepKind::Source)
-        && !(has_tf_ops && (request.elem_type.is_some() || request.kernel.is_some()))
+        && pipeline::read_passes(request.pipeline.as_deref())
+            .is_some_and(|(given, rest)| rest.is_some() && !(is_template && given.is_empty()))
 }
 
 pub fn rehearse(request: &Request) -> Option<Rehearsal> {
     let deadline = Instant::now() + PLANNING;
-    let mut replay = Replay::open(request)?.rewritten()?;
+    let mut replay = Replay::open(request)?;
+    let planner = replay.planner(&Census::of(&replay.root().walk()));
+    replay.run_given()?;
     let start = Trial::of(replay.root());
     if start.census.has_unregistered() {
         return None;
     }
-    let plan = search(&start, &replay.planner(&start), deadline);
+    let plan = search(&start, &planner, deadline);
     let failure = plan.cause().filter(|_| !plan.lowers && !plan.cut_short);
     let entries = failure.map_or(&plan.entries, |failure| &failure.entries);
     let script = plan.failures.first().and_then(|failure| failure.entries.first());

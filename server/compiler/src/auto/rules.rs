@@ -1,5 +1,6 @@
 //! What `auto` knows: which passes take which ops, from the highest level to the lowest.
 
+use crate::pipeline::Mode::{self, Auto, Plain};
 use lowerdeck_api::Target::{self, Cpu, Gpu};
 
 /// Which programs a rule is for. A kernel is a program that began with `tf` ops.
@@ -26,6 +27,8 @@ pub struct Rule {
     pub scope: For,
     /// The one target that it is for, if it is not for both.
     pub target: Option<Target>,
+    /// `Auto` for a schedule, and `Plain` for what stands in for one.
+    pub mode: Option<Mode>,
     pub role: Role,
     /// Op names, `prefix*` patterns and the census's `<marks>`.
     pub when: &'static str,
@@ -37,7 +40,7 @@ pub struct Rule {
 }
 
 const fn take(when: &'static str, ways: &'static [&'static str]) -> Rule {
-    Rule { scope: For::Any, target: None, role: Role::Takes, when, unless: "", ways }
+    Rule { scope: For::Any, target: None, mode: None, role: Role::Takes, when, unless: "", ways }
 }
 
 const fn prepare(when: &'static str, ways: &'static [&'static str]) -> Rule {
@@ -47,7 +50,7 @@ const fn prepare(when: &'static str, ways: &'static [&'static str]) -> Rule {
 impl Rule {
     /// Whether a message may name its passes as what takes an op, whatever the target.
     pub fn explains(&self) -> bool {
-        self.role == Role::Takes && self.target != Some(Gpu)
+        self.role == Role::Takes && self.target != Some(Gpu) && self.mode != Some(Plain)
     }
 
     const fn only(self, scope: For) -> Self {
@@ -56,6 +59,10 @@ impl Rule {
 
     const fn on(self, target: Target) -> Self {
         Self { target: Some(target), ..self }
+    }
+
+    const fn under(self, mode: Mode) -> Self {
+        Self { mode: Some(mode), ..self }
     }
 
     const fn unless(self, unless: &'static str) -> Self {
@@ -84,7 +91,9 @@ use For::{GivenShapes, Kernels, Others, Rewritten};
 /// may bring in ops that an earlier rule takes.
 #[rustfmt::skip]
 pub const RULES: &[Rule] = &[
-    prepare("<script>", &["transform-interpreter,test-transform-dialect-erase-schedule"]),
+    prepare("<script>", &[RUN_SCRIPT]).under(Auto),
+    // A script is a schedule, unless nothing else takes the ops that it is for.
+    prepare("<script>", &["test-transform-dialect-erase-schedule", RUN_SCRIPT]).under(Plain),
     take("transform.* pdl.*", &["test-transform-dialect-erase-schedule"]),
 
     // Graphs and templates.
@@ -92,8 +101,11 @@ pub const RULES: &[Rule] = &[
     prepare("<tf-in-callee>", &["inline"]).only(Kernels),
     prepare("tf.*", &[
         "tf-specialize{shapes=$shapes},tf-broadcast,canonicalize,tf-to-linalg,kernel-fuse",
-    ]).only(GivenShapes),
-    take("<tf-elementwise>", &["tf-broadcast,tf-to-linalg,kernel-fuse"]).only(Kernels),
+    ]).only(GivenShapes).under(Auto),
+    prepare("tf.*", &["tf-specialize{shapes=$shapes},tf-broadcast,canonicalize,tf-to-linalg"])
+        .only(GivenShapes).under(Plain),
+    take("<tf-elementwise>", &["tf-broadcast,tf-to-linalg,kernel-fuse"]).only(Kernels).under(Auto),
+    take("<tf-elementwise>", &["tf-broadcast,tf-to-linalg"]).only(Kernels).under(Plain),
     take("<tf-type>", &["tf-to-calls,cse"]),
     take("<tf-loops>", &["tf-to-loops,cse"]).only(Kernels),
     prepare("<integer-division>", &["kernel-check-integers"]).only(Kernels),
@@ -141,7 +153,8 @@ pub const RULES: &[Rule] = &[
     // Vector reads and writes need a stride of one, which only the identity layout promises.
     take("<tensor-in-vector-op>", &[PLAIN_LAYOUT, ANY_LAYOUT, COPYING]).only(Others),
     take("<tensor>", &[ANY_LAYOUT, PLAIN_LAYOUT, COPYING]).only(Others),
-    prepare("scf.forall", &["scf-forall-to-parallel,kernel-threads"]).only(Rewritten).on(Cpu),
+    prepare("scf.forall", &["scf-forall-to-parallel,kernel-threads"])
+        .only(Rewritten).on(Cpu).under(Auto),
     take("bufferization.dealloc", &["bufferization-lower-deallocations"]),
     take("bufferization.*", &["convert-bufferization-to-memref", "canonicalize"]),
 
@@ -160,14 +173,20 @@ pub const RULES: &[Rule] = &[
     take("scf.parallel", &[
         "gpu-tile{threads=$threads unroll=$elements},gpu-vectorize,gpu-map-tiles,\
          convert-parallel-loops-to-gpu",
-    ]).on(Gpu),
+    ]).on(Gpu).under(Auto),
+    take("scf.parallel", &[
+        "gpu-tile{threads=$threads unroll=1},gpu-map-tiles,convert-parallel-loops-to-gpu",
+    ]).on(Gpu).under(Plain),
 
     // Loops to vectors and a CPU's threads.
-    take("linalg.generic", &["kernel-tile{tile-size=$tile},canonicalize"]).only(Kernels).on(Cpu),
-    take("<library-math>", &["kernel-inline-math"]).only(Kernels),
+    take("linalg.generic", &["kernel-tile{tile-size=$tile},canonicalize"])
+        .only(Kernels).on(Cpu).under(Auto),
+    take("<library-math>", &["kernel-inline-math"]).only(Kernels).under(Auto),
+    // What has no op, such as digamma, has no other definition.
+    take("<library-call>", &["kernel-inline-math{only=calls}"]).only(Kernels).under(Plain),
     take("<independent-loop>", &["kernel-vectorize{vector-bits=$bits unroll=$unroll}"])
-        .only(Kernels),
-    take("scf.parallel", &["kernel-threads,canonicalize,cse"]).only(Kernels).on(Cpu),
+        .only(Kernels).under(Auto),
+    take("scf.parallel", &["kernel-threads,canonicalize,cse"]).only(Kernels).on(Cpu).under(Auto),
     take("linalg.*", &["convert-linalg-to-loops"]),
 
     // Launches to kernels. Code that names the GPU itself is for it, whatever the target.
@@ -256,6 +275,8 @@ pub const RULES: &[Rule] = &[
     take("ptr.* mpi.*", &["convert-to-llvm"]),
     take("builtin.unrealized_conversion_cast", &["reconcile-unrealized-casts"]),
 ];
+
+const RUN_SCRIPT: &str = "transform-interpreter,test-transform-dialect-erase-schedule";
 
 /// The first half of `sparsifier`, which leaves the rest to the other rules.
 const SPARSE_LOOPS: &str = "linalg-generalize-named-ops,sparsification-and-bufferization,\

@@ -16,7 +16,7 @@ use std::collections::HashSet;
 pub const PASS: Pass = Pass {
     name: "kernel-inline-math",
     summary: "Replace exp, tanh and their kin with polynomials that can be vectorized",
-    options: &[],
+    options: &[("only", "", "`calls` leaves the ops of `math` and `arith` as they are")],
     run,
 };
 
@@ -25,13 +25,19 @@ pub const INLINED_MATH: &str = "kernel.inlined_math";
 
 const MAX_DEPTH: usize = 16;
 
-fn run(module: Op, _: &Options) -> Result<(), Failure> {
+fn run(module: Op, options: &Options) -> Result<(), Failure> {
+    let only_calls = match options.text("only") {
+        "" => false,
+        "calls" => true,
+        _ => return Err(Failure::at(module, "`only` is `calls`, or left out.")),
+    };
     let mut library = Library::default();
     Symbols::in_each_module(module, |mut symbols| {
         let functions = symbols.functions("func.func");
         let is_math = |op: &Op| op.symbol().is_some_and(|name| math_library::defines(&name));
         let (math, kernels): (Vec<Op>, Vec<Op>) = functions.into_iter().partition(is_math);
         let ops = kernels.into_iter().flat_map(Op::walk);
+        let ops = ops.filter(|op| !only_calls || op.name() == "func.call");
         let mut pending: Vec<_> =
             ops.filter(|&op| callee(op).is_some()).map(|op| (op, 0)).collect();
 

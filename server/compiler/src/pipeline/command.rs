@@ -1,6 +1,6 @@
 //! Pipelines in the spelling of a shell: flags, whole commands and `RUN:` lines.
 
-use super::{Entry, registry, syntax};
+use super::{Entry, Mode, registry, syntax};
 use crate::{rewrites, source::count_parts, words::regex};
 use lowerdeck_api::{Diagnostic, Request};
 use regex::Regex;
@@ -9,8 +9,10 @@ use std::sync::LazyLock;
 /// A request, with what its pipeline's text adds to it.
 pub struct Reading {
     pub request: Request,
-    /// `None` for `auto`.
-    pub entries: Option<Vec<Entry>>,
+    /// The passes that run as given.
+    pub entries: Vec<Entry>,
+    /// What goes on from where they leave off, if anything does.
+    pub rest: Option<Mode>,
     /// The function that a pasted `mlir-runner -e` names.
     pub entry: Option<String>,
     pub warnings: Vec<Diagnostic>,
@@ -33,33 +35,28 @@ static COMMAND: LazyLock<Regex> =
     LazyLock::new(|| regex(r"\A(?:\$\s+)?(?:-|\S*[-/]opt(?:-\d+|\.exe)?(?:\s|\z)|[^(){}]*\s-)"));
 static SHELL_OPERATOR: LazyLock<Regex> = LazyLock::new(|| regex(r"\|\|?|&&"));
 
-pub fn is_auto(request: &Request) -> bool {
-    let is_blank = |c: char| c.is_whitespace() || c == '\u{feff}';
-    request
-        .pipeline
-        .as_ref()
-        .is_none_or(|text| text.trim_matches(is_blank).eq_ignore_ascii_case("auto"))
+/// The given passes of a pipeline's text, and what chooses the rest. It is safe outside a job.
+pub fn read_passes(pipeline: Option<&str>) -> Option<(Vec<Entry>, Option<Mode>)> {
+    let request = Request { pipeline: pipeline.map(String::from), ..Request::default() };
+    read_request(&request).ok().map(|reading| (reading.entries, reading.rest))
 }
 
 pub fn read_request(request: &Request) -> Result<Reading, String> {
+    let (entries, warnings) = (Vec::new(), Vec::new());
     let mut reading =
-        Reading { request: request.clone(), entries: None, entry: None, warnings: Vec::new() };
-    if is_auto(request) {
-        return Ok(reading);
-    }
-    let text = request.pipeline.as_deref().unwrap_or_default().trim_start_matches('\u{feff}');
-    let text = text.replace('\r', "").replace(['\u{201c}', '\u{201d}'], "\"");
+        Reading { request: request.clone(), entries, rest: None, entry: None, warnings };
+    let text = request.pipeline.as_deref().unwrap_or("auto").replace(['\r', '\u{feff}'], "");
+    let text = text.replace(['\u{201c}', '\u{201d}'], "\"");
     let text = text.replace('\u{a0}', " ").replace(['\u{2013}', '\u{2014}'], "--");
     let text = first_command(&text, &mut reading.warnings);
     let text = text.trim();
-    reading.entries = Some(Vec::new());
     if COMMAND.is_match(text) {
         reading.read_command(text)?;
     } else {
-        reading.add(syntax::parse(text.trim_matches(['"', '\'']))?);
+        reading.entries = syntax::parse(text.trim_matches(['"', '\'']))?;
     }
-    let entries = reading.entries.get_or_insert_default();
-    entries.splice(..0, rewrites::opening(request, entries));
+    reading.rest = Mode::split_off(&mut reading.entries)?;
+    reading.entries.splice(..0, rewrites::opening(request, &reading.entries));
     Ok(reading)
 }
 
@@ -119,10 +116,6 @@ impl Reading {
         Some(format!("mlir-opt --pass-pipeline={passes}{printing}{runner}{running}"))
     }
 
-    fn add(&mut self, entries: impl IntoIterator<Item = Entry>) {
-        self.entries.get_or_insert_default().extend(entries);
-    }
-
     fn ignore(&mut self, what: &str, why: &str) {
         self.warnings.push(Diagnostic::warning(format!("`{what}` is ignored: {why}.")));
     }
@@ -150,7 +143,8 @@ impl Reading {
         while let Some(word) = words.next() {
             let flag = word.trim_start_matches('-');
             // The tool, a file or a redirection; or a pass that lost its dashes.
-            if flag.is_empty() || (flag == word && registry::summary(flag).is_none()) {
+            let is_known = || registry::summary(flag).is_some() || Mode::named(flag).is_some();
+            if flag.is_empty() || (flag == word && !is_known()) {
                 continue;
             }
             let (name, value) = flag.split_at(flag.find(['=', '{']).unwrap_or(flag.len()));
@@ -172,7 +166,7 @@ impl Reading {
         let on = !matches!(value, "false" | "0");
         let request = &mut self.request;
         match name {
-            "pass-pipeline" | "p" => self.add(syntax::parse(value)?),
+            "pass-pipeline" | "p" => self.entries.extend(syntax::parse(value)?),
             "allow-unregistered-dialect" => request.allow_unregistered |= on,
             "mlir-print-op-generic" => request.print.generic |= on,
             "mlir-print-debuginfo" => request.print.locations |= on,
@@ -191,7 +185,7 @@ impl Reading {
             _ => {
                 let braced = value.strip_prefix('{').and_then(|inner| inner.strip_suffix('}'));
                 let (name, options) = (name.to_owned(), braced.unwrap_or(value).trim().to_owned());
-                self.add([Entry { path: Vec::new(), name, options, implicit: true }]);
+                self.entries.push(Entry { path: Vec::new(), name, options, implicit: true });
             }
         }
         Ok(())

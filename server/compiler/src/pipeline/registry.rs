@@ -47,7 +47,7 @@ pub fn meant(name: &str) -> Option<&'static str> {
 
 /// The message for a name that is not here.
 pub fn unknown(name: &str) -> String {
-    let near = words::did_you_mean(name, names());
+    let near = words::did_you_mean(name, names().chain(["auto", "plain"]));
     let advice = match successor(name) {
         Some(new) => format!(" `{new}` has taken its place."),
         None if name.starts_with("test-") => {
