@@ -181,7 +181,9 @@ fn fills_and_large_outputs() {
     assert_eq!(output(json!({"fill": "ones", "shape": [65536]})).data.unwrap().len(), 65536);
     let large = output(json!({"fill": "iota", "shape": [65537]}));
     let (min, max, mean) = (Element::Int(0), Element::Int(65536), Element::Float(32768.0));
-    assert_eq!(large.summary, Some(Summary { count: 65537, nans: 0, min, max, mean }));
+    // Links store digests, so this one must stay.
+    let digest = Some("57fd373ee44015819d58dd1d659cb640d01bd2086259263db74f0339f0e9bfc6".into());
+    assert_eq!(large.summary, Some(Summary { count: 65537, nans: 0, min, max, mean, digest }));
     assert!(
         large.data.is_none()
             && large.first.unwrap().to_vec()[..2] == [Element::Int(0), Element::Int(1)]

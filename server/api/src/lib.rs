@@ -4,6 +4,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod agreement;
 pub mod browser;
 mod derived;
 mod elem_type;

@@ -1,6 +1,7 @@
 //! Shared links: a request and its trace, frozen, with the author's notes.
 
-use crate::{Language, Request, StepIndex, Trace};
+use crate::{Language, Numbers, Request, Run, StepIndex, Trace};
+use base64::{Engine, engine::general_purpose::STANDARD};
 use serde::{Deserialize, Serialize};
 
 /// The body of `POST /api/v1/links`.
@@ -35,6 +36,35 @@ pub struct Link {
     /// Its own `id` expires like any trace's. The link's id takes its place in every route.
     pub trace: Trace,
     pub notes: Vec<Note>,
+}
+
+/// The answer to `GET /api/v1/links/{id}/elements`: what a link's trace only summarises.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct KeptElements {
+    /// For each output and then each written argument: its little-endian, row-major bytes in
+    /// base64, or `null` if the trace has them all or the link did not keep them.
+    pub tensors: Vec<Option<String>>,
+}
+
+impl KeptElements {
+    /// `None` if the run keeps none.
+    pub fn of(run: &Run) -> Option<Self> {
+        let tensors = run.tensors().map(|tensor| {
+            let (_, bytes) = tensor.first.as_ref().filter(|_| tensor.is_complete())?.typed()?;
+            Some(STANDARD.encode(bytes))
+        });
+        Some(Self { tensors: tensors.collect() })
+            .filter(|it| it.tensors.iter().any(Option::is_some))
+    }
+
+    pub fn restore(self, run: &mut Run) {
+        for (tensor, text) in run.tensors_mut().zip(self.tensors) {
+            if let Some(bytes) = text.and_then(|text| STANDARD.decode(text).ok()) {
+                tensor.first = Some(Numbers::from_bytes(tensor.dtype, bytes));
+            }
+        }
+    }
 }
 
 /// Plain text, pinned to a line of a step.

@@ -7,7 +7,7 @@ use crate::{
     strings::quote,
 };
 use bytes::Bytes;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 /// The number of elements in a shape, unless it overflows.
 pub fn element_count(shape: &[u64]) -> Option<u64> {
@@ -139,7 +139,8 @@ pub struct Tensor {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub summary: Option<Summary>,
     /// The first [`Tensor::FIRST`] elements of a larger tensor.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    // The server may keep them all here, to compare them. JSON gets no more for that.
+    #[serde(default, skip_serializing_if = "Option::is_none", serialize_with = "few_in_json")]
     #[cfg_attr(feature = "schema", schemars(with = "Option<Vec<Element>>"))]
     pub first: Option<Numbers>,
     /// In place of `first`, for strings and variants.
@@ -151,6 +152,8 @@ pub struct Tensor {
 impl Tensor {
     pub const MAX_DATA: u64 = 65_536;
     pub const FIRST: usize = 1024;
+    /// How many bytes of its summarised tensors a run keeps whole, beside their summaries.
+    pub const MAX_KEPT: u64 = 16 << 20;
 
     /// With every element.
     pub fn of_numbers(dtype: ElemType, shape: Vec<u64>, numbers: Numbers) -> Self {
@@ -197,9 +200,22 @@ impl Tensor {
         let [Some(given)] = numbers.chain(strings).collect::<Vec<_>>()[..] else { return false };
         match (self.data.is_some() || self.strings.is_some(), element_count(&self.shape)) {
             (true, Some(count)) => given as u64 == count,
+            (false, Some(_)) if self.first.is_some() && self.is_complete() => {
+                self.summary.is_some()
+            }
             (false, Some(_)) => self.summary.is_some() && given <= Self::FIRST,
             (_, None) => false,
         }
+    }
+
+    /// Whether every element came along, under a summary or not.
+    pub fn is_complete(&self) -> bool {
+        let given = self.elements().len().max(self.byte_strings().len());
+        element_count(&self.shape) == Some(given as u64)
+    }
+
+    pub fn digest(&self) -> Option<&str> {
+        self.summary.as_ref()?.digest.as_deref()
     }
 
     /// The strings or variants that came along: all, or the first ones.
@@ -228,6 +244,13 @@ impl Tensor {
     /// The bytes of a whole tensor, to send beside a message and put back after it.
     pub fn payload(&mut self) -> Option<&mut Bytes> {
         payload(&mut self.data, &mut self.strings)
+    }
+}
+
+fn few_in_json<S: Serializer>(first: &Option<Numbers>, to: S) -> Result<S::Ok, S::Error> {
+    match first {
+        Some(numbers) if to.is_human_readable() => numbers.first(Tensor::FIRST).serialize(to),
+        _ => first.serialize(to),
     }
 }
 

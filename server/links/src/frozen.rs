@@ -3,17 +3,18 @@
 use crate::{Error, Text, error::damaged, text};
 use lowerdeck_api::{
     Request, Trace,
-    link::{self, Note},
+    link::{self, KeptElements, Note},
 };
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::value::{RawValue, to_raw_value};
 use sha2::{Digest, Sha256};
 use std::{collections::HashMap, fmt, time::UNIX_EPOCH};
 
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
-/// The place of the request's source among a link's texts.
+/// The places among a link's texts that are no step's.
 pub const SOURCE: i64 = -1;
+pub const ELEMENTS: i64 = -2;
 
 /// 130 bits of the SHA-256 of a link's document. The document holds its trace's id, which is
 /// random, so even someone who knows the source, the steps and the notes cannot work it out.
@@ -43,7 +44,7 @@ impl fmt::Display for LinkId {
     }
 }
 
-/// Format 1. Every later version must read it: `tests/fixtures` holds a sample.
+/// Every later version must read each format: `tests/fixtures` holds a sample of each.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Document<'a> {
     pub format: u32,
@@ -57,13 +58,17 @@ pub(crate) struct Document<'a> {
     /// The hashes of what those two leave out.
     pub source: Option<String>,
     pub steps: Vec<String>,
+    /// From format 2 on: the hash of the JSON of its [`KeptElements`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub elements: Option<String>,
 }
 
 impl Document<'_> {
     /// The hash of each text that the link needs, with its place.
     pub fn texts(&self) -> impl Iterator<Item = (i64, &str)> {
         let source = self.source.as_deref().map(|hash| (SOURCE, hash));
-        source.into_iter().chain((0..).zip(self.steps.iter().map(String::as_str)))
+        let elements = self.elements.as_deref().map(|hash| (ELEMENTS, hash));
+        elements.into_iter().chain(source).chain((0..).zip(self.steps.iter().map(String::as_str)))
     }
 }
 
@@ -89,6 +94,9 @@ impl Frozen {
             Ok::<_, Error>(hash)
         };
         let source = request.source.as_deref().map(&mut keep).transpose()?;
+        let elements = trace.run.as_ref().and_then(KeptElements::of);
+        let elements = elements.map(|it| keep(&serde_json::to_string(&it).map_err(damaged)?));
+        let elements = elements.transpose()?;
         let (mut steps, mut before) = (Vec::<String>::new(), None);
         for step in &trace.steps {
             let text = step.text.as_deref().ok_or_else(|| damaged("a step has no text"))?;
@@ -105,6 +113,7 @@ impl Frozen {
             notes: &to_raw_value(notes).map_err(damaged)?,
             source,
             steps,
+            elements,
         });
         let document = document.map_err(damaged)?;
         let created = UNIX_EPOCH.elapsed().map_or(0, |age| age.as_secs().cast_signed());

@@ -1,6 +1,9 @@
 //! The queries, which are the same for every database.
 
-use crate::{Database, Error, Frozen, LinkId, Text, frozen::Texts};
+use crate::{
+    Database, Error, Frozen, LinkId, Text,
+    frozen::{ELEMENTS, Texts},
+};
 use lowerdeck_api::StepIndex;
 use sqlx::{query, query_as, query_scalar};
 use std::{sync::Arc, time::Duration};
@@ -86,6 +89,11 @@ impl LinkStore {
 
     pub async fn step(&self, id: &LinkId, step: StepIndex) -> Result<Option<Text>, Error> {
         self.text_at(id, step.try_into().unwrap_or(i64::MAX)).await
+    }
+
+    /// The JSON of its `KeptElements`, if it has any.
+    pub async fn elements(&self, id: &LinkId) -> Result<Option<Text>, Error> {
+        self.text_at(id, ELEMENTS).await
     }
 
     pub(crate) async fn text_at(&self, id: &LinkId, place: i64) -> Result<Option<Text>, Error> {

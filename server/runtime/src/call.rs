@@ -147,8 +147,9 @@ impl<'a> Call<'a> {
         Err(error)
     }
 
-    /// The first call. With `whole`, large outputs are not cut to a summary.
-    pub fn run(&mut self, whole: bool) -> Result<Results, Diagnostic> {
+    /// The first call. With `whole`, large outputs are not cut to a summary. Without, `room` bytes
+    /// of them are kept beside their summaries.
+    pub fn run(&mut self, whole: bool, mut room: u64) -> Result<Results, Diagnostic> {
         if let Some(construct) = self.code.constructors {
             construct();
         }
@@ -164,7 +165,7 @@ impl<'a> Call<'a> {
             .zip(&self.results)
             .map(|(passed, bytes)| result_view(passed, bytes));
         let outputs = self.arguments[self.given_inputs..].iter().map(view).chain(returned);
-        let outputs = outputs.map(|view| view.to_tensor(whole)).collect();
+        let outputs = outputs.map(|view| view.to_tensor(whole, &mut room)).collect();
 
         self.originals.retain(|(index, original)| *self.arguments[*index].buffer != **original);
         let changed = self.originals.iter().map(|&(index, _)| index);
@@ -174,7 +175,7 @@ impl<'a> Call<'a> {
             })
             .map(|index| WrittenArgument {
                 index,
-                tensor: view(&self.arguments[index]).to_tensor(whole),
+                tensor: view(&self.arguments[index]).to_tensor(whole, &mut room),
             });
         Ok(Results { outputs, written: written.collect(), took })
     }

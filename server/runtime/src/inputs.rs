@@ -5,7 +5,9 @@ use crate::{
     buffer::{Buffer, Placement, encode},
     packing,
 };
-use lowerdeck_api::{ElemType, Element, Fill, Input, Numbers, Strings, TypeClass, ValueType};
+use lowerdeck_api::{
+    ElemType, Element, Fill, Input, Numbers, Strings, TypeClass, ValueType, element_count,
+};
 
 /// An input in memory.
 pub struct Argument {
@@ -30,11 +32,7 @@ impl Argument {
         if given != dtype && !same_bits(given) && !is_typed_variant {
             return Err(format!("it is {given}, and the entry takes `{text}`"));
         }
-        let fills = |shape: &Vec<u64>| {
-            input.count().is_none_or(|count| lowerdeck_api::element_count(shape) == Some(count))
-        };
-        let shape =
-            input.shape.clone().or(value.static_shape().filter(fills)).or(input.given_shape());
+        let shape = input_shape(input, value);
         let shape =
             shape.ok_or_else(|| format!("it needs a shape, since the entry takes `{text}`"))?;
         if !value.admits(&shape) {
@@ -52,6 +50,29 @@ impl Argument {
         write(input, given, number, &placement, &mut buffer);
         Ok(Self { dtype, placement, buffer })
     }
+}
+
+/// The shape with which an input goes in for this parameter.
+pub fn input_shape(input: &Input, value: &ValueType) -> Option<Vec<u64>> {
+    let fills = |shape: &Vec<u64>| input.count().is_none_or(|it| element_count(shape) == Some(it));
+    input.shape.clone().or(value.static_shape().filter(fills)).or(input.given_shape())
+}
+
+/// The numbers that the entry finds in it, without the memory that they would take.
+pub fn input_numbers<'a>(
+    input: &'a Input,
+    value: &ValueType,
+    number: u64,
+) -> impl Iterator<Item = Element> + use<'a> {
+    let dtype = value.dtype;
+    let count = input_shape(input, value).and_then(|shape| element_count(&shape));
+    let count = count.filter(|_| !dtype.is_bytes() && input.strings.is_none()).unwrap_or(0);
+    let given = values(input, input.dtype.unwrap_or(dtype), number);
+    given.chain(std::iter::repeat(Element::Int(0))).take(count as usize).map(move |value| {
+        let bytes = &mut [0; 16][..dtype.bytes()];
+        encode(value, dtype, bytes);
+        Element::from_bytes(bytes, dtype)
+    })
 }
 
 /// `buffer` is zeroed, and has room for `placement`.

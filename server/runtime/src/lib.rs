@@ -15,6 +15,7 @@ mod symbols;
 
 pub use buffer::encode;
 pub use call::{Call, Results, summarize};
+pub use inputs::{input_numbers, input_shape};
 pub use jit::{imports, missing_symbols};
 pub use program::{CONSTRUCTORS, Callable, Layout, Program, Slot};
 pub use symbols::{Fault, UNDEFINED, load_libraries, on_fault, successor};

@@ -29,7 +29,15 @@ impl View {
         self.runs().flat_map(|run| run.chunks_exact(self.dtype.bytes()))
     }
 
-    pub fn to_tensor(&self, whole: bool) -> Tensor {
+    fn copied(&self) -> Numbers {
+        let size = (self.placement.count() as usize).saturating_mul(self.dtype.bytes());
+        let mut bytes = Vec::with_capacity(size);
+        self.runs().for_each(|run| bytes.extend_from_slice(run));
+        Numbers::from_bytes(self.dtype, bytes)
+    }
+
+    /// One that is summarised keeps all its numbers too if they fit in `room`, which they use up.
+    pub fn to_tensor(&self, whole: bool, room: &mut u64) -> Tensor {
         let (dtype, count) = (self.dtype, self.placement.count());
         let blank = Tensor::blank(dtype, self.placement.shape.clone());
         let strings = || self.elements().map(packing::held_at);
@@ -40,17 +48,20 @@ impl View {
                 first_strings: Some(strings().take(Tensor::FIRST).collect()),
                 ..blank
             },
-            (false, true) => {
-                let mut bytes = Vec::with_capacity((count as usize).saturating_mul(dtype.bytes()));
-                self.runs().for_each(|run| bytes.extend_from_slice(run));
-                Tensor { data: Some(Numbers::from_bytes(dtype, bytes)), ..blank }
-            }
+            (false, true) => Tensor { data: Some(self.copied()), ..blank },
             (false, false) => {
+                let first = match room.checked_sub(count.saturating_mul(dtype.bytes() as u64)) {
+                    Some(left) => {
+                        *room = left;
+                        self.copied()
+                    }
+                    None => {
+                        let bytes = self.elements().take(Tensor::FIRST).flatten().copied();
+                        Numbers::from_bytes(dtype, bytes.collect::<Vec<_>>())
+                    }
+                };
                 let numbers = self.elements().map(|bytes| Element::from_bytes(bytes, dtype));
-                let first: Vec<_> =
-                    self.elements().take(Tensor::FIRST).flatten().copied().collect();
-                let first = Some(Numbers::from_bytes(dtype, first));
-                Tensor { summary: Some(Summary::of(numbers)), first, ..blank }
+                Tensor { summary: Some(Summary::of(numbers)), first: Some(first), ..blank }
             }
         }
     }

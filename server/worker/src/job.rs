@@ -9,7 +9,7 @@ use crate::{
     protocol::{self, Event, Job},
     sandbox,
 };
-use lowerdeck_api::{Diagnostic, Nanos, RunRequest};
+use lowerdeck_api::{Diagnostic, Nanos, RunRequest, Tensor};
 use lowerdeck_compiler::Inquiry;
 use lowerdeck_runtime::{Call, Fault, Program, gpu, summarize};
 use std::{
@@ -167,7 +167,7 @@ fn run_program(
         trapped.map_err(|error| Diagnostic::error(format!("The sandbox failed: {error}")))?;
     }
     send(&Event::Calling);
-    let first = call.run(run.whole_outputs)?;
+    let first = call.run(run.whole_outputs, Tensor::MAX_KEPT.min(limits.trace / 4))?;
     let took = gpu::take_time().unwrap_or(first.took);
     let nanos = *FIRST_CALL.get_or_init(|| summarize(vec![took]));
     let gpu = gpu::take_run(&first);

@@ -51,14 +51,15 @@ fn a_replay_says_what_differs() {
     let request = json!({"source": SQUARE, "pipeline": "sccp,cse,symbol-dce"});
     let steps = replay(request, &["-p", "strip-debuginfo,cse,symbol-dce"]);
     for words in
-        ["step 2, strip-debuginfo, is new", "sccp no longer runs", "cse, differs from line 3"]
+        ["strip-debuginfo is new", "sccp (step 2) is gone", "cse (step 3) differs from line 3"]
     {
         assert!(steps.contains(words), "{steps}");
     }
     let request = json!({"kernel": "abs", "run": {"inputs": [{"data": ["nan", -1]}]}});
     assert!(replay(request.clone(), &[]).contains("The same as the link"));
     let outputs = replay(request, &["-i", "[nan, -2]"]);
-    assert!(outputs.contains("output 1 differs: element 1 was 1.0, and is 2.0"), "{outputs}");
+    let words = "Input 1 at [1] is -1.0 in the link and -2.0 in this run.";
+    assert!(outputs.contains(words) && !outputs.to_lowercase().contains("differ"), "{outputs}");
 }
 
 #[test]

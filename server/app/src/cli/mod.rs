@@ -5,6 +5,7 @@ mod c_header;
 mod client;
 mod doctor;
 mod environment;
+mod expect;
 mod generate;
 mod limits;
 mod links;

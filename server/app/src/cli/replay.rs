@@ -6,18 +6,22 @@ use super::{
 };
 use anyhow::Context;
 use clap::Args;
-use itertools::{EitherOrBoth, Itertools};
-use lowerdeck_api::{Request, Run, Step, Trace, link::Link};
-use serde_json::{Value, json};
+use itertools::Itertools;
+use lowerdeck_api::{
+    Request, Trace,
+    agreement::{Agreement, Change, Parting, Tolerance, Verdict},
+    link::{KeptElements, Link},
+};
+use lowerdeck_studies::{Side, agreement_in_full};
+use serde_json::Value;
 use std::{
     io::{self, Write},
     path::Path,
 };
 use url::Url;
 
-/// How many steps are named, and how much of a line is shown.
-const MAX_STEPS: usize = 8;
-const MAX_COLUMNS: usize = 160;
+/// How many changes are named.
+const MAX_CHANGES: usize = 10;
 
 #[derive(Args)]
 #[command(next_help_heading = "Replaying a link")]
@@ -43,7 +47,14 @@ impl ReplayFlags {
         let is_ambient = std::env::var("LOWERDECK_TOKEN").ok() == self.token;
         let token = self.token.as_deref();
         let token = token.filter(|_| !is_ambient || self.server.as_ref() == Some(&server));
-        Client::new(server, token)?.get(&format!("links/{id}?inline_text=true")).map(Some)
+        let client = Client::new(server, token)?;
+        let mut link: Link = client.get(&format!("links/{id}?inline_text=true"))?;
+        if let Some(run) = &mut link.trace.run
+            && run.tensors().any(|tensor| tensor.digest().is_some())
+        {
+            client.get::<KeptElements>(&format!("links/{id}/elements"))?.restore(run);
+        }
+        Ok(Some(link))
     }
 }
 
@@ -62,106 +73,59 @@ pub fn request(link: &Link, flags: &Request) -> serde_json::Result<Request> {
     serde_json::from_value(request)
 }
 
-/// Where two texts part, as two lines of a diff.
-fn parting(then: &str, now: &str) -> String {
-    let lines = then.lines().zip_longest(now.lines()).map(EitherOrBoth::left_and_right);
-    let Some((index, (then, now))) = lines.enumerate().find(|(_, (then, now))| then != now) else {
-        return "in its line ends".into();
-    };
-    let [then, now] = [then, now].map(|line| line.unwrap_or("(the end)").trim_start());
-    format!("from line {}\n    - {then:.MAX_COLUMNS$}\n    + {now:.MAX_COLUMNS$}", index + 1)
+/// `None` unless both ran.
+pub async fn agreement<F: Future<Output = anyhow::Result<Trace>>>(
+    link: &Link,
+    (request, trace): (&Request, &Trace),
+    tolerance: Tolerance,
+    execute: impl Fn(Request) -> F,
+) -> anyhow::Result<Option<Agreement>> {
+    let then = Side::new("the link", &link.request, &link.trace);
+    let Some(sides) = then.zip(Side::new("this run", request, trace)) else { return Ok(None) };
+    agreement_in_full(sides.into(), tolerance, execute).await.map(Some)
 }
 
-/// Steps pair up by name, in order, so that one new pass does not make all later ones differ.
-fn step_differences(then: &[Step], now: &[Step]) -> Vec<String> {
-    fn text(step: &Step) -> &str {
-        step.text.as_deref().unwrap_or_default()
-    }
-    let gone = |step: &Step| format!("{} no longer runs", step.name);
-    let (mut found, mut rest) = (Vec::new(), then);
-    for (index, step) in now.iter().enumerate() {
-        let left = now[index..].iter().filter(|it| it.name == step.name).count();
-        let twins = rest.iter().positions(|it| it.name == step.name).collect_vec();
-        let Some(&twin) = twins.first().filter(|&&first| first == 0 || twins.len() >= left) else {
-            found.push(format!("step {index}, {}, is new", step.name));
-            continue;
-        };
-        found.extend(rest[..twin].iter().map(gone));
-        if text(&rest[twin]) != text(step) {
-            let place = parting(text(&rest[twin]), text(step));
-            found.push(format!("step {index}, {}, differs {place}", step.name));
-        }
-        rest = &rest[twin + 1..];
-    }
-    found.extend(rest.iter().map(gone));
-    if found.len() > MAX_STEPS {
-        let more = found.drain(MAX_STEPS..).count();
-        found.push(format!("and {more} more of the steps"));
-    }
-    found
-}
-
-fn run_differences(then: &Run, now: &Run) -> Vec<String> {
-    let mut found = Vec::new();
-    for (pair, number) in then.outputs.iter().zip_longest(&now.outputs).zip(1..) {
-        // As JSON, in which a NaN equals itself and the two zeros do not.
-        let (old, new) = pair.left_and_right();
-        if serde_json::to_string(&old).ok() == serde_json::to_string(&new).ok() {
-            continue;
-        }
-        let detail = old.zip(new).and_then(|(old, new)| {
-            let [was, is] = [old, new].map(|it| it.elements().iter().map(|x| x.display(it.dtype)));
-            let (index, (was, is)) = was.zip(is).enumerate().find(|(_, (was, is))| was != is)?;
-            Some(format!(": element {index} was {was}, and is {is}"))
-        });
-        found.push(format!("output {number} differs{}", detail.unwrap_or_default()));
-    }
-    if json!(then.written) != json!(now.written) {
-        found.push("what the call wrote to its inputs differs".into());
-    }
-    for (name, then, now) in
-        [("stdout", &then.stdout, &now.stdout), ("stderr", &then.stderr, &now.stderr)]
-    {
-        if then != now {
-            found.push(format!("{name} differs {}", parting(then, now)));
-        }
-    }
-    found
-}
-
-/// All but the times, which always differ.
-fn differences(then: &Trace, now: &Trace) -> Vec<String> {
-    let mut found = Vec::new();
-    if then.status != now.status {
-        found.push(format!("the status was {}, and is {}", json!(then.status), json!(now.status)));
-    }
-    let [said, says] =
-        [then, now].map(|trace| trace.diagnostics.iter().map(|it| &it.message).join("\n"));
-    if said != says {
-        found.push(format!("the diagnostics differ {}", parting(&said, &says)));
-    }
-    found.extend(step_differences(&then.steps, &now.steps));
-    match (&then.run, &now.run) {
-        (Some(then), Some(now)) => found.extend(run_differences(then, now)),
-        (Some(_), None) => found.push("it ran then, and did not now".into()),
-        (None, Some(_)) => found.push("it ran now, and did not then".into()),
-        (None, None) => {}
-    }
-    found
-}
-
-pub fn report(link: &Link, now: &Trace, out: &mut impl Write) -> io::Result<()> {
+pub fn report(
+    link: &Link,
+    now: &Trace,
+    agreement: Option<&Agreement>,
+    out: &mut impl Write,
+) -> io::Result<()> {
     let mut lines = Vec::new();
     for note in &link.notes {
         let name = link.trace.steps.get(note.step).map_or("", |step| &step.name);
         let text = note.text.lines().join("\n    ");
         lines.push(format!("note on step {}, {name}, line {}: {text}", note.step, note.line));
     }
-    let toolchains = format!("MLIR {} then, {} now", link.trace.toolchain, now.toolchain);
-    let found = differences(&link.trace, now);
-    lines.push(match found.is_empty() {
-        true => format!("The same as the link, in every step and output ({toolchains})."),
-        false => format!("Differs from the link ({toolchains}):\n  {}", found.join("\n  ")),
-    });
+    let changes = lowerdeck_studies::changes([&link.trace, now]);
+    let headline = match (&changes[..], agreement.map(|it| it.verdict)) {
+        ([], None) => "The same as the link, in every step",
+        ([], Some(Verdict::Same)) => "The same as the link, in every step and output",
+        ([], Some(Verdict::Close | Verdict::Unknown | Verdict::OtherInputs)) => {
+            "Every step is as in the link"
+        }
+        _ => "Differs from the link",
+    };
+    let mut details = changes.iter().take(MAX_CHANGES).map(described).collect_vec();
+    if changes.len() > MAX_CHANGES {
+        details.push(format!("and {} more of the steps", changes.len() - MAX_CHANGES));
+    }
+    if let Some(it) = agreement.filter(|it| it.verdict != Verdict::Same || !changes.is_empty()) {
+        details.push(it.summary.clone());
+        details.extend(it.findings.iter().map(|finding| format!("  {}", finding.text)));
+    }
+    let (then, now) = (&link.trace.toolchain, &now.toolchain);
+    let end = if details.is_empty() { '.' } else { ':' };
+    lines.push(format!("{headline} (MLIR {then} then, {now} now){end}"));
+    lines.extend(details.iter().map(|detail| format!("  {detail}")));
     writeln!(out, "{}", printable(&lines.join("\n")))
+}
+
+fn described(Change { text, parting, .. }: &Change) -> String {
+    match parting {
+        Some(Parting { line, lines: [then, now] }) => {
+            format!("{text} from line {line}\n    - {then}\n    + {now}")
+        }
+        None => text.clone(),
+    }
 }

@@ -1,6 +1,7 @@
 //! `lowerdeck run`
 
 use super::{
+    expect::{self, ExpectFlags},
     limits::LimitFlags,
     npy,
     replay::{self, ReplayFlags},
@@ -9,11 +10,16 @@ use super::{
     terminal::{guarded, printable},
 };
 use crate::archive;
-use anyhow::{Context, anyhow, bail};
+use anyhow::{Context, anyhow, bail, ensure};
 use clap::Args;
 use itertools::Itertools;
-use lowerdeck_api::{Request, RunRequest, Status, StepKind, Trace};
+use lowerdeck_api::{
+    Request, RunRequest, Status, StepKind, Trace,
+    agreement::{Agreement, Tolerance},
+};
+use lowerdeck_studies::agreement;
 use lowerdeck_worker::{Pool, PoolOptions};
+use serde::Serialize;
 use std::{
     fs,
     io::{self, Write},
@@ -44,9 +50,21 @@ pub struct Run {
     #[command(flatten)]
     running: RunFlags,
     #[command(flatten)]
+    expect: ExpectFlags,
+    #[command(flatten)]
     replay: ReplayFlags,
     #[command(flatten)]
     limits: LimitFlags,
+}
+
+/// What `--json` prints.
+#[derive(Serialize)]
+struct Printed<'a> {
+    #[serde(flatten)]
+    trace: &'a Trace,
+    /// With `--expect`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    agreement: Option<&'a Agreement>,
 }
 
 impl Run {
@@ -59,6 +77,15 @@ impl Run {
         if let Some(link) = &link {
             request = replay::request(link, &request)?;
             request.run.take_if(|_| !may_run);
+        }
+        let (expected, tolerance) = (self.expect.read()?, self.expect.tolerance()?);
+        ensure!(
+            tolerance == Tolerance::default() || !expected.is_empty() || link.is_some(),
+            "--rtol and --atol need something to compare with: --expect, or a link"
+        );
+        let shows_whole = request.run.as_ref().is_some_and(|run| run.whole_outputs);
+        if !expected.is_empty() {
+            request.run.get_or_insert_default().whole_outputs = true;
         }
 
         let limits = self.limits.limits();
@@ -91,10 +118,30 @@ impl Run {
         {
             npy::write_all(&files, &run.outputs)?;
         }
+        let as_expected = match &trace.run {
+            Some(run) if trace.status == Status::Ok && !expected.is_empty() => {
+                Some(agreement::with_expected(&expected, &run.outputs, tolerance))
+            }
+            _ => None,
+        };
+        let as_linked = match &link {
+            Some(link) => {
+                let execute = |request| async move { submit(&request).await };
+                replay::agreement(link, (&request, &trace), tolerance, execute).await?
+            }
+            None => None,
+        };
+        if let Some(run) = trace.run.as_mut().filter(|_| !shows_whole) {
+            run.tensors_mut().for_each(|tensor| *tensor = tensor.abridged());
+        }
+
         let (status, out) = (trace.status, &mut guarded(io::stdout().lock()));
         if self.json {
             let shown = if self.inline_text { trace.clone() } else { trace.clone().without_text() };
-            serde_json::to_writer(&mut *out, &shown)?;
+            serde_json::to_writer(
+                &mut *out,
+                &Printed { trace: &shown, agreement: as_expected.as_ref() },
+            )?;
             writeln!(out)?;
         } else {
             match &self.print_after[..] {
@@ -103,15 +150,17 @@ impl Run {
             }
             trace.run.iter().try_for_each(|run| report::run(run, out))?;
         }
-        match &link {
-            // JSON and IR are for other programs to read.
-            Some(link) if self.json || !self.print_after.is_empty() => {
-                replay::report(link, &trace, &mut io::stderr())?;
-            }
-            Some(link) => replay::report(link, &trace, out)?,
-            None => {}
+        // JSON and IR are for other programs to read.
+        let is_for_programs = self.json || !self.print_after.is_empty();
+        let mut said: &mut dyn Write = if is_for_programs { &mut io::stderr() } else { out };
+        if let Some(link) = &link {
+            replay::report(link, &trace, as_linked.as_ref(), &mut said)?;
         }
-        Ok(if status == Status::Ok { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+        if let Some(agreement) = as_expected.as_ref().filter(|_| !self.json) {
+            expect::report(agreement, &mut said)?;
+        }
+        let agrees = as_expected.map_or(expected.is_empty(), |it| it.verdict.agrees());
+        Ok(if status == Status::Ok && agrees { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 }
 

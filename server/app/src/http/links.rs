@@ -12,10 +12,11 @@ use axum::{
 };
 use futures_util::{StreamExt, TryStreamExt, stream};
 use lowerdeck_api::{
-    Trace,
-    link::{LinkAddress, NewLink, Note},
+    Tensor, Trace, element_count,
+    link::{KeptElements, LinkAddress, NewLink, Note},
 };
 use lowerdeck_links::{Error, Frozen, LinkId};
+use lowerdeck_studies::{Side, recover};
 use serde::Deserialize;
 use tokio::{
     sync::Semaphore,
@@ -35,6 +36,7 @@ pub fn routes() -> Router<App> {
         .route("/links", post(create))
         .route("/links/{id}", get(open))
         .route("/links/{id}/steps/{n}", get(text))
+        .route("/links/{id}/elements", get(elements))
 }
 
 async fn create(
@@ -50,7 +52,8 @@ async fn create(
     let NewLink { trace, notes } = body::parse(&body)?;
     let record = steps::finished(app.clone(), &trace).await?;
     check_notes(&notes, &record.trace).map_err(body::malformed)?;
-    let freeze = move || Frozen::new(&record.request, &record.trace, &notes);
+    let trace = with_elements(&app, &record).await?;
+    let freeze = move || Frozen::new(&record.request, &trace, &notes);
     let (link, texts) = spawn_blocking(freeze).await??;
     drop(turn);
 
@@ -59,6 +62,24 @@ async fn create(
         app.metrics.links_made.inc();
     }
     Ok(Json(LinkAddress { url: format!("{}s/{id}", app.access.site.root(&headers)), id }))
+}
+
+/// Only a recent trace still has the elements that it summarises. An older one is run again for
+/// them, if a link has room for them.
+async fn with_elements(app: &App, record: &Record) -> Result<Trace, ApiError> {
+    let size = |tensor: &Tensor| {
+        let count = element_count(&tensor.shape).filter(|_| !tensor.dtype.is_bytes())?;
+        count.checked_mul(tensor.dtype.bytes() as u64).filter(|_| tensor.digest().is_some())
+    };
+    let has_room = |side: &Side<'_>| {
+        let mut summarised = side.run.tensors().filter(|tensor| tensor.summary.is_some());
+        summarised.try_fold(Tensor::MAX_KEPT, |room, it| room.checked_sub(size(it)?)).is_some()
+    };
+    let mut trace = record.trace.clone();
+    if let Some(side) = Side::new("the trace", &record.request, &record.trace).filter(has_room) {
+        trace.run = Some(recover(side, &|request| app.execute(request)).await?);
+    }
+    Ok(trace)
 }
 
 fn check_notes(notes: &[Note], trace: &Trace) -> Result<(), String> {
@@ -123,12 +144,28 @@ pub async fn text(
     Ok((headers, Body::from_stream(stream::iter(text.chunks()?))).into_response())
 }
 
+async fn elements(State(app): State<App>, Path(id): Path<String>) -> Result<Response, ApiError> {
+    let Some(json) = app.links.elements(&find(&app, &id).await?.id).await? else {
+        return Ok(Json(KeptElements::default()).into_response());
+    };
+    let body = Body::from_stream(stream::iter(json.chunks()?));
+    Ok(([(header::CONTENT_TYPE, "application/json")], body).into_response())
+}
+
 /// A link in today's types, for the routes that work on a trace.
 pub async fn record(app: &App, id: &str) -> Result<Record, ApiError> {
     let _turn = THAWING.acquire().await;
     let link = find(app, id).await?;
     let json: String = app.links.answer(&link, false)?.try_collect().await?;
     let mut record: Record = serde_json::from_str(&json).map_err(|_| Error::Newer)?;
+    if let Some(run) = &mut record.trace.run
+        && let Some(json) = app.links.elements(&link.id).await?
+    {
+        block_in_place(|| {
+            let kept = serde_json::from_str::<KeptElements>(&json.unpack()?);
+            kept.map(|kept| kept.restore(run)).map_err(|_| Error::Newer)
+        })?;
+    }
     let mut before = None;
     for (index, step) in record.trace.steps.iter_mut().enumerate() {
         if step.changed || before.is_none() {

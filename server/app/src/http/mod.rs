@@ -1,6 +1,7 @@
 //! The routes. `docs/api.md` is their manual.
 
 pub mod access;
+mod agreement;
 mod body;
 mod compile;
 mod error;
@@ -30,7 +31,7 @@ use axum::{
     routing::{get, post},
 };
 pub use error::ApiError;
-use lowerdeck_api::KernelList;
+use lowerdeck_api::{KernelList, Request, Trace};
 use lowerdeck_links::LinkStore;
 use lowerdeck_worker::Pool;
 pub use metrics::Metrics;
@@ -57,6 +58,16 @@ pub struct App {
     pub web_dir: Option<PathBuf>,
 }
 
+impl App {
+    /// For a trace that the server needs itself, and does not store.
+    pub async fn execute(&self, request: Request) -> Result<Trace, ApiError> {
+        let (ticket, job) = (self.pool.admit(Arc::new(request))?, self.metrics.job());
+        let trace = ticket.execute(&mut |_| ()).await?;
+        job.finish(&trace);
+        Ok(trace)
+    }
+}
+
 pub fn router(app: App) -> Router {
     let api = Router::new()
         .route("/compile", post(compile::whole))
@@ -67,6 +78,7 @@ pub fn router(app: App) -> Router {
         .route("/openapi.json", get(async || Json(openapi::document())))
         .merge(links::routes())
         .merge(inquiries::routes())
+        .merge(agreement::routes())
         .merge(browser::routes())
         .merge(graphs::routes())
         .merge(lessons::routes())

@@ -2,9 +2,10 @@
 
 use lowerdeck_api::{
     Candidates, ErrorBody, KernelList, Occurrences, PassList, Progress, Provenance, Request, Trace,
+    agreement::{Agreement, Changes},
     browser::{self, Kind},
     lesson::{Answer, Lesson, LessonList, Tour, Verdict},
-    link::{Link, LinkAddress, NewLink},
+    link::{KeptElements, Link, LinkAddress, NewLink},
     workers::WorkerList,
 };
 use schemars::{JsonSchema, SchemaGenerator, generate::SchemaSettings};
@@ -56,8 +57,11 @@ const GETS: &[(&str, &str, Content)] = &[
     ("/traces/{id}/steps/{n}/candidates", "The passes that change a step", json::<Candidates>),
     ("/traces/{id}/find?text!&word", "Where each step has a text", json::<Occurrences>),
     ("/traces/{id}/archive", "The steps as files, with a reproducer", zip),
+    ("/traces/{id}/agreement?with!&rtol&atol", "How another run agrees", json::<Agreement>),
+    ("/traces/{id}/changes?with!&rtol&atol", "How a later trace differs", json::<Changes>),
     ("/links/{id}?inline_text", "A link, as it was shared", json::<Link>),
     ("/links/{id}/steps/{n}", "The text of a link's step", text),
+    ("/links/{id}/elements", "The tensors that a link summarises", json::<KeptElements>),
     ("/lessons", "The lessons, with their examples", json::<LessonList>),
     ("/lessons/{id}", "A lesson's text", json::<Lesson>),
     ("/lessons/{id}/examples/{n}", "An example, compiled and run", json::<Tour>),
@@ -75,11 +79,15 @@ const GETS: &[(&str, &str, Content)] = &[
 ];
 
 const NUMBERS: [&str; 6] = ["n", "line", "column", "from", "to", "limit"];
+const FRACTIONS: [&str; 2] = ["rtol", "atol"];
 const SWITCHES: [&str; 4] = ["word", "inline_text", "raw", "explained"];
 
 fn parameter(name: &str, place: &str, required: bool) -> Value {
-    let kinds = [(NUMBERS.contains(&name), "integer"), (SWITCHES.contains(&name), "boolean")];
-    let kind = kinds.into_iter().find(|(is_it, _)| *is_it).map_or("string", |(_, kind)| kind);
+    let kinds = [(&NUMBERS[..], "integer"), (&FRACTIONS, "number"), (&SWITCHES, "boolean")];
+    let kind = kinds
+        .into_iter()
+        .find(|(names, _)| names.contains(&name))
+        .map_or("string", |(_, kind)| kind);
     json!({"name": name, "in": place, "required": required, "schema": {"type": kind}})
 }
 

@@ -1,7 +1,7 @@
 //! Checks an answer by what it does, and never by how it is written.
 
 use super::{
-    Fault, agreement, markdown,
+    Fault, markdown, objection,
     program::{Inputs, Program},
     rule::Rule,
     settings::Settings,
@@ -10,9 +10,12 @@ use super::{
 use crate::http::{ApiError, App};
 use axum::http::StatusCode;
 use lowerdeck_api::{
-    Diagnostic, Fill, Run, Status, Trace,
+    Diagnostic, Fill, Request, Run, Status, Trace,
+    agreement::Tolerance,
     lesson::{Code, Finding, Notation, Verdict},
 };
+use lowerdeck_studies::{Side, agreement};
+use tokio::task::block_in_place;
 use uuid::Uuid;
 
 /// What an exercise's blocks of code may be marked as.
@@ -32,16 +35,18 @@ pub struct Exercise {
 
 pub struct Demands {
     trials: Vec<Inputs>,
-    tolerance: Option<f64>,
+    tolerance: Tolerance,
     rules: Vec<Rule>,
     speedup: Option<f64>,
 }
 
 impl Demands {
     pub fn of(settings: &mut Settings) -> Result<Self, Fault> {
+        let atol: Option<f64> = settings.take("tolerance")?;
+        let tolerance = Tolerance::new(atol.map(|_| 0.0), atol);
         let demands = Self {
             trials: settings.take("trials")?,
-            tolerance: settings.take("tolerance")?,
+            tolerance: tolerance.map_err(|_| settings.fault("tolerance", "it is from 0 up"))?,
             rules: settings.take("rules")?,
             speedup: settings.take("speedup")?,
         };
@@ -96,7 +101,7 @@ impl Exercise {
             let inputs = freshly_seeded(inputs);
             let wanted = lessons_own(run(app, &self.solution, &inputs, None).await?)?;
             let found = run(app, answer, &inputs, None).await?;
-            agreed = found.and_then(|it| agreement::check(&it, &wanted, self.demands.tolerance));
+            agreed = found.and_then(|found| self.judge(&wanted, found));
             if let Err(cause) = &mut agreed {
                 *cause = match &inputs.typed[..] {
                     [] => format!("When it runs, {cause}."),
@@ -116,6 +121,17 @@ impl Exercise {
         Ok(findings)
     }
 
+    fn judge(&self, wanted: &Trial, mut found: Trial) -> Result<(), String> {
+        // What an answer prints to find its mistakes is its own affair.
+        found.run.stderr.clone_from(&wanted.run.stderr);
+        if wanted.run.stdout.is_empty() {
+            found.run.stdout.clear();
+        }
+        let sides = [wanted.side("the solution"), found.side("the answer")];
+        let agreement = block_in_place(|| agreement::of(sides, self.demands.tolerance));
+        objection::to(&agreement, wanted.run.outputs.len()).map_or(Ok(()), Err)
+    }
+
     async fn race(
         &self,
         app: &App,
@@ -127,7 +143,7 @@ impl Exercise {
         let plain = lessons_own(run(app, &self.start, inputs, Some(TIMED_CALLS)).await?)?;
         let finding = match run(app, answer, inputs, Some(TIMED_CALLS)).await? {
             Ok(fast) => {
-                let [plain, fast] = [plain, fast].map(|run| run.nanos.min.max(1) as f64 / 1e6);
+                let [plain, fast] = [plain, fast].map(|it| it.run.nanos.min.max(1) as f64 / 1e6);
                 // Rounded down, so that a miss never reads as the target.
                 let speedup = (plain / fast * 10.0).floor() / 10.0;
                 let found = format!("{speedup:.1} times: {fast:.3} ms, against {plain:.3} ms.");
@@ -164,23 +180,37 @@ fn freshly_seeded(inputs: &Inputs) -> Inputs {
     inputs
 }
 
+/// A program, and its run on some inputs.
+struct Trial {
+    request: Request,
+    trace: Trace,
+    run: Run,
+}
+
+impl Trial {
+    fn side(&self, name: &'static str) -> Side<'_> {
+        Side { name, request: &self.request, trace: &self.trace, run: &self.run }
+    }
+}
+
 /// The inner error is the program's own.
 async fn run(
     app: &App,
     program: &Program,
     inputs: &Inputs,
     repeat: Option<u32>,
-) -> Result<Result<Run, String>, ApiError> {
+) -> Result<Result<Trial, String>, ApiError> {
     let mut program = program.clone().running(inputs.clone());
     let run = program.options.run.get_or_insert_default();
     (run.repeat, run.whole_outputs) = (repeat, repeat.is_none());
-    Ok(match program.trace(app).await? {
-        Trace { status: Status::Ok, run: Some(run), .. } => Ok(run),
-        trace => Err(format!("it fails: {}", tour::errors(&trace).trim_end_matches('.'))),
+    let mut trace = program.trace(app).await?;
+    Ok(match (trace.status, trace.run.take()) {
+        (Status::Ok, Some(run)) => Ok(Trial { request: program.options, trace, run }),
+        _ => Err(format!("it fails: {}", tour::errors(&trace).trim_end_matches('.'))),
     })
 }
 
-fn lessons_own(run: Result<Run, String>) -> Result<Run, ApiError> {
+fn lessons_own(run: Result<Trial, String>) -> Result<Trial, ApiError> {
     run.map_err(|cause| {
         let message = format!("the lesson's own program for this exercise is at fault, as {cause}");
         ApiError::new(StatusCode::INTERNAL_SERVER_ERROR, message)

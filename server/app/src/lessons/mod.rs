@@ -1,9 +1,9 @@
 //! The lessons: the built-in ones and a teacher's own. `docs/lessons.md` is their manual.
 
-mod agreement;
 mod exercise;
 mod file;
 mod markdown;
+mod objection;
 mod program;
 mod reader;
 mod rule;

@@ -10,7 +10,6 @@ use lowerdeck_api::{
     Diagnostic, Input, Language, Request, RewriteLanguage, Rewrites, Status, Step, StepKind, Trace,
     lesson::{Code, Notation},
 };
-use std::sync::Arc;
 
 #[derive(Clone)]
 pub struct Program {
@@ -98,10 +97,7 @@ impl Program {
         let Some(request) = self.request() else {
             return generate(app, self.options.source.clone().unwrap_or_default()).await;
         };
-        let (ticket, job) = (app.pool.admit(Arc::new(request))?, app.metrics.job());
-        let trace = ticket.execute(&mut |_| ()).await?;
-        job.finish(&trace);
-        Ok(trace)
+        app.execute(request).await
     }
 
     pub fn code_of(&self, step: &Step) -> Code {
