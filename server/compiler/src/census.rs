@@ -16,6 +16,10 @@ const TRANSLATABLE: &str =
 const TOSA_STRUCTURE: &str = "tosa.const* tosa.apply_scale tosa.reshape tosa.slice tosa.pad \
     tosa.concat tosa.cond_if tosa.while_loop tosa.yield";
 
+/// All that a kernel holds, besides any functions of the math library.
+const KERNEL: &str =
+    "tf.* tfg.* builtin.module func.func func.call func.return arith.constant tensor.cast";
+
 #[derive(Clone, Copy)]
 pub struct Tally {
     pub count: usize,
@@ -25,6 +29,8 @@ pub struct Tally {
 /// Its handles are good only until the next pass.
 pub struct Census {
     pub total: usize,
+    /// There are tf ops, and others that compute something too.
+    pub is_mixed: bool,
     tallies: BTreeMap<&'static str, Tally>,
 }
 
@@ -44,7 +50,10 @@ impl Census {
                 tallies.entry(name).or_insert(Tally { count: 0, first: op }).count += 1;
             }
         }
-        Self { total: ops.len(), tallies }
+        let has_tf_ops = tallies.keys().any(|name| matches("tf.* tfg.*", name));
+        let is_own =
+            |&op: &Op| !matches(KERNEL, op.name()) && !op.ancestors().any(passes::is_pasted);
+        Self { total: ops.len(), is_mixed: has_tf_ops && ops.iter().any(is_own), tallies }
     }
 
     /// How many ops match any of the patterns, which are separated by spaces.
@@ -115,7 +124,6 @@ pub fn marks(op: Op) -> impl Iterator<Item = &'static str> {
     }
     let tensor = types.iter().any(|of| of.is_tensor());
     let scalar_math = matches!(dialect, "arith" | "math" | "complex") && name != "arith.constant";
-    let divides = matches!(name, "arith.divsi" | "arith.divui" | "math.ipowi");
     let script = name == "transform.named_sequence"
         && op.symbol().is_some_and(|symbol| symbol == "__transform_main");
     let makes_memrefs = matches!(name, "func.func" | "memref.alloc" | "memref.alloca");
@@ -141,7 +149,7 @@ pub fn marks(op: Op) -> impl Iterator<Item = &'static str> {
         ("<small-float-arithmetic>", scalar_math && types.iter().any(is_small_float)),
         ("<unstrided-memref>", makes_memrefs && types.iter().any(is_unstrided)),
         ("<sparse>", tensor && types.iter().any(|of| of.has_encoding())),
-        ("<integer-division>", divides && !types[0].is_index()),
+        ("<integer-division>", passes::needs_check(op)),
         ("<libm-name>", passes::hidden_op(op).is_some()),
         ("<script>", script),
     ]

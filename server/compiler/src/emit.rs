@@ -3,7 +3,7 @@
 use crate::ir::{
     AffineMap, Attribute, Builder, Loop, Op, Region, Type, TypeExt, Value, ValueLike,
     affine_map_attr, array_attr, attr, attribute_type, context, float_attr, i64_attr, integer_attr,
-    integers_attr, string_attr, ty, type_attr,
+    integers_attr, layout_of, string_attr, ty, type_attr,
 };
 use itertools::Itertools;
 use melior::ir::{TypeLike, attribute::FlatSymbolRefAttribute, r#type::FunctionType};
@@ -213,6 +213,13 @@ pub fn symbol(name: &str) -> Attribute {
     FlatSymbolRefAttribute::new(context(), name).into()
 }
 
+/// A memref's place in its buffer, in elements.
+pub struct Strided {
+    pub offset: Value,
+    pub sizes: Vec<Value>,
+    pub strides: Vec<Value>,
+}
+
 /// Tensors and memrefs.
 impl Builder {
     pub fn dim(self, shaped: Value, axis: Value) -> Value {
@@ -241,6 +248,36 @@ impl Builder {
 
     pub fn address(self, memref: Value) -> Value {
         self.convert("memref.extract_aligned_pointer_as_index", memref, ty("index"))
+    }
+
+    /// A strided memref's base, and where it lies from there.
+    pub fn strided_parts(self, memref: Value) -> (Value, Strided) {
+        let (of, rank) = (memref.r#type(), memref.r#type().shape().unwrap_or_default().len());
+        let types = [vec![of.base_buffer()], vec![ty("index"); 1 + 2 * rank]].concat();
+        let parts = self.op("memref.extract_strided_metadata", &[memref], &types).build().results();
+        let (sizes, strides) = parts[2..].split_at(rank);
+        (parts[0], Strided { offset: parts[1], sizes: sizes.into(), strides: strides.into() })
+    }
+
+    /// A view of `base`, whose type takes from `view` what it leaves dynamic. `None` if that type
+    /// has no strides.
+    pub fn reinterpret(self, base: Value, of: Type, view: &Strided) -> Option<Value> {
+        let layout = layout_of(of)?;
+        let sizes = of.shape()?.into_iter().map(|size| size.map(|size| size as i64));
+        let known = [vec![layout.offset], sizes.collect(), layout.strides];
+        let given = [&[view.offset][..], &view.sizes, &view.strides];
+        let [offset, sizes, strides] = [0, 1, 2].map(|part| {
+            let pairs = known[part].iter().zip(given[part]);
+            pairs.filter(|(known, _)| known.is_none()).map(|(_, &value)| value).collect_vec()
+        });
+        let operands = [&[base][..], &offset, &sizes, &strides].concat();
+        let cast = self
+            .op("memref.reinterpret_cast", &operands, &[of])
+            .segments(&[1, offset.len(), sizes.len(), strides.len()])
+            .attr("static_offsets", integers_attr(&known[0]))
+            .attr("static_sizes", integers_attr(&known[1]))
+            .attr("static_strides", integers_attr(&known[2]));
+        Some(cast.value())
     }
 
     pub fn cast_tensor(self, tensor: Value, to: Type) -> Value {

@@ -25,7 +25,7 @@ pub fn rank_of(op: Op) -> usize {
     let names = [op.name()].into_iter().chain(census::marks(op)).collect_vec();
     let scope = if op.dialect() == "tf" { For::Kernels } else { For::Others };
     let applies = |rule: &Rule| {
-        [For::Any, scope].contains(&rule.scope)
+        rule.scope.covers(scope)
             && rule.explains()
             && !census::matches(rule.unless, op.name())
             && names.iter().any(|name| census::matches(rule.when, name))

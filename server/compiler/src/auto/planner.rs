@@ -62,15 +62,20 @@ impl Planner {
             ("$elements", elements.map_or("auto".into(), |count| count.to_string())),
             ("$arch", gpu::Arch::requested(request).ok().flatten().unwrap_or_default().name),
         ];
-        let scope = if census.has("tf.* tfg.*") { For::Kernels } else { For::Others };
         let values = values.into_iter().chain(shapes.map(|shapes| ("$shapes", shapes))).collect();
         let uses = vec![Uses::default(); RULES.len()];
         let rewritten = crate::rewrites::of(request).is_some();
+        let scope = match census.has("tf.* tfg.*") {
+            // Rewrites may bring in any op.
+            true if census.is_mixed || rewritten => For::Mixed,
+            true => For::Kernels,
+            false => For::Others,
+        };
         Self { scope, target: request.target, mode, values, uses, running: None, rewritten }
     }
 
     pub fn specializes(&self) -> bool {
-        self.scope == For::Kernels && self.values.iter().any(|(name, _)| *name == "$shapes")
+        For::TfOps.covers(self.scope) && self.values.iter().any(|(name, _)| *name == "$shapes")
     }
 
     /// The ways of the next rule for the module that `census` describes, if any would help.
@@ -79,12 +84,12 @@ impl Planner {
         for (index, (rule, uses)) in RULES.iter().zip(&mut self.uses).enumerate() {
             let count = census.count(rule.when);
             uses.left = if self.running == Some(index) { count } else { uses.left.min(count) };
-            let in_scope = [For::Any, self.scope].contains(&rule.scope)
-                || (rule.scope == For::Rewritten && self.rewritten)
-                || (rule.scope == For::GivenShapes && specializes);
+            let in_scope =
+                rule.scope.covers(self.scope) || (rule.scope == For::Rewritten && self.rewritten);
             let most = if rule.role == Role::Prepares { 2 } else { MAX_USES };
             if chosen.is_none()
                 && in_scope
+                && (specializes || !rule.needs_shapes())
                 && rule.target.is_none_or(|target| target == self.target)
                 && rule.mode.is_none_or(|mode| mode == self.mode)
                 && count > uses.left

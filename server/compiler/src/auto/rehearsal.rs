@@ -6,17 +6,20 @@
 use super::search;
 use crate::{
     bridge,
-    census::Census,
+    census::{self, Census},
     ir::Op,
     pipeline::{self, Entry, Stage},
     replay::Replay,
     trial::Trial,
+    words::regex,
 };
 use itertools::Itertools;
 use lowerdeck_api::{Diagnostic, Language, Request, Severity, StepKind};
+use regex::Regex;
 use serde::{Deserialize, Serialize};
 use std::{
     mem::ManuallyDrop,
+    sync::LazyLock,
     time::{Duration, Instant},
 };
 
@@ -36,12 +39,20 @@ pub struct Rehearsal {
 /// Whether a request leaves passes to us, and has anything to find out. The rules for `tf` ops are
 /// known to work, and a template should not wait for them twice.
 pub fn needs_rehearsal(request: &Request) -> bool {
-    let has_tf_ops = request.source.as_ref().is_none_or(|source| source.contains("tf."));
-    let is_template = has_tf_ops && (request.elem_type.is_some() || request.kernel.is_some());
+    let only_tf_ops = request.source.as_deref().is_none_or(names_only_tf_ops);
+    let is_template = only_tf_ops && (request.elem_type.is_some() || request.kernel.is_some());
     request.language == Language::Mlir
         && request.until != Some(StepKind::Source)
         && pipeline::read_passes(request.pipeline.as_deref())
             .is_some_and(|(given, rest)| rest.is_some() && !(is_template && given.is_empty()))
+}
+
+/// From the text, since the server parses none. A dot in a comment costs only a rehearsal.
+fn names_only_tf_ops(source: &str) -> bool {
+    static NAME: LazyLock<Regex> = LazyLock::new(|| regex(r"\b[a-z]\w*\.[A-Za-z_]\w*"));
+    let mut names = NAME.find_iter(source).map(|name| name.as_str());
+    source.contains("tf.")
+        && names.all(|name| census::matches("tf.* tf_type.* func.* llvm.emit_c_interface", name))
 }
 
 pub fn rehearse(request: &Request) -> Option<Rehearsal> {

@@ -3,16 +3,28 @@
 use crate::pipeline::Mode::{self, Auto, Plain};
 use lowerdeck_api::Target::{self, Cpu, Gpu};
 
-/// Which programs a rule is for. A kernel is a program that began with `tf` ops.
+/// Which programs a rule is for, by what their source holds.
 #[derive(Clone, Copy, PartialEq)]
 pub enum For {
     Any,
+    /// Those of `tf` ops alone, so that a pass may do to every op what a `tf` op asks for.
     Kernels,
-    /// Kernels that are compiled for their inputs' shapes.
-    GivenShapes,
+    /// Those with `tf` ops and ops of their own, which must mean what they would mean alone.
+    Mixed,
+    /// Both of these.
+    TfOps,
+    /// All but kernels.
     Others,
     /// Programs with the user's own rewrites, whose `scf.forall` is meant for the CPU's threads.
     Rewritten,
+}
+
+impl For {
+    /// `program` is `Kernels`, `Mixed`, or `Others` for one with no `tf` op.
+    pub fn covers(self, program: Self) -> bool {
+        [Self::Any, program].contains(&self)
+            || matches!((self, program), (TfOps, Kernels | Mixed) | (Others, Mixed))
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -35,7 +47,8 @@ pub struct Rule {
     /// Patterns that rule it out.
     pub unless: &'static str,
     /// Pipelines, best first. The next is tried if one fails, gets no closer or leads to a dead
-    /// end. `$name` stands for a value that the request decides.
+    /// end. `$name` stands for a value that the request decides. With no `$shapes`, a rule that
+    /// needs them is passed over.
     pub ways: &'static [&'static str],
 }
 
@@ -50,7 +63,14 @@ const fn prepare(when: &'static str, ways: &'static [&'static str]) -> Rule {
 impl Rule {
     /// Whether a message may name its passes as what takes an op, whatever the target.
     pub fn explains(&self) -> bool {
-        self.role == Role::Takes && self.target != Some(Gpu) && self.mode != Some(Plain)
+        self.role == Role::Takes
+            && self.target != Some(Gpu)
+            && self.mode != Some(Plain)
+            && self.scope != Mixed
+    }
+
+    pub fn needs_shapes(&self) -> bool {
+        self.ways[0].contains("$shapes")
     }
 
     const fn only(self, scope: For) -> Self {
@@ -85,7 +105,7 @@ const PLAIN_LAYOUT: &str = bufferize!("function-boundary-type-conversion=identit
 const COPYING: &str =
     bufferize!("function-boundary-type-conversion=identity-layout-map" "copy-before-write");
 
-use For::{GivenShapes, Kernels, Others, Rewritten};
+use For::{Kernels, Mixed, Others, Rewritten, TfOps};
 
 /// The first rule that applies runs, and then the search starts again from the top, since a pass
 /// may bring in ops that an earlier rule takes.
@@ -101,14 +121,21 @@ pub const RULES: &[Rule] = &[
     prepare("<tf-in-callee>", &["inline"]).only(Kernels),
     prepare("tf.*", &[
         "tf-specialize{shapes=$shapes},tf-broadcast,canonicalize,tf-to-linalg,kernel-fuse",
-    ]).only(GivenShapes).under(Auto),
+    ]).only(Kernels).under(Auto),
     prepare("tf.*", &["tf-specialize{shapes=$shapes},tf-broadcast,canonicalize,tf-to-linalg"])
-        .only(GivenShapes).under(Plain),
+        .only(Kernels).under(Plain),
     take("<tf-elementwise>", &["tf-broadcast,tf-to-linalg,kernel-fuse"]).only(Kernels).under(Auto),
     take("<tf-elementwise>", &["tf-broadcast,tf-to-linalg"]).only(Kernels).under(Plain),
+    prepare("tf.*", &["tf-specialize{shapes=$shapes}"]).only(Mixed),
+    take("<tf-elementwise>", &["tf-broadcast,tf-to-linalg{self-contained},kernel-fuse"])
+        .only(Mixed).under(Auto),
+    take("<tf-elementwise>", &["tf-broadcast,tf-to-linalg{self-contained}"])
+        .only(Mixed).under(Plain),
     take("<tf-type>", &["tf-to-calls,cse"]),
-    take("<tf-loops>", &["tf-to-loops,cse"]).only(Kernels),
+    take("<tf-loops>", &["tf-to-loops,cse"]).only(TfOps),
     prepare("<integer-division>", &["kernel-check-integers"]).only(Kernels),
+    // Before `sparsifier`, which goes all the way down. A GPU's calls wait to be placed.
+    take("<library-call>", &["kernel-inline-math{only=calls}"]).only(Mixed).on(Cpu),
 
     // TOSA.
     take("tosa.variable*", &["tosa-to-mlprogram"]),
@@ -152,6 +179,7 @@ pub const RULES: &[Rule] = &[
     )]).only(Kernels),
     // Vector reads and writes need a stride of one, which only the identity layout promises.
     take("<tensor-in-vector-op>", &[PLAIN_LAYOUT, ANY_LAYOUT, COPYING]).only(Others),
+    take("<tensor>", &[PLAIN_LAYOUT, ANY_LAYOUT, COPYING]).only(Mixed),
     take("<tensor>", &[ANY_LAYOUT, PLAIN_LAYOUT, COPYING]).only(Others),
     prepare("scf.forall", &["scf-forall-to-parallel,kernel-threads"])
         .only(Rewritten).on(Cpu).under(Auto),
@@ -181,12 +209,15 @@ pub const RULES: &[Rule] = &[
     // Loops to vectors and a CPU's threads.
     take("linalg.generic", &["kernel-tile{tile-size=$tile},canonicalize"])
         .only(Kernels).on(Cpu).under(Auto),
+    take("linalg.generic", &["kernel-tile{tile-size=$tile}"]).only(Mixed).on(Cpu).under(Auto),
     take("<library-math>", &["kernel-inline-math"]).only(Kernels).under(Auto),
     // What has no op, such as digamma, has no other definition.
     take("<library-call>", &["kernel-inline-math{only=calls}"]).only(Kernels).under(Plain),
+    take("<library-call>", &["kernel-inline-math{only=calls}"]).only(Mixed).on(Gpu),
     take("<independent-loop>", &["kernel-vectorize{vector-bits=$bits unroll=$unroll}"])
-        .only(Kernels).under(Auto),
+        .only(TfOps).under(Auto),
     take("scf.parallel", &["kernel-threads,canonicalize,cse"]).only(Kernels).on(Cpu).under(Auto),
+    take("scf.parallel", &["kernel-threads{only-tiles}"]).only(Mixed).on(Cpu).under(Auto),
     take("linalg.*", &["convert-linalg-to-loops"]),
 
     // Launches to kernels. Code that names the GPU itself is for it, whatever the target.
@@ -262,12 +293,12 @@ pub const RULES: &[Rule] = &[
         "convert-math-to-llvm,convert-math-to-libm",
     ]),
     take("complex.*", &["convert-complex-to-llvm", "convert-complex-to-libm"]),
-    take("memref.*", &["finalize-memref-to-llvm{use-generic-functions}"]).only(Kernels),
+    take("memref.*", &["finalize-memref-to-llvm{use-generic-functions}"]).only(TfOps),
     take("memref.*", &["finalize-memref-to-llvm"]).only(Others),
     take("index.*", &["convert-index-to-llvm"]),
     take("arith.*", &["convert-arith-to-llvm"]),
     take("func.*", &["convert-func-to-llvm"]),
-    take("cf.assert", &["kernel-return-errors"]).only(Kernels),
+    take("cf.assert", &["kernel-return-errors"]).only(TfOps),
     take("cf.*", &["convert-cf-to-llvm"]),
     take("<host-gpu-op>", &["gpu-to-llvm"]),
     take("ub.*", &["convert-ub-to-llvm"]),

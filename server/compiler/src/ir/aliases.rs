@@ -74,7 +74,6 @@ impl Op {
     /// Whether this op may free `buffer`, which it uses, or leave a way to it other than the values
     /// that it [passes on](Self::passes_on).
     pub fn may_keep(self, buffer: Value) -> bool {
-        let passed = self.passes_on(buffer);
         let Some(mut effects) = interfaces::effects(self) else { return true };
         let keeps = |(access, on): (Access, Option<Value>)| match access {
             Access::Write => on.is_none_or(|on| on.r#type().element().is_buffer()),
@@ -82,13 +81,13 @@ impl Op {
         };
         let is_harmless = |result: &Value| {
             let of = result.r#type();
-            of.is_number() || of.is_vector() || passed.contains(result)
+            of.is_number() || of.is_vector() || !viewed_by(*result).is_empty()
         };
         let hands_over = self.next().is_none() || !self.blocks().is_empty();
         self.name() == "memref.extract_aligned_pointer_as_index"
             || effects.any(keeps)
             || match hands_over && interfaces::structured_operands(self).is_none() {
-                true => passed.is_empty(),
+                true => self.passes_on(buffer).is_empty(),
                 false => !self.results().iter().all(is_harmless),
             }
     }

@@ -35,10 +35,18 @@ impl Op {
     /// Those of this op, of all that it holds and of the functions that they call, in no order.
     /// `None` if any are unknown.
     pub fn effects(self) -> Option<Vec<Effect>> {
+        self.effects_but(|_| false)
+    }
+
+    /// As [`Self::effects`], without the ops of which the caller knows better.
+    pub fn effects_but(self, is_harmless: impl Fn(Op) -> bool) -> Option<Vec<Effect>> {
         let (mut found, mut called) = (Vec::new(), HashSet::new());
         let mut pending = vec![(self, false)];
         while let Some((op, in_callee)) = pending.pop() {
             let inside = |op: Op| op.blocks().into_iter().flat_map(|block| block.ops());
+            if is_harmless(op) {
+                continue;
+            }
             if let Some(function) = op.callee() {
                 function.region_block(0)?;
                 if called.insert(function) {

@@ -78,7 +78,7 @@ impl Flat {
 
     /// Where the elements are, for the runtime to read.
     pub fn address(self, b: Builder) -> Value {
-        let buffer = ty(&self.elements.r#type().to_string().replacen("tensor", "memref", 1));
+        let buffer = self.element().memref_of(&self.elements.r#type().shape().unwrap_or_default());
         let buffer = b.op("bufferization.to_buffer", &[self.elements], &[buffer]);
         b.address(buffer.attr("read_only", attr("unit")).value())
     }

@@ -2,7 +2,7 @@
 //! It comes after fusion because a check has an effect, which would pin its op in place.
 
 use super::{Failure, Options, Pass};
-use crate::ir::{Builder, Op, ValueLike};
+use crate::ir::{Builder, Op, Value, ValueLike};
 use melior::ir::TypeLike;
 
 pub const PASS: Pass = Pass {
@@ -13,26 +13,29 @@ pub const PASS: Pass = Pass {
 };
 
 fn run(module: Op, _: &Options) -> Result<(), Failure> {
-    for op in module.walk() {
-        let name = op.name();
-        if !matches!(name, "arith.divsi" | "arith.divui" | "math.ipowi") {
-            continue;
-        }
-        let (b, x, y) = (Builder::before(op), op.operand(0), op.operand(1));
-        if !y.r#type().is_integer() {
-            continue;
-        }
-        if name == "math.ipowi" {
-            b.assert(b.compare_with("sge", y, 0), "negative integer power");
-            continue;
-        }
-        b.assert(b.compare_with("ne", y, 0), "integer division by zero");
-        if name == "arith.divsi" {
-            // The least integer over -1 traps on x86. Negating it wraps around, as other ops do.
-            let negates = b.compare_with("eq", y, -1);
-            let quotient = b.apply(name, &[x, b.select(negates, b.number(1, y.r#type()), y)]);
-            op.replace(&[b.select(negates, b.subi(b.number(0, x.r#type()), x), quotient)]);
-        }
-    }
+    module.walk().into_iter().filter(|&op| needs_check(op)).for_each(|op| _ = check(op));
     Ok(())
+}
+
+pub fn needs_check(op: Op) -> bool {
+    matches!(op.name(), "arith.divsi" | "arith.divui" | "math.ipowi")
+        && op.result().r#type().is_integer()
+}
+
+/// Gives the op's result, or the value that has taken its place.
+pub fn check(op: Op) -> Value {
+    let (b, name, x, y) = (Builder::before(op), op.name(), op.operand(0), op.operand(1));
+    match name {
+        "math.ipowi" => b.assert(b.compare_with("sge", y, 0), "negative integer power"),
+        _ => b.assert(b.compare_with("ne", y, 0), "integer division by zero"),
+    }
+    if name != "arith.divsi" {
+        return op.result();
+    }
+    // The least integer over -1 traps on x86. Negating it wraps around, as other ops do.
+    let negates = b.compare_with("eq", y, -1);
+    let quotient = b.apply(name, &[x, b.select(negates, b.number(1, y.r#type()), y)]);
+    let result = b.select(negates, b.subi(b.number(0, x.r#type()), x), quotient);
+    op.replace(&[result]);
+    result
 }

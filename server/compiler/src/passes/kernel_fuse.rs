@@ -1,8 +1,8 @@
 //! Joins elementwise generics into one, so that what passes between them stays in registers.
 //! Upstream's `linalg-fuse-elementwise-ops` leaves a result that is used twice in memory.
 
-use super::{Failure, Options, Pass, generic::Elementwise};
-use crate::ir::{Block, Builder, Mapping, Op, Value, ValueExt, ValueKey};
+use super::{Failure, Options, Pass, generic::Elementwise, math_library};
+use crate::ir::{Access, Builder, Mapping, Op, TypeExt, Value, ValueExt, ValueKey, ValueLike};
 use itertools::Itertools;
 use std::collections::{HashMap, HashSet};
 
@@ -14,19 +14,32 @@ pub const PASS: Pass = Pass {
 };
 
 fn run(module: Op, _: &Options) -> Result<(), Failure> {
-    let blocks =
-        module.walk().into_iter().filter(|op| op.dialect() != "linalg").flat_map(Op::blocks);
-    for block in blocks.collect_vec() {
-        groups(block).into_iter().filter(|group| group.len() > 1).for_each(|group| fuse(&group));
+    let holders = module.walk().into_iter().filter(|op| op.dialect() != "linalg");
+    // Inner blocks first: fusing may erase the op that holds one.
+    for block in holders.flat_map(Op::blocks).rev().collect_vec() {
+        let ops = block.ops();
+        if ops.iter().filter(|op| op.name() == "linalg.generic").count() > 1 {
+            let groups = ops.split(|&op| is_barrier(op)).flat_map(groups).collect_vec();
+            groups.iter().filter(|group| group.len() > 1).for_each(|group| fuse(group));
+        }
     }
     Ok(())
 }
 
+/// Whether it may matter that an op comes before or after this one.
+fn is_barrier(op: Op) -> bool {
+    let changes = |access| matches!(access, Access::Write | Access::Free);
+    math_library::effects(op).is_none_or(|effects| effects.iter().any(|it| changes(it.access)))
+}
+
 /// Generics that share a tensor have one shape. Each group is in the order of the block.
-fn groups(block: Block) -> Vec<Vec<Op>> {
-    let on_tensors = |generic: &Elementwise| !generic.op.results().is_empty();
-    let generics = block.ops().into_iter().filter_map(Elementwise::of);
-    let generics = generics.filter(|g| on_tensors(g) && !g.reads_outputs()).collect_vec();
+fn groups(ops: &[Op]) -> Vec<Vec<Op>> {
+    // What a body does with a sparse tensor decides which of its elements are visited.
+    let is_dense = |operand: &Value| !operand.r#type().has_encoding();
+    let fits = |g: &Elementwise| {
+        !g.op.results().is_empty() && !g.reads_outputs() && g.op.operands().iter().all(is_dense)
+    };
+    let generics = ops.iter().copied().filter_map(Elementwise::of).filter(fits).collect_vec();
 
     let mut leader = (0..generics.len()).collect_vec();
     let find = |leader: &[usize], member| {

@@ -3,14 +3,16 @@
 
 use super::{
     Failure, Options, Pass, gpu,
-    math_library::{self, Library},
+    math_library::{self, Library, is_pasted},
     symbols::Symbols,
 };
 use crate::{
-    emit::{function_type, types_of},
+    emit::{function_type, symbol, types_of},
     gpu::LIBDEVICE_PREFIX,
-    ir::{Builder, Mapping, Op, Value, ValueExt, ValueLike, attr, ty},
+    ir::{Builder, Mapping, Op, Type, TypeExt, Value, ValueExt, ValueLike, attr, ty},
 };
+use lowerdeck_api::ElemType;
+use melior::ir::TypeLike;
 use std::collections::HashSet;
 
 pub const PASS: Pass = Pass {
@@ -33,33 +35,43 @@ fn run(module: Op, options: &Options) -> Result<(), Failure> {
     };
     let mut library = Library::default();
     Symbols::in_each_module(module, |mut symbols| {
-        let functions = symbols.functions("func.func");
-        let is_math = |op: &Op| op.symbol().is_some_and(|name| math_library::defines(&name));
-        let (math, kernels): (Vec<Op>, Vec<Op>) = functions.into_iter().partition(is_math);
-        let ops = kernels.into_iter().flat_map(Op::walk);
-        let ops = ops.filter(|op| !only_calls || op.name() == "func.call");
-        let mut pending: Vec<_> =
-            ops.filter(|&op| callee(op).is_some()).map(|op| (op, 0)).collect();
+        let functions = symbols.functions("func.func").into_iter();
+        let (math, kernels): (Vec<Op>, Vec<Op>) = functions.partition(|&op| is_pasted(op));
+        // The module's own definitions stay functions where they need not be vectorized.
+        let kept = math.iter().copied().filter(|_| only_calls);
+        let ops = kernels.into_iter().chain(kept).flat_map(Op::walk);
+        let ops =
+            ops.filter(|&op| (!only_calls || op.name() == "func.call") && is_library_math(op));
+        let mut pending: Vec<_> = ops.map(|op| Use { op, depth: 0, in_library: false }).collect();
+        let mut libm_calls = Vec::new();
 
-        while let Some((op, depth)) = pending.pop() {
+        while let Some(Use { op, depth, in_library }) = pending.pop() {
             let Some(name) = callee(op) else { continue };
-            // The module's own definition wins, so a person can paste one and change it.
-            let own = symbols.get(&name).filter(|function| function.blocks().len() == 1);
-            let own = own.filter(|_| depth > 0 || math_library::defines(&name));
-            let wanted = function_type(&types_of(&op.operands()), &types_of(&op.results()));
             let on_device = gpu::is_on_device(op);
+            // The module's own definition wins, so a person can paste one and change it. But where
+            // the library calls `@sin`, it means libm's.
+            let is_meant = |function: &Op| match math_library::defines(&name) {
+                true => is_pasted(*function),
+                false => !in_library,
+            };
+            let own = symbols.get(&name).filter(|it| !it.blocks().is_empty()).filter(is_meant);
             let Some(definition) = own.or_else(|| library.get(&name, on_device)) else {
-                match op.name() {
-                    "func.call" if depth > 0 && on_device => {
-                        call_libdevice(op, &name, &mut symbols)
-                    }
-                    "func.call" => symbols.declare(&name, wanted),
-                    _ => {}
+                match on_device {
+                    true => call_libdevice(op, &name, &mut symbols),
+                    false => libm_calls.push((op, name)),
                 }
                 continue;
             };
+            let wanted = type_of_call(op);
             if definition.function_type() != Some(wanted) {
                 return Err(Failure::at(op, format!("`@{name}` must have the type `{wanted}`.")));
+            }
+            if own.is_some_and(|own| own.blocks().len() > 1 || (only_calls && !on_device)) {
+                if op.name() != "func.call" {
+                    let results = types_of(&op.results());
+                    op.replace(&Builder::before(op).call(&name, &op.operands(), &results));
+                }
+                continue;
             }
             if depth == MAX_DEPTH {
                 return Err(Failure::at(
@@ -69,12 +81,28 @@ fn run(module: Op, options: &Options) -> Result<(), Failure> {
             }
             // A definition may use a `math` op, such as the one that it stands for, as it is.
             let calls = inline(op, definition).into_iter().filter(|op| op.name() == "func.call");
-            pending.extend(calls.map(|call| (call, depth + 1)));
+            pending.extend(calls.map(|op| Use { op, depth: depth + 1, in_library: own.is_none() }));
             module.set_attribute(INLINED_MATH, attr("unit"));
+        }
+        for (call, name) in libm_calls {
+            symbols.declare_foreign(&name, type_of_call(call));
+            call.set_attribute("callee", symbol(&name));
         }
         erase_unused(module, math);
         Ok(())
     })
+}
+
+/// An op that stands for a function, inside this many definitions that were inlined.
+struct Use {
+    op: Op,
+    depth: usize,
+    /// The last of those was the library's.
+    in_library: bool,
+}
+
+fn type_of_call(op: Op) -> Type {
+    function_type(&types_of(&op.operands()), &types_of(&op.results()))
 }
 
 /// In place of a call of libm. `convert-gpu-to-nvvm` would look for a `func.func` under the name
@@ -86,20 +114,22 @@ fn call_libdevice(call: Op, name: &str, symbols: &mut Symbols) {
 
 /// Whether this pass would replace an op.
 pub fn is_library_math(op: Op) -> bool {
-    callee(op).is_some_and(|name| math_library::defines(&name))
+    callee(op).is_some_and(|name| math_library::defines(&name)) && op.callee().is_none_or(is_pasted)
 }
 
 /// The function that an op calls or stands for: `exp_f32` for a `math.exp` of an f32.
 fn callee(op: Op) -> Option<String> {
-    let result = || op.result().r#type();
+    let float = |value: Value| Some(value.r#type()).filter(|of| of.is_float())?.elem_type();
+    let (from, to) = (|| float(op.operand(0)), || float(op.result()));
     match op.name() {
         "func.call" => op.text_attribute("callee"),
-        "arith.extf" => Some(format!("extf_{}_{}", op.operand(0).r#type(), result())),
-        "arith.truncf" if result() == ty("bf16") && is_bf16_arithmetic(op.operand(0)) => {
+        "arith.extf" => Some(format!("extf_{}_{}", from()?, to()?)),
+        "arith.truncf" if op.attribute("roundingmode").is_some() => None,
+        "arith.truncf" if to()? == ElemType::Bf16 && is_bf16_arithmetic(op.operand(0)) => {
             Some("round_to_bf16".into())
         }
-        "arith.truncf" => Some(format!("truncf_{}_{}", op.operand(0).r#type(), result())),
-        name => Some(format!("{}_{}", math_library::function_name(name)?, result())),
+        "arith.truncf" => Some(format!("truncf_{}_{}", from()?, to()?)),
+        name => Some(format!("{}_{}", math_library::function_name(name)?, to()?)),
     }
 }
 
@@ -136,7 +166,7 @@ fn erase_unused(module: Op, math: Vec<Op>) {
         .collect();
     let is_needed = |function: &Op| {
         function.symbol().is_some_and(|name| used.contains(&name))
-            || function.text_attribute("sym_visibility").is_none()
+            || function.text_attribute("sym_visibility").is_none_or(|it| it == "public")
     };
     if !math.iter().any(is_needed) {
         math.into_iter().for_each(Op::erase);

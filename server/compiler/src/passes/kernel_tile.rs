@@ -1,8 +1,11 @@
 //! Turns an elementwise generic on buffers into loops over tiles. A tile is a run of elements in
 //! row-major order, so all tiles are alike whether the rows are few and long or many and short.
 
-use super::{Failure, Options, Pass, generic::Elementwise, space};
-use crate::ir::{Builder, Mapping, Op, Value, ValueExt, ValueKey, ValueLike, attr, ty};
+use super::{Failure, Options, Pass, generic::Elementwise, gpu, math_library, space};
+use crate::ir::{
+    Access, BufferExt, Builder, Effect, Mapping, MemRef, Op, Value, ValueExt, ValueKey, ValueLike,
+    attr, layout_of, ty,
+};
 use itertools::Itertools;
 use lowerdeck_api::Request;
 use std::collections::HashSet;
@@ -14,18 +17,44 @@ pub const PASS: Pass = Pass {
     run,
 };
 
-/// Marks an `scf.for` whose turns do not depend on each other.
+/// Marks a loop whose turns do not depend on each other.
 pub const INDEPENDENT: &str = "kernel.independent";
 
 fn run(module: Op, options: &Options) -> Result<(), Failure> {
     let tile_size = options.number("tile-size", 1..=Request::MAX_TILE_SIZE, module)?;
     let generics = module.walk().into_iter().filter_map(Elementwise::of);
-    let fits = |g: &Elementwise| g.op.results().is_empty() && (1..=2).contains(&g.rank);
-    for generic in generics.filter(fits).collect_vec().into_iter().rev() {
+    let fits = |g: &Elementwise| {
+        g.op.results().is_empty() && (1..=2).contains(&g.rank) && !gpu::is_on_device(g.op)
+    };
+    // Inner ones first, since tiling an op copies what it holds.
+    for generic in generics.filter(fits).collect_vec().into_iter().rev().filter(is_independent) {
         tile(&generic, tile_size);
         generic.op.erase();
     }
     Ok(())
+}
+
+/// Whether it is proved that no element's turn can see another's, or be seen to come before it.
+fn is_independent(generic: &Elementwise) -> bool {
+    let (operands, outputs) = (generic.op.operands(), &generic.outputs);
+    let is_own_memory = |&output: &Value| {
+        has_distinct_places(output)
+            && operands.iter().all(|&other| other == output || !other.may_alias(output))
+    };
+    let is_harmless = |effect: &Effect| {
+        effect.op.name() == "cf.assert"
+            || (effect.access == Access::Read && !outputs.iter().any(|&it| effect.may_touch(it)))
+    };
+    let mut effects = generic.op.body().ops().into_iter().map(math_library::effects);
+    outputs.iter().all(is_own_memory)
+        && effects.all(|effects| effects.is_some_and(|effects| effects.iter().all(is_harmless)))
+}
+
+/// Whether no two elements of a buffer can be at one address.
+fn has_distinct_places(buffer: Value) -> bool {
+    let of = buffer.r#type();
+    MemRef::of(of).is_some_and(|memref| memref.layout.is_none())
+        || layout_of(of).is_some_and(|it| matches!(it.strides[..], [Some(stride)] if stride != 0))
 }
 
 fn tile(generic: &Elementwise, tile_size: u64) {
@@ -35,7 +64,7 @@ fn tile(generic: &Elementwise, tile_size: u64) {
     let sizes = sizes.collect_vec();
     let count = space::product(b, sizes.clone());
 
-    space::parallel(b, &[space::divide_up(b, count, tile_size)], |b, tile| {
+    let tiles = space::parallel(b, &[space::divide_up(b, count, tile_size)], |b, tile| {
         let begin = b.muli(tile[0], tile_size);
         let end = b.apply("arith.minui", &[b.addi(begin, tile_size), count]);
         let &[_, columns] = &sizes[..] else {
@@ -49,6 +78,7 @@ fn tile(generic: &Elementwise, tile_size: u64) {
             elements(b, generic, Some(row), [first, last, one]);
         });
     });
+    tiles.set_attribute(INDEPENDENT, attr("unit"));
 }
 
 /// The loop along one row. What is the same for the whole row comes before it.
@@ -57,16 +87,21 @@ fn elements(b: Builder, generic: &Elementwise, row: Option<Value>, range: [Value
     let (ops, yielded) = block.contents();
     let is_index = |op: &Op| op.name() == "linalg.index";
     let (indices, ops): (Vec<Op>, Vec<Op>) = ops.into_iter().partition(is_index);
-    let along_row = attr(&(generic.rank - 1).to_string());
+    let along_row = generic.rank as i64 - 1;
     let (columns, rows): (Vec<Op>, Vec<Op>) =
-        indices.into_iter().partition(|op| op.attribute("dim") == Some(along_row));
+        indices.into_iter().partition(|op| op.integer("dim") == Some(along_row));
 
     let varying = block.arguments().into_iter().chain(columns.iter().map(|op| op.result()));
     let mut varying: HashSet<ValueKey> = varying.map(ValueExt::key).collect();
-    let (each, once): (Vec<Op>, Vec<Op>) = ops.into_iter().partition(|op| {
+    let mut is_guarded = false;
+    let (each, once): (Vec<Op>, Vec<Op>) = ops.into_iter().partition(|&op| {
         let mut used = op.walk().into_iter().flat_map(Op::operands);
-        // Only what has no effect moves, and a check stays ahead of the division that it guards.
-        let stays = !can_move(*op) || used.any(|value| varying.contains(&value.key()));
+        let only_reads = math_library::effects(op)
+            .is_some_and(|effects| effects.iter().all(|effect| effect.access == Access::Read));
+        // A check stays ahead of the division or the load that it may guard.
+        is_guarded |= !only_reads;
+        let can_move = is_index_arithmetic(op) && (!is_guarded || op.is_pure());
+        let stays = !can_move || used.any(|value| varying.contains(&value.key()));
         varying.extend(op.results().into_iter().filter(|_| stays).map(ValueExt::key));
         stays
     });
@@ -95,9 +130,7 @@ fn elements(b: Builder, generic: &Elementwise, row: Option<Value>, range: [Value
     turns.set_attribute(INDEPENDENT, attr("unit"));
 }
 
-/// Index arithmetic and the loads that feed it.
-fn can_move(op: Op) -> bool {
-    let harmless = |op: &Op| matches!(op.dialect(), "arith" | "scf") || op.name() == "memref.load";
+/// The vectorizer can follow an index only if what is the same in each turn is outside its loop.
+fn is_index_arithmetic(op: Op) -> bool {
     op.results().iter().all(|result| result.r#type() == ty("index"))
-        && op.walk().iter().all(harmless)
 }

@@ -1,12 +1,12 @@
 //! Makes a loop over independent elements do many in each turn. The loop as it was stays behind it,
 //! for the elements that do not fill a vector; both do the same arithmetic, so they agree exactly.
 
-use super::{Failure, Options, Pass, kernel_tile::INDEPENDENT};
+use super::{Failure, Options, Pass, kernel_tile::INDEPENDENT, math_library};
 use crate::{
     emit::keep_rolled,
     ir::{
-        Block, Builder, Mapping, Op, Type, TypeExt, Value, ValueExt, ValueKey, ValueLike, attr,
-        layout_of, ty,
+        Access, Block, Builder, Mapping, Op, Type, TypeExt, Value, ValueExt, ValueKey, ValueLike,
+        attr, float_attr, layout_of, ty,
     },
 };
 use itertools::Itertools;
@@ -41,9 +41,15 @@ fn run(module: Op, options: &Options) -> Result<(), Failure> {
 /// Leaves the loop as it is if its body has something with no vector form, such as a complex
 /// number.
 fn vectorize(scalar_loop: Op, lanes: u64) {
-    let &[begin, end, _] = &scalar_loop.operands()[..] else { return };
+    let &[begin, end, by] = &scalar_loop.operands()[..] else { return };
+    let is_plain = by.constant_integer() == Some(1)
+        && by.r#type().is_index()
+        && scalar_loop.attribute("unsignedCmp").is_none();
+    if !is_plain {
+        return;
+    }
     let b = Builder::before(scalar_loop);
-    let step = b.index(lanes);
+    let (step, end) = (b.index(lanes), b.apply("arith.maxsi", &[begin, end]));
     let whole_end = b.subi(end, b.apply("arith.remui", &[b.subi(end, begin), step]));
     let mut possible = true;
     let vector_loop = b.repeat([begin, whole_end, step], &[], |b, first, _| {
@@ -78,7 +84,7 @@ struct Widener {
     /// The copies of the values that are the same in all lanes.
     uniform: Mapping,
     moving: HashMap<ValueKey, Lanes>,
-    /// Inside a branch that only some lanes take, where nothing may have an effect.
+    /// Inside a branch that only some lanes take, whose code runs for the others too.
     masked: bool,
 }
 
@@ -91,8 +97,14 @@ impl Widener {
     }
 
     fn op(&mut self, b: Builder, op: Op) -> Option<()> {
+        // A branch is judged by its ops, each in its turn.
+        let is_harmless = || op.is_pure() || math_library::is_pure_call(op);
+        if self.masked && op.name() != "scf.if" && !is_harmless() {
+            return None;
+        }
         let mut used = op.walk().into_iter().flat_map(Op::operands);
-        if !used.any(|value| self.moving.contains_key(&value.key())) {
+        let is_uniform = !used.any(|value| self.moving.contains_key(&value.key()));
+        if is_uniform && (!self.masked || is_harmless()) && may_run_once(op) {
             b.copy(op, &mut self.uniform);
             return Some(());
         }
@@ -101,19 +113,18 @@ impl Widener {
             return Some(());
         }
         let results = match op.name() {
-            "memref.load" | "memref.store" | "cf.assert" if self.masked => return None,
             "memref.load" => vec![self.load(b, op)?],
             "memref.store" => return self.store(b, op),
             "cf.assert" => {
-                let all = reduce(b, "and", self.vector(b, op.operand(0))?);
+                let all = reduce(b, "#vector.kind<and>", self.vector(b, op.operand(0))?);
                 b.op("cf.assert", &[all], &[]).attributes_of(op).build();
                 Vec::new()
             }
             "scf.if" => self.branch(b, op)?,
-            "func.call" => self.lane_by_lane(b, op)?,
+            "func.call" if math_library::effects(op)?.is_empty() => self.lane_by_lane(b, op)?,
             "arith.divsi" | "arith.divui" => vec![self.divide(b, op)?],
             "math.ipowi" => return None,
-            _ if matches!(op.dialect(), "arith" | "math" | "builtin") => self.widened(b, op)?,
+            _ if has_vector_form(op) => self.widened(b, op)?,
             _ => return None,
         };
         let pairs = op.results().into_iter().zip(results);
@@ -122,8 +133,9 @@ impl Widener {
     }
 
     fn vector_type(&self, scalar: Type) -> Option<Type> {
-        (scalar.is_integer() || scalar.is_float() || scalar.is_index())
-            .then(|| scalar.vector_of(self.lanes))
+        // Elements of other widths lie otherwise in a vector than in a buffer.
+        let is_real = scalar.is_number() && !scalar.is_complex();
+        (is_real && scalar.elem_type().is_some()).then(|| scalar.vector_of(self.lanes))
     }
 
     fn vector_types(&self, values: &[Value]) -> Option<Vec<Type>> {
@@ -188,7 +200,7 @@ impl Widener {
         layout_of(buffer).filter(|layout| layout.strides.last() == Some(&Some(1)))?;
         // A buffer holds a boolean in each byte, and a vector would pack them into bits.
         if buffer.bits() == Some(1) {
-            place[0] = b.relabel(place[0], ty(&buffer.to_string().replacen("xi1", "xi8", 1)));
+            place[0] = b.relabel(place[0], buffer.with_element(ty("i8")));
         }
         place.push(first);
         Some((place, stuck))
@@ -223,7 +235,7 @@ impl Widener {
         let taken = self.vector(b, op.operand(0))?;
         let usual = self.block(b, op.region_block(1)?)?;
         let mut possible = true;
-        let results = b.branch(reduce(b, "or", taken), |b, any| {
+        let results = b.branch(reduce(b, "#vector.kind<or>", taken), |b, any| {
             let rare = if any { self.block(b, op.body()) } else { return usual.clone() };
             possible = rare.is_some();
             rare.into_iter().flatten().zip(&usual).map(|(x, &y)| b.select(taken, x, y)).collect()
@@ -236,29 +248,24 @@ impl Widener {
         let operands = self.vectors(b, &call.operands())?;
         let types = self.vector_types(&call.results())?;
         let blank = types.iter().map(|&of| b.op("ub.poison", &[], &[of]).value()).collect_vec();
-        let dynamic = attr(&format!("array<i64: {}>", i64::MIN));
         let lanes = [b.index(0), b.index(self.lanes), b.index(1)];
         let turns = b.repeat(lanes, &blank, |b, lane, vectors| {
             let mut mapping = Mapping::default();
             for (scalar, &vector) in call.operands().into_iter().zip(&operands) {
-                let extract = b.op("vector.extract", &[vector, lane], &[scalar.r#type()]);
-                mapping.insert(scalar, extract.attr("static_position", dynamic).value());
+                mapping.insert(scalar, b.lane(vector, lane));
             }
-            let insert = |(scalar, &vector): (Value, &Value)| {
-                let insert = b.op("vector.insert", &[scalar, vector, lane], &[vector.r#type()]);
-                insert.attr("static_position", dynamic).value()
-            };
+            let insert = |(scalar, &vector): (Value, &Value)| b.with_lane(vector, lane, scalar);
             b.copy(call, &mut mapping).results().into_iter().zip(vectors).map(insert).collect()
         });
         keep_rolled(turns);
         Some(turns.results())
     }
 
-    /// CPUs have no vector division of integers. A float that holds both operands exactly never
-    /// rounds their quotient across a whole number.
+    /// CPUs have no vector division of integers, so floats that hold both operands exactly divide.
+    /// Half a unit more keeps the quotient clear of whole numbers, even if fast math then uses a
+    /// reciprocal.
     fn divide(&self, b: Builder, op: Op) -> Option<Value> {
         let float = match op.result().r#type().bits()? {
-            _ if self.masked => return None,
             ..=16 => "f32",
             17..=32 => "f64",
             _ => return None,
@@ -268,13 +275,34 @@ impl Widener {
             _ => ("arith.uitofp", "arith.fptoui"),
         };
         let operands = self.vectors(b, &op.operands())?;
-        let floats =
-            operands.iter().map(|&x| b.convert(to_float, x, ty(float).vector_of(self.lanes)));
-        Some(b.convert(to_int, b.apply("arith.divf", &floats.collect_vec()), operands[0].r#type()))
+        let floats = ty(float).vector_of(self.lanes);
+        let [x, y] = [0, 1].map(|at| b.convert(to_float, operands[at], floats));
+        let half = b.convert("vector.broadcast", b.constant(float_attr(0.5, ty(float))), floats);
+        let x = b.add(x, b.apply("math.copysign", &[half, x]));
+        Some(b.convert(to_int, b.apply("arith.divf", &[x, y]), operands[0].r#type()))
     }
 }
 
+/// Whether an op that is the same in all lanes may run once for them all.
+fn may_run_once(op: Op) -> bool {
+    math_library::effects(op).is_some_and(|effects| {
+        effects.iter().all(|it| it.access == Access::Read || it.op.name() == "cf.assert")
+    })
+}
+
+fn has_vector_form(op: Op) -> bool {
+    match (op.dialect(), &op.operands()[..], &op.results()[..]) {
+        ("arith" | "math", ..) => op.is_elementwise(),
+        // The cast between an unsigned integer and the same bits with no sign.
+        ("builtin", [from], [to]) => {
+            let (from, to) = (from.r#type(), to.r#type());
+            from.is_integer() && to.is_integer() && from.bits() == to.bits()
+        }
+        _ => false,
+    }
+}
+
+/// `kind` is a `#vector.kind`.
 fn reduce(b: Builder, kind: &str, mask: Value) -> Value {
-    let kind = attr(&format!("#vector.kind<{kind}>"));
-    b.op("vector.reduction", &[mask], &[ty("i1")]).attr("kind", kind).value()
+    b.op("vector.reduction", &[mask], &[ty("i1")]).attr("kind", attr(kind)).value()
 }

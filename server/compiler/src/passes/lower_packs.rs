@@ -1,7 +1,7 @@
 //! Upstream's way to take a pack apart needs static tiles. This one takes any.
 
 use super::{Failure, Options, Pass};
-use crate::ir::{Builder, Op, TypeExt, Value, ValueLike, attr, ty};
+use crate::ir::{Builder, Op, TypeExt, Value, ValueLike};
 use itertools::Itertools;
 
 pub const PASS: Pass = Pass {
@@ -21,11 +21,8 @@ fn run(module: Op, _: &Options) -> Result<(), Failure> {
         let (b, destination) = (Builder::before(op), op.operand(1));
         let layout = Layout::of(op, b);
         let generic = b.elementwise(&[], &[destination], |b, _| {
-            let index = |axis| {
-                let dim = attr(&format!("{axis} : i64"));
-                b.op("linalg.index", &[], &[ty("index")]).attr("dim", dim).value()
-            };
-            vec![fetch(b, op, &layout, &(0..rank(destination)).map(index).collect_vec())]
+            let at = (0..rank(destination)).map(|axis| b.loop_index(axis)).collect_vec();
+            vec![fetch(b, op, &layout, &at)]
         });
         op.replace(&generic.results());
     }
@@ -70,11 +67,8 @@ fn fetch_packed(b: Builder, op: Op, layout: &Layout, at: &[Value]) -> Value {
         plain[axis] = b.addi(b.muli(plain[axis], size), offset);
         inside = b.and(inside, b.compare("ult", plain[axis], b.dim(source, b.index(axis as u64))));
     }
-    if op.integers("operandSegmentSizes")[2] == Some(0) {
-        return b.load(source, &plain);
-    }
-    b.branch(inside, |b, inside| vec![if inside { b.load(source, &plain) } else { op.operand(2) }])
-        [0]
+    let [padding] = op.operand_segments()[2][..] else { return b.load(source, &plain) };
+    b.branch(inside, |b, inside| vec![if inside { b.load(source, &plain) } else { padding }])[0]
 }
 
 fn fetch_unpacked(b: Builder, op: Op, layout: &Layout, at: &[Value]) -> Value {

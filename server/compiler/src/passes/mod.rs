@@ -30,9 +30,11 @@ mod tfg_lift_graph;
 mod tfg_order;
 mod tfg_to_tf;
 
+pub use kernel_check_integers::needs_check;
 pub use kernel_free_temporaries::temporaries;
 pub use kernel_inline_math::{INLINED_MATH, is_library_math};
 pub use kernel_tile::INDEPENDENT;
+pub use math_library::is_pasted;
 pub use rename_libm_functions::{RENAMED, hidden_op};
 pub use tf_specialize::shapes_option;
 pub use tf_to_calls::{becomes_calls, needs_handles};
@@ -128,6 +130,15 @@ impl Options {
 
     fn text(&self, name: &str) -> &str {
         &self.0[name]
+    }
+
+    /// As in MLIR's passes, the name alone stands for `true`.
+    fn flag(&self, name: &str, module: Op) -> Result<bool, Failure> {
+        match self.text(name) {
+            "" | "true" => Ok(true),
+            "false" => Ok(false),
+            _ => Err(Failure::at(module, format!("`{name}` is `true` or `false`."))),
+        }
     }
 
     fn number(&self, name: &str, range: RangeInclusive<u64>, module: Op) -> Result<u64, Failure> {

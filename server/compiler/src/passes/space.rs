@@ -2,7 +2,7 @@
 
 use crate::{
     emit::types_of,
-    ir::{Builder, Op, Value, ValueExt, attr},
+    ir::{Builder, Op, Value, ValueExt},
 };
 use itertools::{Itertools, izip};
 
@@ -14,21 +14,20 @@ pub struct Axis {
     pub turns: Value,
 }
 
-fn unless(value: Value, constant: &str) -> Option<Value> {
-    let known = value.producer().and_then(|op| op.attribute("value"));
-    (known != Some(attr(&format!("{constant} : index")))).then_some(value)
+fn unless(value: Value, constant: i128) -> Option<Value> {
+    (value.constant_integer() != Some(constant)).then_some(value)
 }
 
 /// Whether the loop has one index, which goes up from zero by ones.
 pub fn counts_up(parallel: Op) -> bool {
     let [start, _, step] = parallel.operands()[..] else { return false };
-    unless(start, "0").is_none() && unless(step, "1").is_none()
+    unless(start, 0).is_none() && unless(step, 1).is_none()
 }
 
 pub fn axes(b: Builder, parallel: Op) -> Vec<Axis> {
     let (operands, rank) = (parallel.operands(), parallel.body().arguments().len());
     let axis = |(&start, &end, &step)| {
-        let (start, step) = (unless(start, "0"), unless(step, "1"));
+        let (start, step) = (unless(start, 0), unless(step, 1));
         let length = start.map_or(end, |start| b.subi(end, start));
         let length = b.apply("arith.maxsi", &[length, b.index(0)]);
         Axis { start, step, turns: step.map_or(length, |step| divide_up(b, length, step)) }

@@ -1,9 +1,11 @@
 //! A module's symbols, for passes that add some.
 
+use super::rename_libm_functions::RENAMED;
 use crate::{
     emit::{symbol, types_of},
-    ir::{Builder, Op, Region, Type, Value, attr, string_attr, ty, type_attr},
+    ir::{Builder, Op, Region, Type, Value, context, counts_attr, string_attr, type_attr},
 };
+use melior::dialect::llvm;
 use std::collections::HashMap;
 
 pub struct Symbols {
@@ -51,6 +53,18 @@ impl Symbols {
         self.ensure(name, |b| b.function(name, of, Region::new()));
     }
 
+    /// As [`Self::declare`], for a function of a library. One of the module's own that has its name
+    /// gets another, and so do all the calls that there are.
+    pub fn declare_foreign(&mut self, name: &str, of: Type) {
+        if let Some(own) = self.get(name).filter(|own| !own.blocks().is_empty()) {
+            let other = format!("{name}{RENAMED}");
+            own.rename(&other);
+            self.by_name.remove(name);
+            self.by_name.insert(other, own);
+        }
+        self.declare(name, of);
+    }
+
     /// Adds an `llvm.call`, and the declaration of its function.
     pub fn call_in_llvm(
         &mut self,
@@ -59,15 +73,14 @@ impl Symbols {
         operands: &[Value],
         results: &[Type],
     ) -> Vec<Value> {
-        let result = results.first().map_or("void".into(), Type::to_string);
-        let of =
-            ty(&format!("!llvm.func<{result} ({})>", itertools::join(types_of(operands), ", ")));
+        let result = results.first().copied().unwrap_or_else(|| llvm::r#type::void(context()));
+        let of = llvm::r#type::function(result, &types_of(operands), false);
         self.ensure(name, |end| {
             let function = end.op("llvm.func", &[], &[]).attr("sym_name", string_attr(name));
             function.attr("function_type", type_attr(of)).region(Region::new()).build()
         });
         let call = b.op("llvm.call", operands, results).attr("callee", symbol(name));
-        let call = call.attr("op_bundle_sizes", attr("array<i32>")).segments(&[operands.len(), 0]);
+        let call = call.attr("op_bundle_sizes", counts_attr(&[])).segments(&[operands.len(), 0]);
         call.build().results()
     }
 }

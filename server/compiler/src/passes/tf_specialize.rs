@@ -33,10 +33,14 @@ fn run(module: Op, options: &Options) -> Result<(), Failure> {
         let message = format!("The entry takes {} inputs, not {}.", arguments.len(), shapes.len());
         return Err(Failure::at(entry, message));
     }
+    // Another caller may give it other shapes.
+    if module.walk().into_iter().any(|op| op.callee() == Some(entry)) {
+        return Ok(());
+    }
     let b = Builder::before(entry.body().ops()[0]);
     for (&argument, shape) in arguments.iter().zip(shapes) {
         let declared = argument.r#type();
-        if !declared.is_tensor() {
+        if !declared.is_tensor() || declared.has_encoding() {
             continue;
         }
         let dtype = declared.elem_type().unwrap_or(ElemType::F32);

@@ -79,5 +79,5 @@ fn argument(node: Node, graph: Op) -> Result<Parameter, Failure> {
     let is_vague = of.shape().is_some_and(|shape| shape.is_empty())
         && node.op() == "Placeholder"
         && producer.map_or(0, |it| it.value()) < SCALAR_PLACEHOLDERS;
-    Ok(named(if is_vague { ty(&format!("tensor<*x{}>", of.element())) } else { of }, &node.name()))
+    Ok(named(if is_vague { of.element().unranked_tensor_of() } else { of }, &node.name()))
 }

@@ -92,7 +92,7 @@ fn redo_flat(b: Builder, cluster: &Cluster) -> Vec<Value> {
     let shape = b.op("bufferization.to_tensor", &[plan.shape], &[ty("tensor<?xindex>")]);
     let shape = shape.attr("restrict", attr("unit")).value();
     let restore = |result: Value| {
-        let unranked = ty(&format!("tensor<*x{}>", result.r#type().element()));
+        let unranked = result.r#type().element().unranked_tensor_of();
         b.op("tensor.reshape", &[result, shape], &[unranked]).value()
     };
     results.into_iter().map(restore).collect()

@@ -2,7 +2,7 @@
 
 use crate::{
     emit::keep_rolled,
-    ir::{Builder, TypeExt, Value, ValueLike, attr, ty},
+    ir::{Builder, TypeExt, Value, ValueLike, ty},
 };
 use itertools::{Itertools, izip};
 
@@ -181,9 +181,7 @@ impl Rows {
         let stretched = b.compare("eq", self.walk.steps[operand], zero);
         let matrix = b.empty(&[self.walk.rows, self.walk.columns], flat.r#type().element());
         let gather = b.elementwise(&[], &[matrix], |b, _| {
-            let [row, column] = ["0", "1"].map(|dim| {
-                b.op("linalg.index", &[], &[ty("index")]).attr("dim", attr(dim)).value()
-            });
+            let [row, column] = [0, 1].map(|axis| b.loop_index(axis));
             let axes =
                 b.repeat([zero, self.walk.outer_axes, one], &[row, zero], |b, axis, state| {
                     let [rest, start] = [state[0], state[1]];

@@ -12,11 +12,7 @@ pub fn needs_handles(of: Type) -> bool {
 }
 
 fn with_handles(of: Type) -> Type {
-    match of.shape() {
-        _ if !needs_handles(of) => of,
-        Some(shape) => ty("i64").tensor_of(&shape),
-        None => ty("tensor<*xi64>"),
-    }
+    if needs_handles(of) { of.with_element(ty("i64")) } else { of }
 }
 
 pub fn retype(op: Op) {

@@ -12,13 +12,18 @@ use crate::ir::{Builder, Op, TypeExt, Value, ValueExt, ValueLike, attr, attribut
 use itertools::Itertools;
 use lowerdeck_api::ElemType;
 use rules::{RULES, Rule};
-use scalar::Scalar;
+use scalar::{Scalar, Setting};
 use std::cell::RefCell;
 
 pub const PASS: Pass = Pass {
     name: "tf-to-linalg",
     summary: "Spell out what each tf op does to one element, in a linalg.generic",
-    options: &[],
+    options: &[(
+        "self-contained",
+        "false",
+        "Check integers and call the math library at once, so that no later pass need do it to \
+         every op of the module",
+    )],
     run,
 };
 
@@ -31,15 +36,16 @@ pub fn becomes_linalg(op: Op) -> bool {
     op.dialect() == "tf" && !becomes_loops(op) && !becomes_calls(op)
 }
 
-fn run(module: Op, _: &Options) -> Result<(), Failure> {
+fn run(module: Op, options: &Options) -> Result<(), Failure> {
+    let self_contained = options.flag("self-contained", module)?;
     Symbols::in_each_module(module, |symbols| {
         let ops = symbols.functions("func.func").into_iter().flat_map(Op::walk);
         let (constants, ops): (Vec<_>, Vec<_>) =
             ops.filter(|&op| becomes_linalg(op)).partition(|op| op.name() == "tf.Const");
         let constants = constants.into_iter().map(lower_constant);
         let tensors = constants.filter(|op| !is_scalar(&op.result())).collect_vec();
-        let symbols = RefCell::new(symbols);
-        ops.into_iter().try_for_each(|op| lower(op, &symbols))?;
+        let setting = Setting { symbols: RefCell::new(symbols), self_contained };
+        ops.into_iter().try_for_each(|op| lower(op, &setting))?;
         tensors.into_iter().for_each(splats::fuse);
         Ok(())
     })
@@ -57,7 +63,7 @@ fn is_scalar(tensor: &Value) -> bool {
     tensor.r#type().shape().is_some_and(|shape| shape.is_empty())
 }
 
-fn lower(op: Op, symbols: &RefCell<Symbols>) -> Result<(), Failure> {
+fn lower(op: Op, setting: &Setting) -> Result<(), Failure> {
     let (b, name, declared) = (Builder::before(op), op.name(), op.result().r#type());
     for (key, only) in FIXED {
         if op.attribute(key).is_some_and(|value| value != attr(only)) {
@@ -84,7 +90,7 @@ fn lower(op: Op, symbols: &RefCell<Symbols>) -> Result<(), Failure> {
     let body = |b: Builder, elements: &[Value]| {
         let mut elements = elements.iter().copied();
         let operands = scalars.iter().filter_map(|scalar| scalar.or_else(|| elements.next()));
-        compute(b, op, rule, &operands.collect_vec(), symbols)
+        compute(b, op, rule, &operands.collect_vec(), setting)
     };
     let result = match tensors.first() {
         None => b.convert("tensor.from_elements", body(b, &[]), declared.element().tensor_of(&[])),
@@ -132,15 +138,9 @@ fn empty_like(b: Builder, like: Value, op: Op) -> Value {
 }
 
 /// One element of the result, from one of each operand.
-fn compute(
-    b: Builder,
-    op: Op,
-    rule: &Rule,
-    operands: &[Value],
-    symbols: &RefCell<Symbols>,
-) -> Value {
+fn compute(b: Builder, op: Op, rule: &Rule, operands: &[Value], setting: &Setting) -> Value {
     let types = op.operands().into_iter().map(elem_type).collect_vec();
-    let s = Scalar { b, elem: types[types.len() - 1], result: elem_type(op.result()), symbols };
+    let s = Scalar { b, elem: types[types.len() - 1], result: elem_type(op.result()), setting };
     let x = operands.iter().zip(types).map(|(&value, elem)| s.widen(value, elem)).collect_vec();
     let result = match rule {
         Rule::Unary(rule) => rule(s, x[0]),

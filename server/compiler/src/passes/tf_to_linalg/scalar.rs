@@ -3,8 +3,8 @@
 use super::rules::{ByClass, LESS, MAX, MIN};
 use crate::{
     emit::{function_type, types_of},
-    ir::{Builder, Type, Value, ValueLike, context, float_attr, signless, ty},
-    passes::{math_library, symbols::Symbols},
+    ir::{Builder, Type, Value, ValueExt, ValueLike, context, float_attr, signless, ty},
+    passes::{kernel_check_integers, math_library, symbols::Symbols},
 };
 use lowerdeck_api::{ElemType, TypeClass};
 use std::cell::RefCell;
@@ -16,7 +16,14 @@ pub struct Scalar<'a> {
     /// The operands' type.
     pub elem: ElemType,
     pub result: ElemType,
-    pub symbols: &'a RefCell<Symbols>,
+    pub setting: &'a Setting,
+}
+
+/// What the ops of one module share.
+pub struct Setting {
+    pub symbols: RefCell<Symbols>,
+    /// The pass's option of this name.
+    pub self_contained: bool,
 }
 
 /// Few CPUs compute in 16-bit floats. f32 has over twice their digits, so rounding its sum,
@@ -81,13 +88,20 @@ impl Scalar<'_> {
     /// A `math` op where upstream has one, which reads well and folds; else a call to our library.
     /// `kernel-inline-math` replaces both.
     pub fn function(self, name: &str, operands: &[Value]) -> Value {
-        let op = math_library::op_name(name);
-        if self.is_float() && context().is_registered_operation(&op) {
+        let (op, callee) = (math_library::op_name(name), format!("{name}_{}", working(self.elem)));
+        let results = [working_type(self.result)];
+        let (of, mut symbols) =
+            (function_type(&types_of(operands), &results), self.setting.symbols.borrow_mut());
+        let is_taken = symbols.get(&callee).is_some_and(|own| !math_library::is_pasted(own));
+        let prefers_call = self.setting.self_contained && math_library::defines(&callee);
+        if self.is_float() && context().is_registered_operation(&op) && (is_taken || !prefers_call)
+        {
             return self.b.apply(&op, operands);
         }
-        let callee = format!("{name}_{}", working(self.elem));
-        let results = [working_type(self.result)];
-        self.symbols.borrow_mut().declare(&callee, function_type(&types_of(operands), &results));
+        match is_taken {
+            true => symbols.declare_foreign(&callee, of),
+            false => symbols.declare(&callee, of),
+        }
         self.b.call(&callee, operands, &results)[0]
     }
 
@@ -96,13 +110,19 @@ impl Scalar<'_> {
         if self.is_complex() { self.function(name, operands) } else { real() }
     }
 
+    fn checked(self, result: Value) -> Value {
+        let op = result.producer().filter(|_| self.setting.self_contained);
+        op.filter(|&op| kernel_check_integers::needs_check(op))
+            .map_or(result, kernel_check_integers::check)
+    }
+
     pub fn mul(self, x: Value, y: Value) -> Value {
         self.pick(["arith.muli", "arith.muli", "arith.mulf", "complex.mul"], &[x, y])
     }
 
     pub fn div(self, x: Value, y: Value) -> Value {
         let real = || self.pick(["arith.divsi", "arith.divui", "arith.divf", ""], &[x, y]);
-        self.or_complex("div", &[x, y], real)
+        self.checked(self.or_complex("div", &[x, y], real))
     }
 
     pub fn floor_div(self, x: Value, y: Value) -> Value {
@@ -124,7 +144,7 @@ impl Scalar<'_> {
 
     pub fn pow(self, x: Value, y: Value) -> Value {
         match self.elem.class() {
-            TypeClass::Signed => self.b.apply("math.ipowi", &[x, y]),
+            TypeClass::Signed => self.checked(self.b.apply("math.ipowi", &[x, y])),
             _ => self.function("pow", &[x, y]),
         }
     }

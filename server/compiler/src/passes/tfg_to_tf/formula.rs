@@ -6,10 +6,9 @@ use crate::{
         dialect::{Attributes, UNKNOWN},
         outputs::{outputs_of, tensors},
     },
-    ir::{Builder, Op, Type, TypeExt, Value, ValueLike, attr, ty},
+    ir::{AttributeExt, Builder, Op, Type, TypeExt, Value, ValueLike, dense_attr, float_attr, ty},
 };
 use itertools::Itertools;
-use melior::ir::attribute::FloatAttribute;
 use std::cell::RefCell;
 
 /// It makes whatever it is asked for, and the verifier then says whether that is sound.
@@ -64,12 +63,9 @@ impl Formula {
     /// A scalar of the element type of `like`.
     pub fn number(&self, number: f64, like: Value) -> Value {
         let element = like.r#type().element();
-        let (bits, float) = match element == ty("f64") {
-            true => (number.to_bits(), element),
-            false => ((number as f32).to_bits().into(), ty("f32")),
-        };
+        let float = if element == ty("f64") { element } else { ty("f32") };
         let of = float.tensor_of(&[]);
-        let value = [("value".to_owned(), attr(&format!("dense<{bits:#x}> : {of}")))].into();
+        let value = [("value".to_owned(), dense_attr(of, &[float_attr(number, float)]))].into();
         let constant = self.add("Const", &[], &[of], &value).result();
         match float == element {
             true => constant,
@@ -81,7 +77,7 @@ impl Formula {
 
     /// A float attribute of the node.
     pub fn float(&self, name: &str) -> Option<f64> {
-        Some(FloatAttribute::try_from(*self.attributes.get(name)?).ok()?.value())
+        self.attributes.get(name)?.as_float()
     }
 
     /// `x op number`
@@ -108,7 +104,7 @@ impl Formula {
 /// The tensor that the inputs broadcast to, if they do.
 fn broadcast(inputs: &[Value], element: Type) -> Type {
     let shapes: Option<Vec<_>> = inputs.iter().map(|value| value.r#type().shape()).collect();
-    let Some(shapes) = shapes else { return ty(&format!("tensor<*x{element}>")) };
+    let Some(shapes) = shapes else { return element.unranked_tensor_of() };
     let rank = shapes.iter().map(Vec::len).max().unwrap_or(0);
     let sizes = (0..rank).rev().map(|from_last| {
         let sizes = shapes.iter().filter_map(|shape| shape.iter().rev().nth(from_last).copied());
