@@ -4,6 +4,7 @@ mod api;
 mod assistant;
 mod auto;
 mod browser;
+mod calling;
 mod cases;
 mod cli;
 mod corpus;

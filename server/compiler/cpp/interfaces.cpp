@@ -2,7 +2,9 @@
 
 #include "mlir/Analysis/AliasAnalysis/LocalAliasAnalysis.h"
 #include "mlir/CAPI/IR.h"
+#include "mlir/CAPI/Support.h"
 #include "mlir/Dialect/Linalg/IR/LinalgInterfaces.h"
+#include "mlir/IR/DialectResourceBlobManager.h"
 #include "mlir/Interfaces/CallInterfaces.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
@@ -155,6 +157,13 @@ bool lowerdeckIntegerValue(MlirAttribute attribute, uint64_t *words) {
   words[0] = value.extractBitsAsZExtValue(64, 0);
   words[1] = value.extractBitsAsZExtValue(64, 64);
   return value.isSignedIntN(128);
+}
+
+// Empty unless the constant is a `dense_resource` that no text has given data.
+MlirStringRef lowerdeckMissingResource(MlirAttribute constant) {
+  auto resource = dyn_cast<DenseResourceElementsAttr>(unwrap(constant));
+  const bool isMissing = resource && !resource.getRawHandle().getBlob();
+  return wrap(isMissing ? resource.getRawHandle().getKey() : StringRef(""));
 }
 
 // False unless the constant is dense.

@@ -126,7 +126,7 @@ pub fn marks(op: Op) -> impl Iterator<Item = &'static str> {
     let scalar_math = matches!(dialect, "arith" | "math" | "complex") && name != "arith.constant";
     let script = name == "transform.named_sequence"
         && op.symbol().is_some_and(|symbol| symbol == "__transform_main");
-    let makes_memrefs = matches!(name, "func.func" | "memref.alloc" | "memref.alloca");
+    let makes_memrefs = matches("func.func memref.alloc memref.alloca memref.get_global", name);
     let is_unstrided = |of: &Type| of.is_mem_ref() && layout_of(*of).is_none();
     let is_small_float = |of: &Type| of.element().is_float() && of.bits() < Some(16);
     let in_callee = dialect == "tf" && op.ancestors().all(|f| f.attribute("tf_entry").is_none());
@@ -148,9 +148,10 @@ pub fn marks(op: Op) -> impl Iterator<Item = &'static str> {
         ("<quantized>", types.iter().any(|of| of.element().dialect_name() == "quant")),
         ("<small-float-arithmetic>", scalar_math && types.iter().any(is_small_float)),
         ("<unstrided-memref>", makes_memrefs && types.iter().any(is_unstrided)),
+        ("<unnormalizable-memref>", passes::defies_normalizing(op, &types)),
         ("<sparse>", tensor && types.iter().any(|of| of.has_encoding())),
         ("<integer-division>", passes::needs_check(op)),
-        ("<libm-name>", passes::hidden_op(op).is_some()),
+        ("<libm-name>", passes::hides_library(op)),
         ("<script>", script),
     ]
     .into_iter()

@@ -28,9 +28,7 @@ pub fn generate(mut lowering: Lowering<'_, '_>, cpu: &Cpu) -> Outcome {
 
 fn try_generate(lowering: &mut Lowering<'_, '_>, cpu: &Cpu) -> Result<Outcome, Diagnostic> {
     let root = lowering.root();
-    if let Some(op) = leftovers::elided_constant(&root.walk()) {
-        let message = "This constant was elided when the IR was printed, so its values are lost. \
-                       Print the IR again without `--mlir-elide-elementsattrs-if-larger`.";
+    if let Some((op, message)) = leftovers::constant_without_data(&root.walk()) {
         return Err(Diagnostic::error(message).at(lowering.reporter.position_of(op.location())));
     }
     let has_kernels = !gpu::children(root, "gpu.module").is_empty();
@@ -83,8 +81,7 @@ fn for_host(lowering: &mut Lowering<'_, '_>, cpu: &Cpu) -> Result<Outcome, Strin
 
     let summary = format!("Run LLVM's optimizer at -O{level}");
     let step = Timed::start("optimize-llvm-ir", &summary, reporter);
-    module.gather_constructors(lowerdeck_runtime::CONSTRUCTORS);
-    module.optimize()?;
+    module.optimize_for_host()?;
     step.finish_with_ir(&module, module.text(), reporter);
     if request.until == Some(StepKind::LlvmIr) {
         return Ok(Err(stopped_by_until()));
@@ -104,7 +101,7 @@ pub fn program(lowering: &Lowering<'_, '_>, module: &LlvmModule<'_>, cpu: &Cpu) 
     let Lowering { signatures, assertions, .. } = lowering;
     Program {
         object: Vec::new(),
-        callables: signatures.callables(|name| module.exported_type(name)),
+        callables: signatures.callables(|name| module.exported(name)),
         entry: signatures.entry.clone(),
         assertions: assertions.clone(),
         cpu: cpu.name.clone(),

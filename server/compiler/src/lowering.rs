@@ -173,7 +173,7 @@ impl<'a, 'sink> Lowering<'a, 'sink> {
             self.history.record(name, &self.census, &self.census);
             self.reporter.repeat_step(self.counted(step));
         } else {
-            self.signatures.follow(self.root());
+            self.signatures.follow(self.root(), name);
             let before = self.finish_step(step);
             // A graph has no function to call until it has left its dialect.
             if before.has("tfg.*") && !self.census.has("tfg.*") {

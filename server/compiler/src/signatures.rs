@@ -4,13 +4,14 @@
 //! and the LLVM function says how they are passed.
 
 use crate::{
-    ir::{Op, Type, TypeExt, layout_of},
-    passes::{RENAMED, needs_handles},
+    ir::{MemRef, Op, Type, TypeExt, layout_map, layout_of, postfix},
+    llvm::C_INTERFACE,
+    passes::{DROP_LAYOUT_MAPS, RENAMED, needs_handles},
 };
-use itertools::Itertools;
-use lowerdeck_api::{Container, ElemType, Function, Parameter, ValueType};
-use lowerdeck_runtime::{Callable, Slot};
-use melior::ir::TypeLike;
+use itertools::{Itertools, izip};
+use lowerdeck_api::{Container, ElemType, Function, Parameter, TypeClass, ValueType};
+use lowerdeck_runtime::{Callable, LayoutMap, LlvmFunction, Slot};
+use melior::ir::{TypeLike, r#type::IntegerType};
 use std::collections::HashMap;
 
 type Signature = (Vec<Type>, Vec<Type>);
@@ -19,7 +20,22 @@ pub struct Signatures {
     pub functions: Vec<Function>,
     /// The `tf_entry` function, else `main`, else the only public one.
     pub entry: Option<String>,
-    lowered: HashMap<String, Signature>,
+    lowered: HashMap<String, Lowered>,
+}
+
+/// A function's parameters and results as they now are.
+struct Lowered {
+    inputs: Vec<Followed>,
+    outputs: Vec<Followed>,
+}
+
+#[derive(Clone)]
+struct Followed {
+    now: Type,
+    /// Its place and its type in the source, unless a pass has left no telling which it was.
+    source: Option<(usize, Type)>,
+    /// The layout that a pass has worked into the code.
+    map: Option<LayoutMap>,
 }
 
 fn definitions(module: Op) -> impl Iterator<Item = Op> {
@@ -56,36 +72,101 @@ impl Signatures {
             outputs: outputs.iter().copied().map(parameter).collect(),
         });
         let entry = default_entry(module).and_then(Op::symbol);
-        Self { functions: functions.collect(), entry, lowered: lowered.into_iter().collect() }
+        let functions = functions.collect();
+        let lowered = lowered.into_iter().map(|(name, signature)| (name, Lowered::new(signature)));
+        Self { functions, entry, lowered: lowered.collect() }
     }
 
     /// Call after each pass.
-    pub fn follow(&mut self, module: Op) {
+    pub fn follow(&mut self, module: Op, pass: &str) {
         for function in definitions(module).filter(|op| op.name() == "func.func") {
             let name = function.symbol().unwrap_or_default();
             let old = name.strip_suffix(RENAMED).filter(|old| self.lowered.contains_key(*old));
-            self.lowered.insert(old.unwrap_or(&name).to_owned(), signature(function));
+            if let Some(lowered) = self.lowered.get_mut(old.unwrap_or(&name)) {
+                lowered.follow(signature(function), pass != DROP_LAYOUT_MAPS);
+            }
         }
     }
 
-    /// `llvm_type` gives the type of an exported function of the LLVM module.
-    pub fn callables(&self, llvm_type: impl Fn(&str) -> Option<String>) -> Vec<Callable> {
+    /// `exported` describes a function that the LLVM module exports.
+    pub fn callables(&self, exported: impl Fn(&str) -> Option<LlvmFunction>) -> Vec<Callable> {
         let callable = |function: &Function| {
-            let (inputs, outputs) = &self.lowered[&function.name];
+            let Lowered { inputs, outputs } = &self.lowered[&function.name];
             let renamed = format!("{}{RENAMED}", function.name);
-            let symbol =
-                if llvm_type(&renamed).is_some() { renamed } else { function.name.clone() };
+            let symbol = if exported(&renamed).is_some() { renamed } else { function.name.clone() };
             Callable {
                 name: function.name.clone(),
-                inputs: slots(&function.inputs, inputs),
-                outputs: slots(&function.outputs, outputs),
+                inputs: inputs.iter().map(Followed::slot).collect(),
+                outputs: outputs.iter().map(Followed::slot).collect(),
                 given_inputs: function.inputs.len().min(inputs.len()),
-                has_c_interface: llvm_type(&format!("_mlir_ciface_{}", function.name)).is_some(),
-                llvm_type: llvm_type(&symbol),
+                has_c_interface: exported(&format!("{C_INTERFACE}{}", function.name)).is_some(),
+                llvm: exported(&symbol),
                 symbol,
             }
         };
         self.functions.iter().map(callable).collect()
+    }
+}
+
+impl Lowered {
+    fn new((inputs, outputs): Signature) -> Self {
+        let start = |(number, now)| Followed { now, source: Some((number, now)), map: None };
+        let [inputs, outputs] =
+            [inputs, outputs].map(|types| types.into_iter().enumerate().map(start).collect());
+        Self { inputs, outputs }
+    }
+
+    /// `keeps_layouts` says that a layout which has gone from a type is now in the code.
+    fn follow(&mut self, (inputs, outputs): Signature, keeps_layouts: bool) {
+        // As `buffer-results-to-out-params` moves them.
+        let is_buffer = |result: &Followed| result.now.is_buffer();
+        if inputs.len()
+            == self.inputs.len() + self.outputs.iter().filter(|it| is_buffer(it)).count()
+        {
+            self.inputs.extend(self.outputs.extract_if(.., |result| is_buffer(result)));
+        }
+        for (known, types) in [(&mut self.inputs, inputs), (&mut self.outputs, outputs)] {
+            if known.len() == types.len() {
+                izip!(known, types).for_each(|(it, now)| it.change_to(now, keeps_layouts));
+                continue;
+            }
+            // Passes that add or drop parameters break the pairing. A map is known by its type.
+            let maps = known.iter().filter(|it| it.map.is_some()).collect_vec();
+            let anew = |now| {
+                let alike = maps.iter().find(|it| it.now == now).map(|&it| it.clone());
+                alike.unwrap_or(Followed { now, source: None, map: None })
+            };
+            *known = types.into_iter().map(anew).collect();
+        }
+    }
+}
+
+impl Followed {
+    fn change_to(&mut self, now: Type, keeps_layouts: bool) {
+        let before = std::mem::replace(&mut self.now, now);
+        let (Some(old), Some(new)) = (MemRef::of(before), MemRef::of(now)) else { return };
+        if keeps_layouts && old.layout.is_some() && new.layout.is_none() {
+            let map = layout_map(before).filter(|map| map.result_count() == new.shape.len());
+            self.map = map.and_then(postfix).map(|terms| LayoutMap { terms, sizes: new.shape });
+        }
+    }
+
+    fn slot(&self) -> Slot {
+        let (number, source) = self.source.unwrap_or((usize::MAX, self.now));
+        let (of, meant, layout) = (self.now, value_type(source), layout_of(self.now));
+        let passable = !of.is_tensor() && (layout.is_some() || !of.is_mem_ref());
+        let value = value_type(of).filter(|_| passable).zip(meant).map(|(lowered, meant)| {
+            // Lowering drops signs, and makes integers of strings and variants.
+            let same_size = meant.dtype.bytes() == lowered.dtype.bytes();
+            ValueType {
+                dtype: if same_size { meant.dtype } else { lowered.dtype },
+                shape: if self.map.is_some() { meant.shape } else { lowered.shape },
+                ..lowered
+            }
+        });
+        let (map, bits) = (self.map.clone(), narrow_integer(of).map(|(_, bits)| bits));
+        let (text, was_tensor) = (source.to_string(), source.is_tensor());
+        Slot { text, value, layout, map, bits, number, was_tensor }
     }
 }
 
@@ -102,39 +183,27 @@ pub fn dtype_of(of: Type) -> Option<ElemType> {
     of.element().to_string().split('<').next()?.parse().ok()
 }
 
+/// For an integer element that the API has no name for: the next wider type, and its own width.
+fn narrow_integer(of: Type) -> Option<(ElemType, u32)> {
+    let integer = IntegerType::try_from(of.element()).ok().filter(|_| of.elem_type().is_none())?;
+    let class = if integer.is_unsigned() { TypeClass::Unsigned } else { TypeClass::Signed };
+    let holds = |elem: &ElemType| (1..=8 * elem.bytes() as u32).contains(&integer.width());
+    let wider = ElemType::all().filter(|elem| elem.class() == class).find(holds)?;
+    Some((wider, integer.width()))
+}
+
 fn value_type(of: Type) -> Option<ValueType> {
-    let dtype = dtype_of(of).filter(|_| !of.has_encoding())?;
+    let narrow = narrow_integer(of).map(|(wider, _)| wider);
+    let dtype = dtype_of(of).or(narrow).filter(|_| !of.has_encoding())?;
     let container = match of {
         _ if of.is_tensor() => Container::Tensor,
         _ if of.is_mem_ref() || of.is_unranked_mem_ref() => Container::Memref,
-        // A vector of booleans is packed into bits, and a scalable one has no fixed size.
-        _ if of.is_vector() && (dtype == ElemType::I1 || of.to_string().contains('[')) => {
-            return None;
-        }
+        _ if of.is_scalable() => return None,
+        // Such a vector is packed into bits.
+        _ if of.is_vector() && (dtype == ElemType::I1 || narrow.is_some()) => return None,
         _ if of.is_vector() => Container::Vector,
         _ => Container::Scalar,
     };
     let shape = if container == Container::Scalar { Some(Vec::new()) } else { of.shape() };
     Some(ValueType { container, dtype, shape })
-}
-
-fn slots(source: &[Parameter], lowered: &[Type]) -> Vec<Slot> {
-    let slot = |(index, &of): (usize, &Type)| {
-        // Passes that add or drop parameters break the pairing.
-        let source = source.get(index).filter(|_| source.len() == lowered.len());
-        let meant = source.and_then(|parameter| parameter.value.as_ref());
-        let layout = layout_of(of);
-        let passable = !of.is_tensor() && (layout.is_some() || !of.is_mem_ref());
-        let value = value_type(of).filter(|_| passable && (source.is_none() || meant.is_some()));
-        let value = value.map(|mut value| {
-            // Lowering drops signs, and makes integers of strings and variants.
-            let same_size = meant.filter(|meant| meant.dtype.bytes() == value.dtype.bytes());
-            value.dtype = same_size.map_or(value.dtype, |meant| meant.dtype);
-            value
-        });
-        let text = source.map_or_else(|| of.to_string(), |parameter| parameter.text.clone());
-        let was_tensor = meant.is_some_and(|meant| meant.container == Container::Tensor);
-        Slot { text, value, layout, was_tensor }
-    };
-    lowered.iter().enumerate().map(slot).collect()
 }

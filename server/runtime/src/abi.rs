@@ -2,8 +2,8 @@
 //!
 //! LLVM returns structs by rules of its own, not C's, so the caller too must be made by LLVM.
 
-use crate::{Callable, Program, Slot, buffer::Placement};
-use itertools::Itertools;
+use crate::{Callable, LlvmFunction, Program, Slot, buffer::ALIGNMENT, placement::Strided};
+use itertools::{Itertools, izip};
 use lowerdeck_api::{Container, ElemType, TypeClass, ValueType};
 
 /// `void thunk(void **arguments, void **results)`, with a pointer to each LLVM value.
@@ -31,19 +31,23 @@ pub struct Passed<'a> {
 pub struct Convention<'a> {
     pub inputs: Vec<Passed<'a>>,
     pub outputs: Vec<Passed<'a>>,
+    function: &'a LlvmFunction,
 }
 
-/// Where a value's elements go in memory.
-pub fn placement(slot: &Slot, value: &ValueType, shape: &[u64]) -> Placement {
+/// Attributes with which the callee gets a copy of what a pointer leads to, or a place on the stack.
+const BY_MEMORY: [&str; 5] = ["byval", "sret", "inalloca", "preallocated", "swifterror"];
+
+/// Where a value's elements go in memory, if its slot has no map.
+pub fn strided(slot: &Slot, value: &ValueType, shape: &[u64]) -> Strided {
     match (&slot.layout, shape) {
-        (Some(layout), _) => Placement::new(shape, layout.offset.unwrap_or(0), &layout.strides),
+        (Some(layout), _) => Strided::of(shape, layout, (ALIGNMENT / value.dtype.bytes()) as i64),
         // LLVM pads each row of a vector to a power of two.
         (None, [outer @ .., _, row]) if value.container == Container::Vector => {
             let mut fixed = vec![None; outer.len()];
             fixed.push(Some(row.next_power_of_two() as i64));
-            Placement::new(shape, 0, &fixed)
+            Strided::new(shape, &fixed)
         }
-        (None, _) => Placement::new(shape, 0, &[]),
+        (None, _) => Strided::new(shape, &[]),
     }
 }
 
@@ -62,12 +66,14 @@ fn scalar_type(dtype: ElemType) -> String {
 }
 
 impl Passed<'_> {
+    /// That of its descriptor.
     pub fn rank(&self) -> usize {
-        self.value.shape.as_ref().map_or(0, Vec::len)
+        self.slot.layout.as_ref().map_or(0, |layout| layout.strides.len())
     }
 
     fn llvm_type(&self) -> String {
-        let (scalar, rank) = (scalar_type(self.value.dtype), self.rank());
+        let narrow = self.slot.bits.map(|bits| format!("i{bits}"));
+        let (scalar, rank) = (narrow.unwrap_or_else(|| scalar_type(self.value.dtype)), self.rank());
         match self.passing {
             Passing::Direct if self.value.container == Container::Scalar => scalar,
             Passing::Direct => {
@@ -97,20 +103,33 @@ impl<'a> Convention<'a> {
     /// Finds the convention that accounts for the function's LLVM type.
     pub fn of(callable: &'a Callable) -> Result<Self, String> {
         let name = &callable.name;
-        let actual = callable.llvm_type.as_ref().ok_or_else(|| {
+        let function = callable.llvm.as_ref().ok_or_else(|| {
             format!("`{name}` cannot be run: the passes removed it, or made it internal.")
         })?;
+        let refuse =
+            |cause: String| format!("`{name}` cannot be run: {cause}. Call it from a `main`.");
+        if let Some(attribute) =
+            function.attributes.iter().flatten().find(|it| BY_MEMORY.contains(&it.as_str()))
+        {
+            return Err(refuse(format!("a run has no way to pass a `{attribute}` parameter")));
+        }
+        let is_unsized = |slot: &&Slot| {
+            slot.map.is_some() && slot.value.as_ref().and_then(ValueType::static_shape).is_none()
+        };
+        if let Some(Slot { text, .. }) = callable.outputs.iter().find(is_unsized) {
+            return Err(refuse(format!(
+                "its result `{text}` lost its sizes when it was normalized"
+            )));
+        }
         // Address spaces make no difference on a CPU.
-        let pieces = actual.split(" addrspace(").enumerate();
+        let pieces = function.text.split(" addrspace(").enumerate();
         let actual = pieces
             .map(|(n, s)| if n == 0 { s } else { s.split_once(')').map_or(s, |s| s.1) })
             .join("");
         for ranked in [Passing::Ranked, Passing::Bare] {
             let pass = |slot: &'a Slot| {
-                let value = slot.value.as_ref().ok_or_else(|| {
-                    let cause = format!("a run has no way to pass `{}`", slot.text);
-                    format!("`{name}` cannot be run: {cause}. Call it from a `main`.")
-                })?;
+                let unknown = || refuse(format!("a run has no way to pass `{}`", slot.text));
+                let value = slot.value.as_ref().ok_or_else(unknown)?;
                 let passing = match value.container {
                     Container::Scalar | Container::Vector => Passing::Direct,
                     _ if value.shape.is_none() => Passing::Unranked,
@@ -121,7 +140,7 @@ impl<'a> Convention<'a> {
             let (inputs, outputs) =
                 (callable.inputs.iter().map(pass), callable.outputs.iter().map(pass));
             let convention =
-                Self { inputs: inputs.try_collect()?, outputs: outputs.try_collect()? };
+                Self { inputs: inputs.try_collect()?, outputs: outputs.try_collect()?, function };
             if format!("{} ({})", convention.result_type(), convention.parameter_types().join(", "))
                 == actual
             {
@@ -158,10 +177,12 @@ impl<'a> Convention<'a> {
             body += &address("in", index);
             body += &format!("%x{index} = load {of}, ptr %in{index}, align 1\n");
         }
-        let arguments =
-            parameters.iter().enumerate().map(|(n, of)| format!("{of} %x{n}")).join(", ");
+        let LlvmFunction { convention, attributes, .. } = self.function;
+        let arguments = izip!(&parameters, attributes, 0..)
+            .map(|(of, attributes, n)| format!("{of} {} %x{n}", attributes.join(" ")))
+            .join(", ");
         let assign = if self.outputs.is_empty() { "" } else { "%y = " };
-        body += &format!("{assign}call {result} {callee}({arguments})\n");
+        body += &format!("{assign}call cc {convention} {result} {callee}({arguments})\n");
         for (index, output) in self.outputs.iter().enumerate() {
             let mut value = "%y".to_owned();
             if self.outputs.len() > 1 {
@@ -173,7 +194,7 @@ impl<'a> Convention<'a> {
         }
         let (parameters, Program { cpu, features, .. }) = (parameters.join(", "), program);
         format!(
-            "declare {result} {callee}({parameters})\n\
+            "declare cc {convention} {result} {callee}({parameters})\n\
              define void @{THUNK}(ptr %in, ptr %out) noinline optnone nounwind \
              \"target-cpu\"=\"{cpu}\" \"target-features\"=\"{features}\" {{\n{body}ret void\n}}\n"
         )

@@ -5,13 +5,14 @@
 use crate::{
     Program,
     abi::{self, Convention, Passed, Passing},
-    buffer::{Buffer, Placement},
+    buffer::Buffer,
     inputs::Argument,
     jit::{self, Linked},
     outputs::View,
     packing::Checkpoint,
+    placement::{Placement, Strided},
 };
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 use lowerdeck_api::{
     Container, Diagnostic, Fill, Input, Nanos, RunRequest, Tensor, WrittenArgument,
 };
@@ -38,6 +39,8 @@ pub struct Call<'a> {
     convention: Convention<'a>,
     given_inputs: usize,
     code: Linked,
+    /// A second copy for the timed calls, if destructors leave the first one's globals unfit.
+    spare_code: Option<Linked>,
     arguments: Vec<Argument>,
     /// The contents of the arguments that a call may change or has changed, to put back.
     originals: Vec<(usize, Vec<u8>)>,
@@ -67,8 +70,10 @@ impl<'a> Call<'a> {
                 "`{name}({types})` takes {given_inputs} input{plural}, and the run gives {given}."
             ));
         }
-        let code =
-            jit::link(&program.object, &convention.thunk(&callable.symbol, program), threads)?;
+        let thunk = convention.thunk(&callable.symbol, program);
+        let link = || jit::link(&program.object, &thunk, threads);
+        let (code, repeats) = (link()?, request.repeat.is_some_and(|repeat| repeat > 1));
+        let spare_code = code.destructors.filter(|_| repeats).map(|_| link()).transpose()?;
 
         let blank = Input { fill: Some(Fill::Zeros), ..Input::default() };
         let inputs = request.inputs.iter().chain(std::iter::repeat(&blank));
@@ -81,11 +86,11 @@ impl<'a> Call<'a> {
 
         let (mut descriptors, mut parameters) = (Vec::new(), Vec::new());
         for (passed, argument) in convention.inputs.iter().zip(&arguments) {
-            let words = describe(argument);
+            let words = describe(passed, argument);
             let at = |index: usize| words.as_ptr() as usize + index * WORD;
             match passed.passing {
                 Passing::Direct => parameters.push(argument.buffer.address()),
-                Passing::Bare => parameters.push(at(0)),
+                Passing::Bare => parameters.push(at(1)),
                 Passing::Ranked => parameters.extend((0..words.len()).map(at)),
                 Passing::Unranked => {
                     let header = vec![argument.placement.shape.len(), at(0)];
@@ -96,7 +101,6 @@ impl<'a> Call<'a> {
             descriptors.push(words);
         }
 
-        let repeats = request.repeat.is_some_and(|repeat| repeat > 1);
         let mut originals = Vec::new();
         for (index, (passed, argument)) in convention.inputs.iter().zip(&arguments).enumerate() {
             if passed.value.container == Container::Memref && (repeats || !passed.slot.was_tensor) {
@@ -116,6 +120,7 @@ impl<'a> Call<'a> {
             convention,
             given_inputs,
             code,
+            spare_code,
             arguments,
             originals,
             _descriptors: descriptors,
@@ -147,25 +152,22 @@ impl<'a> Call<'a> {
         Err(error)
     }
 
-    /// The first call. With `whole`, large outputs are not cut to a summary. Without, `room` bytes
-    /// of them are kept beside their summaries.
+    /// The first call, between the constructors and the destructors. With `whole`, large outputs
+    /// are not cut to a summary. Without, `room` bytes of them are kept beside their summaries.
     pub fn run(&mut self, whole: bool, mut room: u64) -> Result<Results, Diagnostic> {
-        if let Some(construct) = self.code.constructors {
-            construct();
-        }
+        self.code.constructors.inspect(|construct| construct());
         let took = self.invoke()?;
-        let view = |argument: &Argument| {
-            let (dtype, placement) = (argument.dtype, argument.placement.clone());
-            View { dtype, base: argument.buffer.address(), placement }
+        let Convention { inputs, outputs, .. } = &self.convention;
+        let view = |index: usize| {
+            let Argument { dtype, placement, buffer } = &self.arguments[index];
+            let (bits, placement) = (inputs[index].slot.bits, placement.clone());
+            View { dtype: *dtype, bits, base: buffer.address(), placement }
         };
-        let returned = self
-            .convention
-            .outputs
-            .iter()
-            .zip(&self.results)
-            .map(|(passed, bytes)| result_view(passed, bytes));
-        let outputs = self.arguments[self.given_inputs..].iter().map(view).chain(returned);
-        let outputs = outputs.map(|view| view.to_tensor(whole, &mut room)).collect();
+        let filled = (self.given_inputs..inputs.len()).map(|at| (inputs[at].slot.number, view(at)));
+        let returned = izip!(outputs, &self.results)
+            .map(|(passed, bytes)| (passed.slot.number, result_view(passed, bytes)));
+        let outputs = filled.chain(returned).sorted_by_key(|&(number, _)| number);
+        let outputs = outputs.map(|(_, view)| view.to_tensor(whole, &mut room)).collect();
 
         self.originals.retain(|(index, original)| *self.arguments[*index].buffer != **original);
         let changed = self.originals.iter().map(|&(index, _)| index);
@@ -175,9 +177,11 @@ impl<'a> Call<'a> {
             })
             .map(|index| WrittenArgument {
                 index,
-                tensor: view(&self.arguments[index]).to_tensor(whole, &mut room),
+                tensor: view(index).to_tensor(whole, &mut room),
             });
-        Ok(Results { outputs, written: written.collect(), took })
+        let written = written.collect();
+        self.code.destructors.inspect(|destruct| destruct());
+        Ok(Results { outputs, written, took })
     }
 
     /// Times up to `repeat` more calls on the same inputs, while `go_on` allows.
@@ -186,6 +190,10 @@ impl<'a> Call<'a> {
         repeat: u32,
         mut go_on: impl FnMut(&[Duration]) -> bool,
     ) -> Result<Vec<Duration>, Diagnostic> {
+        if let Some(code) = self.spare_code.take() {
+            code.constructors.inspect(|construct| construct());
+            self.code = code;
+        }
         let mut times = Vec::with_capacity(repeat as usize);
         while times.len() < repeat as usize && go_on(&times) {
             self.free_results();
@@ -231,25 +239,36 @@ pub fn summarize(mut times: Vec<Duration>) -> Nanos {
 }
 
 /// A ranked descriptor.
-fn describe(argument: &Argument) -> Vec<usize> {
-    let (Placement { shape, offset, strides }, address) =
-        (&argument.placement, argument.buffer.address());
-    let (sizes, strides) = (shape.iter().map(|&n| n as usize), strides.iter().map(|&n| n as usize));
-    [address, address, *offset as usize].into_iter().chain(sizes).chain(strides).collect()
+fn describe(passed: &Passed<'_>, argument: &Argument) -> Vec<usize> {
+    let Strided { offset, sizes, strides } = &argument.placement.stored;
+    // The code may take the offset from the type, so the base makes up for a greater one.
+    let typed = passed.slot.layout.as_ref().and_then(|layout| layout.offset).unwrap_or(*offset);
+    let shift = (offset.wrapping_sub(typed) as usize).wrapping_mul(argument.dtype.bytes());
+    let block = argument.buffer.address();
+    let (sizes, strides) = (sizes.iter().map(|&n| n as usize), strides.iter().map(|&n| n as usize));
+    [block, block.wrapping_add(shift), typed as usize]
+        .into_iter()
+        .chain(sizes)
+        .chain(strides)
+        .collect()
 }
 
 fn result_buffer(passed: &Passed<'_>) -> Option<Buffer> {
     let bytes = match passed.passing {
         Passing::Direct => {
-            static_placement(passed).extent()?.checked_mul(2 * passed.value.dtype.bytes())?
+            as_typed(passed).extent()?.checked_mul(2 * passed.value.dtype.bytes())?
         }
         _ => (3 + 2 * passed.rank()) * WORD,
     };
     Buffer::new(bytes)
 }
 
-fn static_placement(passed: &Passed<'_>) -> Placement {
-    abi::placement(passed.slot, passed.value, &passed.value.static_shape().unwrap_or_default())
+/// For a result that comes with no descriptor.
+fn as_typed(&Passed { slot, value, .. }: &Passed<'_>) -> Strided {
+    let sizes = slot.map.as_ref().map_or(value.shape.as_ref(), |map| Some(&map.sizes));
+    let sizes = sizes.into_iter().flatten().flatten().copied().collect_vec();
+    let offset = slot.layout.as_ref().and_then(|layout| layout.offset).unwrap_or(0);
+    Strided { offset, ..abi::strided(slot, value, &sizes) }
 }
 
 fn word(address: usize, index: usize) -> usize {
@@ -257,21 +276,28 @@ fn word(address: usize, index: usize) -> usize {
     unsafe { ((address + index * WORD) as *const usize).read_unaligned() }
 }
 
-fn result_view(passed: &Passed<'_>, bytes: &Buffer) -> View {
-    let (dtype, at) = (passed.value.dtype, bytes.address());
-    let (rank, descriptor) = match passed.passing {
-        Passing::Direct => return View { dtype, base: at, placement: static_placement(passed) },
-        Passing::Bare => {
-            return View { dtype, base: word(at, 0), placement: static_placement(passed) };
-        }
-        Passing::Ranked => (passed.rank(), at),
-        Passing::Unranked => (word(at, 0), word(at, 1)),
-    };
+/// The base and the numbers of the ranked descriptor at an address.
+fn read_descriptor(descriptor: usize, rank: usize) -> (usize, Strided) {
     let list = |first: usize| (first..first + rank).map(move |index| word(descriptor, index));
-    let placement = Placement {
-        shape: list(3).map(|size| size as u64).collect(),
+    let stored = Strided {
         offset: word(descriptor, 2) as i64,
+        sizes: list(3).map(|size| size as u64).collect(),
         strides: list(3 + rank).map(|stride| stride as i64).collect(),
     };
-    View { dtype, base: word(descriptor, 1), placement }
+    (word(descriptor, 1), stored)
+}
+
+fn result_view(passed: &Passed<'_>, bytes: &Buffer) -> View {
+    let (Passed { slot, value, .. }, at) = (passed, bytes.address());
+    let (base, stored) = match passed.passing {
+        Passing::Direct => (at, as_typed(passed)),
+        Passing::Bare => (word(at, 0), as_typed(passed)),
+        Passing::Ranked => read_descriptor(at, passed.rank()),
+        Passing::Unranked => read_descriptor(word(at, 1), word(at, 0)),
+    };
+    let placement = match slot.map.clone().zip(value.static_shape()) {
+        Some((map, shape)) => Placement { shape, map: Some(map), stored },
+        None => stored.into(),
+    };
+    View { dtype: value.dtype, bits: slot.bits, base, placement }
 }

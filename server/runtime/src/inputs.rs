@@ -2,8 +2,9 @@
 
 use crate::{
     Slot, abi,
-    buffer::{Buffer, Placement, encode},
+    buffer::{Buffer, encode},
     packing,
+    placement::Placement,
 };
 use lowerdeck_api::{
     ElemType, Element, Fill, Input, Numbers, Strings, TypeClass, ValueType, element_count,
@@ -40,15 +41,73 @@ impl Argument {
         }
         input.check_values(given)?;
 
-        let too_large = || format!("the shape {shape:?} of {dtype} is over the memory limit");
-        if shape.iter().any(|&size| i64::try_from(size).is_err()) {
-            return Err(too_large());
+        if let Some(bits) = slot.bits {
+            check_width(input, given, bits)?;
         }
-        let placement = abi::placement(slot, value, &shape);
-        let bytes = placement.extent().and_then(|extent| extent.checked_mul(dtype.bytes()));
-        let mut buffer = bytes.and_then(Buffer::new).ok_or_else(too_large)?;
-        write(input, given, number, &placement, &mut buffer);
+
+        if shape.iter().any(|&size| i64::try_from(size).is_err()) {
+            return Err(too_large(&shape, dtype));
+        }
+        // Elements that may meet in memory are first laid out apart, to see that they agree.
+        let strided = abi::strided(slot, value, &shape);
+        let is_direct = slot.map.is_none() && strided.is_nested();
+        let first = if is_direct { strided.clone().into() } else { Placement::row_major(&shape) };
+        let mut argument = Self::blank(dtype, first)?;
+        write(input, given, number, &argument.placement, &mut argument.buffer);
+        if let Some(bits) = slot.bits {
+            argument.clear_above(bits);
+        }
+        let placement = match &slot.map {
+            _ if is_direct => return Ok(argument),
+            Some(map) => Placement::mapped(&shape, map).ok_or_else(|| {
+                format!("the layout of `{text}` puts elements outside the memref that it became")
+            })?,
+            None => strided.into(),
+        };
+        Self::blank(dtype, placement)?.filled_from(&argument.buffer).ok_or_else(|| {
+            format!("the layout of `{text}` puts two elements in one place, and they differ")
+        })
+    }
+
+    fn blank(dtype: ElemType, placement: Placement) -> Result<Self, String> {
+        let bytes = placement.stored.extent().and_then(|count| count.checked_mul(dtype.bytes()));
+        let buffer =
+            bytes.and_then(Buffer::new).ok_or_else(|| too_large(&placement.shape, dtype))?;
         Ok(Self { dtype, placement, buffer })
+    }
+
+    /// LLVM's loads of a narrow integer count on zeros in the rest of its bytes.
+    fn clear_above(&mut self, bits: u32) {
+        let mask = (u64::MAX >> (64 - bits)).to_le_bytes();
+        let masks = mask[..self.dtype.bytes()].iter().cycle();
+        self.buffer.iter_mut().zip(masks).for_each(|(byte, mask)| *byte &= mask);
+    }
+
+    /// From elements in row-major order. `None` if one of them is lost under another.
+    fn filled_from(mut self, elements: &[u8]) -> Option<Self> {
+        let size = self.dtype.bytes();
+        let pieces = || {
+            let (starts, length) = self.placement.runs();
+            starts.map(|start| start as usize * size).zip(elements.chunks(length as usize * size))
+        };
+        pieces().for_each(|(at, piece)| self.buffer[at..][..piece.len()].copy_from_slice(piece));
+        let is_whole = pieces().all(|(at, piece)| self.buffer[at..].starts_with(piece));
+        is_whole.then_some(self)
+    }
+}
+
+fn too_large(shape: &[u64], dtype: ElemType) -> String {
+    format!("the shape {shape:?} of {dtype} is over the memory limit")
+}
+
+/// The numbers that were given must fit. Those of a fill wrap, as they do in any other width.
+fn check_width(input: &Input, given: ElemType, bits: u32) -> Result<(), String> {
+    let low = if given.class() == TypeClass::Signed { -(1i128 << (bits - 1)) } else { 0 };
+    let high = low + (1 << bits) - 1;
+    let numbers = input.data.iter().flatten().chain(input.low).chain(input.high);
+    match numbers.filter_map(Element::as_int).find(|number| !(low..=high).contains(number)) {
+        Some(number) => Err(format!("{number} is not a number of {bits} bits: {low} to {high}")),
+        None => Ok(()),
     }
 }
 

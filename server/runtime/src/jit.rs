@@ -2,7 +2,7 @@
 
 #![allow(unsafe_code)]
 
-use crate::{CONSTRUCTORS, Program, abi::THUNK, symbols};
+use crate::{CONSTRUCTORS, DESTRUCTORS, Program, abi::THUNK, symbols};
 use llvm_sys::{
     core::*,
     error::*,
@@ -22,6 +22,7 @@ type Thunk = unsafe extern "C" fn(arguments: *const usize, results: *const usize
 pub struct Linked {
     pub thunk: Thunk,
     pub constructors: Option<extern "C" fn()>,
+    pub destructors: Option<extern "C" fn()>,
 }
 
 fn check(error: LLVMErrorRef) -> Result<(), String> {
@@ -143,13 +144,15 @@ pub fn link(object: &[u8], thunk: &str, threads: u32) -> Result<Linked, String> 
         symbols::start_openmp(threads);
     }
     loaded.add_llvm_ir(thunk)?;
-    let constructors =
-        file.symbol_by_name(CONSTRUCTORS).map(|_| loaded.find(CONSTRUCTORS)).transpose()?;
-    // SAFETY: those are the two functions' types.
-    unsafe {
-        Ok(Linked {
-            thunk: transmute::<usize, Thunk>(loaded.find(THUNK)?),
-            constructors: constructors.map(|at| transmute::<usize, extern "C" fn()>(at)),
-        })
-    }
+    let optional = |name| {
+        let address = file.symbol_by_name(name).map(|_| loaded.find(name)).transpose()?;
+        // SAFETY: the compiler makes both of these with that type.
+        Ok::<_, String>(address.map(|at| unsafe { transmute::<usize, extern "C" fn()>(at) }))
+    };
+    Ok(Linked {
+        // SAFETY: that is the type of the thunk.
+        thunk: unsafe { transmute::<usize, Thunk>(loaded.find(THUNK)?) },
+        constructors: optional(CONSTRUCTORS)?,
+        destructors: optional(DESTRUCTORS)?,
+    })
 }

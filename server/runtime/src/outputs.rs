@@ -2,12 +2,14 @@
 
 #![allow(unsafe_code)]
 
-use crate::{buffer::Placement, packing};
-use lowerdeck_api::{ElemType, Element, Numbers, Summary, Tensor};
+use crate::{buffer::encode, packing, placement::Placement};
+use lowerdeck_api::{ElemType, Element, Numbers, Summary, Tensor, TypeClass};
 
 /// Elements somewhere in this process.
 pub struct View {
     pub dtype: ElemType,
+    /// As [`crate::Slot::bits`].
+    pub bits: Option<u32>,
     pub base: usize,
     pub placement: Placement,
 }
@@ -36,8 +38,28 @@ impl View {
         Numbers::from_bytes(self.dtype, bytes)
     }
 
+    /// In row-major order, with each integer extended from its own bits to all of its bytes.
+    fn widened(&self, bits: u32) -> Vec<u8> {
+        let (dtype, spare) = (self.dtype, 64 - bits);
+        let mut bytes: Vec<_> = self.runs().flatten().copied().collect();
+        for element in bytes.chunks_exact_mut(dtype.bytes()) {
+            let raised = element.iter().rfold(0, |all, &byte| all << 8 | u64::from(byte)) << spare;
+            let number = match dtype.class() {
+                TypeClass::Signed => Element::Int(raised as i64 >> spare),
+                _ => Element::unsigned(raised >> spare),
+            };
+            encode(number, dtype, element);
+        }
+        bytes
+    }
+
     /// One that is summarised keeps all its numbers too if they fit in `room`, which they use up.
     pub fn to_tensor(&self, whole: bool, room: &mut u64) -> Tensor {
+        if let Some(bytes) = self.bits.map(|bits| self.widened(bits)) {
+            let placement = Placement::row_major(&self.placement.shape);
+            return Self { bits: None, base: bytes.as_ptr() as usize, placement, ..*self }
+                .to_tensor(whole, room);
+        }
         let (dtype, count) = (self.dtype, self.placement.count());
         let blank = Tensor::blank(dtype, self.placement.shape.clone());
         let strings = || self.elements().map(packing::held_at);

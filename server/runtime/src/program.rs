@@ -1,12 +1,17 @@
 //! What the compiler hands to the runtime.
 
-use crate::gpu::DeviceProgram;
+use crate::{
+    gpu::DeviceProgram,
+    layout::{Layout, LayoutMap},
+};
 use lowerdeck_api::{Diagnostic, Position, ValueType};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 /// A function that an object may export, to be called once before its entry.
 pub const CONSTRUCTORS: &str = "lowerdeck.constructors";
+/// Likewise, once after it.
+pub const DESTRUCTORS: &str = "lowerdeck.destructors";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Program {
@@ -41,8 +46,19 @@ pub struct Callable {
     pub given_inputs: usize,
     /// The object also exports the function's `_mlir_ciface_` wrapper.
     pub has_c_interface: bool,
-    /// As LLVM prints it; absent if the object does not export the function.
-    pub llvm_type: Option<String>,
+    /// Absent if the object does not export the function.
+    pub llvm: Option<LlvmFunction>,
+}
+
+/// What a caller must know of a function in LLVM IR.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct LlvmFunction {
+    /// Its type as LLVM prints it: `float (ptr, i64)`.
+    pub text: String,
+    /// LLVM's number for its calling convention.
+    pub convention: u32,
+    /// For each parameter, the names of those of its attributes that change how it is passed.
+    pub attributes: Vec<Vec<String>>,
 }
 
 /// A parameter or a result.
@@ -52,17 +68,16 @@ pub struct Slot {
     pub text: String,
     /// Absent for a type that cannot be passed.
     pub value: Option<ValueType>,
-    /// For a ranked memref.
+    /// For a ranked memref, as the lowered code has it.
     pub layout: Option<Layout>,
+    /// If the lowered code has it in another shape than `value`'s.
+    pub map: Option<LayoutMap>,
+    /// The width of an integer that does not fill `value`'s element type, such as an `i4`.
+    pub bits: Option<u32>,
+    /// For a result, its place among the source's, even if a pass has made a parameter of it.
+    pub number: usize,
     /// The source took a tensor, so what the code leaves in its buffer means nothing.
     pub was_tensor: bool,
-}
-
-/// In elements; `None` where dynamic.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Layout {
-    pub offset: Option<i64>,
-    pub strides: Vec<Option<i64>>,
 }
 
 impl Program {

@@ -145,8 +145,13 @@ pub fn find(name: &str) -> Option<usize> {
         .map(|address| address as usize)
 }
 
+/// Whether a program that only declares this name gets a function or a variable for it.
+pub fn is_provided(name: &str) -> bool {
+    find(name).is_some()
+}
+
 fn exists(name: &str) -> bool {
-    find(name).or_else(|| find(&format!("{C_INTERFACE}{name}"))).is_some()
+    is_provided(name) || is_provided(&format!("{C_INTERFACE}{name}"))
 }
 
 /// For a name that the runner libraries have dropped: it as the source has it, and today's.

@@ -58,7 +58,7 @@ pub fn declare(function: &Callable) -> anyhow::Result<String> {
 }
 
 fn c_type(slot: &Slot) -> Option<String> {
-    let value = slot.value.as_ref()?;
+    let value = slot.value.as_ref().filter(|_| slot.bits.is_none())?;
     let bits = 8 * value.dtype.bytes();
     Some(match (value.container, value.dtype.class()) {
         (Container::Memref, _) if value.shape.is_none() => "lowerdeck_unranked".into(),

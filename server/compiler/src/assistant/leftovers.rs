@@ -110,11 +110,19 @@ pub fn describe(
     errors.chain(notes).collect()
 }
 
-/// An op whose constant was left out when the IR was printed.
-pub fn elided_constant(ops: &[Op]) -> Option<Op> {
-    let is_elided = |op: &&Op| {
-        let value = op.attribute("value").filter(|value| crate::ir::is_resource(*value));
-        value.is_some_and(|value| value.to_string().starts_with("dense_resource<__elided__>"))
+/// An op whose constant names a resource that has no data, and what to say of it.
+pub fn constant_without_data(ops: &[Op]) -> Option<(Op, String)> {
+    let missing = |&op: &Op| Some((op, crate::ir::missing_resource(op.attribute("value")?)?));
+    let (op, name) = ops.iter().find_map(missing)?;
+    // A context numbers the names that it has met before.
+    let message = match name.starts_with("__elided__") {
+        true => "This constant was elided when the IR was printed, so its values are lost. Print \
+                 the IR again without `--mlir-elide-elementsattrs-if-larger`."
+            .into(),
+        false => format!(
+            "`dense_resource<{name}>` has no data. It belongs in the `dialect_resources` at the \
+             file's end, which `--mlir-elide-resource-strings-if-larger` leaves out."
+        ),
     };
-    ops.iter().find(is_elided).copied()
+    Some((op, message))
 }

@@ -166,6 +166,8 @@ pub const RULES: &[Rule] = &[
     take("linalg.softmax linalg.winograd_* vector.scan", &["decompose-ops"]),
     prepare("<tensor-in-affine-op>", &["lower-affine"]),
     prepare("<tensor-in-vector-mask>", &["func.func(lower-vector-mask)"]),
+    // Before any pass brings in a library's names; and again below, for math ops that come later.
+    prepare("<libm-name>", &["rename-libm-functions"]),
     take("<sparse> sparse_tensor.*", &[
         "sparsifier{enable-runtime-library=false}",
         "sparsifier",
@@ -187,7 +189,8 @@ pub const RULES: &[Rule] = &[
     take("bufferization.*", &["convert-bufferization-to-memref", "canonicalize"]),
 
     prepare("<temporary>", &["kernel-free-temporaries"]).only(Kernels),
-    prepare("<unstrided-memref>", &["normalize-memrefs"]),
+    prepare("<unstrided-memref>", &["normalize-memrefs"]).unless("<unnormalizable-memref>"),
+    prepare("<unstrided-memref>", &["drop-layout-maps"]),
 
     // Loops to blocks and threads.
     prepare("linalg.*", &["linalg-generalize-named-ops"]).only(Others).on(Gpu),

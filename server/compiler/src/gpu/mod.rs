@@ -31,6 +31,7 @@ pub fn set_libdevice(bitcode: Vec<u8>) {
 }
 
 pub fn link_libdevice(module: &mut LlvmModule<'_>) -> Result<(), String> {
+    module.keep_own_names();
     module.link_libdevice(LIBDEVICE.get().map(Vec::as_slice))?;
     module.hide_all_but_kernels();
     Ok(())
@@ -76,8 +77,7 @@ pub fn generate(lowering: &mut Lowering<'_, '_>, cpu: &Cpu) -> Result<Outcome, S
     // Its time is not what a run reports, so it gets little of the compiler's.
     let host = Machine::new(cpu, level.min(1))?;
     let mut module = codegen::translate(root, &host, request)?;
-    module.optimize()?;
-    module.export_constructors(lowerdeck_runtime::CONSTRUCTORS);
+    module.optimize_for_host()?;
     let program = codegen::program(lowering, &module, cpu);
     let device = Some(DeviceProgram { arch: arch.name, ptx: vec![ptx], simulation });
     Ok(Ok(Program { object: module.object()?, device, ..program }))

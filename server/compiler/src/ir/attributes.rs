@@ -162,12 +162,6 @@ impl AttributeExt for Attribute {
     }
 }
 
-/// Whether a constant keeps its data in a resource: `dense_resource<name>`.
-pub fn is_resource(constant: Attribute) -> bool {
-    // SAFETY: a test of a live attribute's kind.
-    unsafe { sys::mlirAttributeIsADenseResourceElements(constant.to_raw()) }
-}
-
 /// The two names of `@outer::@inner`.
 pub fn nested_symbol(reference: Attribute) -> Option<(String, String)> {
     use sys::{mlirSymbolRefAttrGetLeafReference, mlirSymbolRefAttrGetRootReference};

@@ -2,7 +2,7 @@
 
 use super::{Attribute, Op, Type, Value, ValueLike};
 use melior::ir::{AttributeLike, TypeLike};
-use mlir_sys::{MlirAttribute, MlirOperation, MlirType, MlirValue};
+use mlir_sys::{MlirAttribute, MlirOperation, MlirStringRef, MlirType, MlirValue};
 use std::ffi::c_void;
 
 /// What an op does to memory.
@@ -46,6 +46,7 @@ unsafe extern "C" {
     fn lowerdeckStructuredLoops(op: MlirOperation, sink: Sink<bool>, list: List);
     fn lowerdeckIntegerAttr(of: MlirType, low: u64, high: u64) -> MlirAttribute;
     fn lowerdeckIntegerValue(attribute: MlirAttribute, words: &mut [u64; 2]) -> bool;
+    fn lowerdeckMissingResource(constant: MlirAttribute) -> MlirStringRef;
     fn lowerdeckDenseElements(of: MlirAttribute, sink: Sink<MlirAttribute>, list: List) -> bool;
 }
 
@@ -136,4 +137,13 @@ pub fn dense_elements(of: Attribute) -> Option<Vec<Attribute>> {
     let (is_dense, elements) =
         gather(|sink, list| unsafe { lowerdeckDenseElements(of.to_raw(), sink, list) });
     is_dense.then(|| elements.into_iter().map(attribute).collect())
+}
+
+/// The name in a `dense_resource<name>` that has no data.
+pub fn missing_resource(constant: Attribute) -> Option<&'static str> {
+    // SAFETY: the attribute is live, and the context owns the name.
+    unsafe {
+        let name = Some(lowerdeckMissingResource(constant.to_raw())).filter(|it| it.length > 0)?;
+        melior::StringRef::from_raw(name).as_str().ok()
+    }
 }

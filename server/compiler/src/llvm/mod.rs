@@ -2,15 +2,18 @@
 
 #![allow(unsafe_code)]
 
+mod constructors;
 mod cpu;
 mod debug_lines;
 mod libdevice;
+mod libraries;
 mod machine;
 mod module;
 mod simulation;
 mod symbols;
 
 pub use cpu::{Cpu, initialize};
+pub use libraries::C_INTERFACE;
 pub use machine::Machine;
 pub use module::LlvmModule;
 

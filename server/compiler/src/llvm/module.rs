@@ -84,6 +84,15 @@ impl<'m> LlvmModule<'m> {
         }
     }
 
+    /// As [`Self::optimize`], with all that the runtime needs to link and call the code.
+    pub fn optimize_for_host(&mut self) -> Result<(), String> {
+        self.keep_own_names();
+        self.wrap_runner_functions();
+        self.optimize()?;
+        self.export_constructors();
+        Ok(())
+    }
+
     pub fn optimize(&mut self) -> Result<(), String> {
         let level = self.machine.level;
         // No target has instructions for the matrix intrinsics, and the default passes leave them.

@@ -5,7 +5,7 @@
 
 use super::{
     LlvmModule, c_string,
-    symbols::{globals, name_of},
+    symbols::{globals, name_of, set_name},
 };
 use itertools::Itertools;
 use llvm_sys::{
@@ -27,6 +27,7 @@ impl LlvmModule<'_> {
         if self.instructions().any(is_asm) {
             return Err("A kernel with inline PTX cannot be simulated: it needs a card.".into());
         }
+        self.keep_own_names();
         self.link_libdevice(None)?;
         self.hide_all_but_kernels();
         // With no machine, LLVM takes every masked access for one that must be split.
@@ -39,6 +40,8 @@ impl LlvmModule<'_> {
             self.kernels().into_iter().for_each(|kernel| self.add_entry(kernel, builder));
             LLVMDisposeBuilder(builder);
         }
+        // Now that each kernel has an entry, it too may change its name.
+        self.keep_own_names();
         self.export_globals();
         for function in self.declarations() {
             if let Some(name) = name_of(function).strip_prefix("llvm.nvvm.") {
@@ -147,7 +150,7 @@ impl LlvmModule<'_> {
                 }
                 let name =
                     format!("{}{number}", if is_shared { names::SHARED } else { names::GLOBAL });
-                LLVMSetValueName2(global, name.as_ptr().cast(), name.len());
+                set_name(global, &name);
                 LLVMSetLinkage(global, LLVMExternalLinkage);
             }
         }

@@ -2,7 +2,12 @@
 
 use super::{LlvmModule, c_string, take_message};
 use llvm_sys::{LLVMCallConv, LLVMLinkage, core::*, linker::LLVMLinkModules2, prelude::*};
-use std::{ffi::CStr, iter::successors, ptr::null_mut};
+use lowerdeck_runtime::LlvmFunction;
+use std::{ffi::CStr, iter::successors};
+
+/// The attributes of a parameter on which a function and its caller must agree.
+const PASSING: &str = "signext zeroext inreg nest swiftself swiftasync swifterror byval sret \
+                       inalloca preallocated";
 
 type Link<From, To> = unsafe extern "C" fn(*mut From) -> *mut To;
 
@@ -18,6 +23,16 @@ pub(super) fn functions(module: LLVMModuleRef) -> impl Iterator<Item = LLVMValue
 
 pub(super) fn globals(module: LLVMModuleRef) -> impl Iterator<Item = LLVMValueRef> {
     chain(module, LLVMGetFirstGlobal, LLVMGetNextGlobal)
+}
+
+pub(super) fn instructions(function: LLVMValueRef) -> impl Iterator<Item = LLVMValueRef> {
+    chain(function, LLVMGetFirstBasicBlock, LLVMGetNextBasicBlock)
+        .flat_map(|block| chain(block, LLVMGetFirstInstruction, LLVMGetNextInstruction))
+}
+
+pub(super) fn set_name(symbol: LLVMValueRef, name: &str) {
+    // SAFETY: the symbol is live, and the name is copied.
+    unsafe { LLVMSetValueName2(symbol, name.as_ptr().cast(), name.len()) }
 }
 
 pub(super) fn name_of(function: LLVMValueRef) -> String {
@@ -44,21 +59,30 @@ impl LlvmModule<'_> {
     }
 
     pub fn instructions(&self) -> impl Iterator<Item = LLVMValueRef> {
-        self.functions()
-            .flat_map(|function| chain(function, LLVMGetFirstBasicBlock, LLVMGetNextBasicBlock))
-            .flat_map(|block| chain(block, LLVMGetFirstInstruction, LLVMGetNextInstruction))
+        self.functions().flat_map(instructions)
     }
 
-    /// The type of a function that the module defines and exports: `float (ptr, i64)`.
-    pub fn exported_type(&self, name: &str) -> Option<String> {
+    /// How to call a function that the module defines and exports.
+    pub fn exported(&self, name: &str) -> Option<LlvmFunction> {
         use LLVMLinkage::{LLVMInternalLinkage, LLVMPrivateLinkage};
-        // SAFETY: the function is used only if it was found.
+        // SAFETY: the function is used only if it was found, and its parameters count from 1.
         unsafe {
             let function = LLVMGetNamedFunction(self.raw, c_string(name).as_ptr());
             let exported = !function.is_null()
                 && LLVMIsDeclaration(function) == 0
                 && !matches!(LLVMGetLinkage(function), LLVMInternalLinkage | LLVMPrivateLinkage);
-            exported.then(|| take_message(LLVMPrintTypeToString(LLVMGlobalGetValueType(function))))
+            let attributes = |parameter| {
+                let has = |name: &&str| {
+                    let kind = LLVMGetEnumAttributeKindForName(name.as_ptr().cast(), name.len());
+                    !LLVMGetEnumAttributeAtIndex(function, parameter, kind).is_null()
+                };
+                PASSING.split_whitespace().filter(has).map(String::from).collect()
+            };
+            exported.then(|| LlvmFunction {
+                text: take_message(LLVMPrintTypeToString(LLVMGlobalGetValueType(function))),
+                convention: LLVMGetFunctionCallConv(function),
+                attributes: (1..=LLVMCountParams(function)).map(attributes).collect(),
+            })
         }
     }
 
@@ -87,50 +111,5 @@ impl LlvmModule<'_> {
         // SAFETY: as the caller promises.
         unsafe { LLVMLinkModules2(self.raw, other) };
         super::module::first_error()
-    }
-
-    /// Puts a function of this name in place of the list of global constructors, if there is one.
-    /// A JIT that is given an object does not run them.
-    pub fn gather_constructors(&mut self, name: &str) {
-        // SAFETY: nothing refers to the list.
-        self.call_constructors(name).inspect(|&(list, _)| unsafe { LLVMDeleteGlobal(list) });
-    }
-
-    /// As [`Self::gather_constructors`], for an object that may also go in a library: the list
-    /// stays, and the function gives way to that of another object.
-    pub fn export_constructors(&mut self, name: &str) {
-        let weak = LLVMLinkage::LLVMWeakAnyLinkage;
-        // SAFETY: the function has just been made.
-        self.call_constructors(name).inspect(|&(_, made)| unsafe { LLVMSetLinkage(made, weak) });
-    }
-
-    /// Gives the list and the function.
-    fn call_constructors(&mut self, name: &str) -> Option<(LLVMValueRef, LLVMValueRef)> {
-        // SAFETY: the list has the form that LLVM's verifier demands: `{priority, function, data}`.
-        unsafe {
-            let global = LLVMGetNamedGlobal(self.raw, c"llvm.global_ctors".as_ptr());
-            if global.is_null() {
-                return None;
-            }
-            let list = LLVMGetInitializer(global);
-            let entries = (0..LLVMGetNumOperands(list) as u32).map(|at| LLVMGetOperand(list, at));
-            let mut entries: Vec<_> = entries.collect();
-            entries.sort_by_key(|&entry| LLVMConstIntGetZExtValue(LLVMGetOperand(entry, 0)));
-
-            let (context, unnamed) = (LLVMGetModuleContext(self.raw), c"".as_ptr());
-            let plain = LLVMFunctionType(LLVMVoidTypeInContext(context), null_mut(), 0, 0);
-            let function = LLVMAddFunction(self.raw, c_string(name).as_ptr(), plain);
-            let builder = LLVMCreateBuilderInContext(context);
-            LLVMPositionBuilderAtEnd(
-                builder,
-                LLVMAppendBasicBlockInContext(context, function, unnamed),
-            );
-            for entry in entries {
-                LLVMBuildCall2(builder, plain, LLVMGetOperand(entry, 1), null_mut(), 0, unnamed);
-            }
-            LLVMBuildRetVoid(builder);
-            LLVMDisposeBuilder(builder);
-            Some((global, function))
-        }
     }
 }

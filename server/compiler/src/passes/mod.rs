@@ -1,6 +1,7 @@
 //! Our passes. Each is a file, a line in [`ALL`], and a test in `tests/passes`.
 
 mod decompose_ops;
+mod drop_layout_maps;
 mod erase_schedule;
 mod flat;
 mod generic;
@@ -30,12 +31,13 @@ mod tfg_lift_graph;
 mod tfg_order;
 mod tfg_to_tf;
 
+pub use drop_layout_maps::{DROP_LAYOUT_MAPS, defies_normalizing};
 pub use kernel_check_integers::needs_check;
 pub use kernel_free_temporaries::temporaries;
 pub use kernel_inline_math::{INLINED_MATH, is_library_math};
 pub use kernel_tile::INDEPENDENT;
 pub use math_library::is_pasted;
-pub use rename_libm_functions::{RENAMED, hidden_op};
+pub use rename_libm_functions::{RENAMED, hides_library};
 pub use tf_specialize::shapes_option;
 pub use tf_to_calls::{becomes_calls, needs_handles};
 pub use tf_to_linalg::becomes_linalg;
@@ -79,6 +81,7 @@ pub const ALL: &[&Pass] = &[
     &decompose_ops::PASS,
     &lower_packs::PASS,
     &lower_expand_shape::PASS,
+    &drop_layout_maps::PASS,
     &rename_libm_functions::PASS,
     &erase_schedule::PASS,
 ];

@@ -48,10 +48,9 @@ pub fn follow(replay: &Replay, lines: &Lines, texts: &[&str]) -> Vec<Edges> {
         let optimized = ir_instructions(texts.get(1)?);
         module.set_debug_lines(&translated);
         match kernels {
-            Some(_) => gpu::link_libdevice(&mut module).ok()?,
-            None => module.gather_constructors(lowerdeck_runtime::CONSTRUCTORS),
+            Some(_) => gpu::link_libdevice(&mut module).and_then(|()| module.optimize()).ok()?,
+            None => module.optimize_for_host().ok()?,
         }
-        module.optimize().ok()?;
         add(texts[1], optimized.clone(), module.debug_lines());
 
         let plain = texts.get(2)?;
