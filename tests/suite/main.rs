@@ -19,6 +19,7 @@ mod lessons;
 mod limits;
 mod links;
 mod logs;
+mod mixed;
 mod network;
 mod old_text;
 mod openapi;

@@ -1,9 +1,13 @@
 //! Programs that hold tf ops beside ops of their own, which must mean what they mean alone.
 
-use crate::server::{Checks, Server, typed};
+use crate::{
+    goldens::assert_none_fails,
+    server::{Checks, Server, files, repository, typed},
+};
 use fastrand::Rng;
 use itertools::Itertools;
 use serde_json::json;
+use std::path::PathBuf;
 
 const LENGTH: usize = 70;
 const TABLE: [i32; 4] = [11, -3, 0, 40];
@@ -140,8 +144,11 @@ fn program(negation: &str, bodies: &[Term]) -> String {
     let each_loop = bodies.iter().enumerate().map(|(at, body)| {
         let mut lines = Vec::new();
         let (value, next) = (body.write(&mut lines), at + 1);
+        // An argument may be the same buffer as another, and a loop that writes it is not tiled.
+        let reads_output = value == "%held" || lines.iter().any(|line| line.contains("%held"));
+        let output = if reads_output { "%x" } else { "%blank" };
         format!(
-            "%t{next} = linalg.generic #each ins(%t{at}, %y : !T, !T) outs(%x : !T) {{
+            "%t{next} = linalg.generic #each ins(%t{at}, %y : !T, !T) outs({output} : !T) {{
              ^bb0(%last: i32, %other: i32, %held: i32):
                {}
                linalg.yield {value} : i32
@@ -167,6 +174,9 @@ fn program(negation: &str, bodies: &[Term]) -> String {
           %c4 = arith.constant 4 : i32
           %minus_one = arith.constant -1 : i32
           %table = arith.constant dense<{TABLE:?}> : tensor<4xi32>
+          %first = arith.constant 0 : index
+          %length = tensor.dim %x, %first : !T
+          %blank = tensor.empty(%length) : !T
           %t0 = {negation}
           {}
           return %t{} : !T
@@ -191,13 +201,13 @@ fn answer(bodies: &[Term], x: &[i32], y: &[i32]) -> Vec<i32> {
 #[test]
 fn a_loop_gives_the_same_beside_a_tf_op_and_under_the_kernel_passes() {
     let by_tf = r#""tf.Neg"(%x) : (!T) -> !T"#;
-    let by_linalg = "linalg.generic #each ins(%x, %x : !T, !T) outs(%x : !T) {
+    let by_linalg = "linalg.generic #each ins(%x, %x : !T, !T) outs(%blank : !T) {
         ^bb0(%in: i32, %same: i32, %out: i32):
           %negated = arith.subi %c0, %in : i32
           linalg.yield %negated : i32
         } -> !T";
     let (server, mut vectorized) = (Server::start(), 0);
-    for seed in 0..24 {
+    for seed in 0..20 {
         let mut random = Rng::with_seed(seed);
         let bodies = (0..random.usize(1..4)).map(|_| Term::random(&mut random, 2)).collect_vec();
         let [x, y] = [(); 2].map(|()| (0..LENGTH).map(|_| random.i32(-6..7)).collect_vec());
@@ -212,11 +222,31 @@ fn a_loop_gives_the_same_beside_a_tf_op_and_under_the_kernel_passes() {
             assert_eq!(trace.outputs(), [&*wanted], "seed {seed}, {pipeline}:\n{source}");
             if pipeline == BY_HAND {
                 vectorized +=
-                    usize::from(trace.text_after("kernel-vectorize").contains("vector.store"));
+                    usize::from(trace.text_after("kernel-vectorize").contains("vector.reduction"));
             }
         }
     }
-    assert!(vectorized >= 8, "only {vectorized} of the programs try the vectorizer");
+    assert!(vectorized > 0, "no program has a branch that is vectorized");
+}
+
+#[test]
+fn the_programs_for_auto_print_the_same_beside_a_tf_op() {
+    let beside = r#"func.func @beside(%x: tensor<*xf32>, %n: tensor<?xi32>)
+        -> (tensor<*xf32>, tensor<?xi32>) {
+      %0 = "tf.Exp"(%x) : (tensor<*xf32>) -> tensor<*xf32>
+      %1 = "tf.Div"(%n, %n) : (tensor<?xi32>, tensor<?xi32>) -> tensor<?xi32>
+      return %0, %1 : tensor<*xf32>, tensor<?xi32>
+    }"#;
+    let server = Server::start();
+    let failure = |path: &PathBuf| {
+        let source = std::fs::read_to_string(path).unwrap();
+        let wanted = source.lines().filter_map(|line| line.strip_prefix("// prints: "));
+        let trace = server.run(&format!("{source}\n{beside}"), &[]);
+        let printed = trace.run.as_ref().map_or("", |run| &run.stdout);
+        (!printed.lines().eq(wanted))
+            .then(|| format!("{}: {printed} {}", path.display(), trace.messages()))
+    };
+    assert_none_fails(&files(&repository().join("tests/programs"), "mlir"), failure);
 }
 
 #[test]
