@@ -136,7 +136,18 @@ pub fn removed_at(text: &str, offset: usize) -> Option<String> {
     let mut names = tokens.texts().map(|word| word.trim_matches('"')).filter(|&name| {
         has_old_attributes || name == statement.name || name.starts_with(['!', '#'])
     });
-    names.find_map(|name| {
-        Some(format!("`{name}` is from an earlier MLIR. {}", rules::replacement(name)?))
-    })
+    let named = (0..tokens.all.len()).filter(|&at| tokens.at(at + 1) == "=");
+    let mut attributes = named.map(|at| tokens.at(at).trim_matches('"'));
+    names
+        .find_map(|name| Some(outdated(name, &rules::replacement(name)?)))
+        .or_else(|| attributes.find_map(|name| removed_attribute(statement.name, name)))
+}
+
+/// A message as from [`removed_at`], if ops of this one's dialect no longer read the attribute.
+pub fn removed_attribute(op: &str, name: &str) -> Option<String> {
+    Some(outdated(name, &rules::attribute_replacement(op, name)?))
+}
+
+fn outdated(name: &str, advice: &str) -> String {
+    format!("`{name}` is from an earlier MLIR. {advice}")
 }

@@ -14,6 +14,7 @@ const FORMS: [&str; 6] = [
 ];
 const NAMES: &str = include_str!("../rules/names.txt");
 const REMOVED: &str = include_str!("../rules/removed.txt");
+const ATTRIBUTES: &str = include_str!("../rules/attributes.txt");
 
 pub static RULES: LazyLock<Rules> = LazyLock::new(Rules::read);
 
@@ -97,13 +98,53 @@ pub fn replacement(name: &str) -> Option<String> {
     let is_named =
         |old: &str| old.strip_suffix('*').map_or(old == name, |old| name.starts_with(old));
     let (_, advice) = rows.find(|(old, _)| old.split_whitespace().any(is_named))?;
-    Some(advice.split_whitespace().collect::<Vec<_>>().join(" "))
+    Some(on_one_line(advice))
+}
+
+/// As [`replacement`], for an attribute of an op.
+pub fn attribute_replacement(op: &str, name: &str) -> Option<String> {
+    let rows = entries(ATTRIBUTES).filter_map(|entry| entry.split_once(':'));
+    let own = rows.filter(|(dialect, _)| op.split('.').next() == Some(dialect));
+    let mut own = own.filter_map(|(_, row)| row.split_once("=>"));
+    let (_, advice) = own.find(|(old, _)| old.split_whitespace().any(|old| old == name))?;
+    Some(on_one_line(advice))
+}
+
+fn on_one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::{functions, tokens::Tokens};
+
+    /// The names that follow the first argument, in each call of a function.
+    fn names_given_to<'a>(function: &str, entry: &'a str) -> Vec<&'a str> {
+        let lists =
+            entry.split(function).skip(1).map(|call| call.split([';', ')']).nth(1).unwrap());
+        lists.flat_map(str::split_whitespace).collect()
+    }
+
+    #[test]
+    fn no_rule_loses_a_value() {
+        for entry in FORMS.into_iter().flat_map(entries) {
+            let (left, result) = entry.split_once(" =>").or(entry.split_once(" ~>")).unwrap();
+            let holes = |text| {
+                let names = str::match_indices(text, ['$', '%', '@', '^']).map(move |(at, _)| {
+                    let end = text[at + 1..].find(|c: char| !c.is_alphanumeric() && c != '_');
+                    &text[at..end.map_or(text.len(), |end| at + 1 + end)]
+                });
+                names.collect::<Vec<_>>()
+            };
+            for hole in holes(left.split("\n  if ").next().unwrap()) {
+                assert!(hole.starts_with("$_") || holes(result).contains(&hole), "{hole}: {entry}");
+            }
+            for name in names_given_to("$without(", entry) {
+                assert!(names_given_to("$attr(", entry).contains(&name), "{name}: {entry}");
+            }
+        }
+    }
 
     /// A slip here would show only when the rule applies.
     #[test]

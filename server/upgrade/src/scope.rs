@@ -76,7 +76,9 @@ impl<'a> Scope<'a> {
         } else if statement.name.ends_with("constant") || statement.name == "tosa.const" {
             self.constants.insert(statement.results, text.to_owned());
         } else {
-            self.constants.remove(statement.results);
+            for result in Tokens::new(statement.results).texts() {
+                self.constants.remove(result);
+            }
             // The argument of a block may take the name of a constant that is out of scope.
             if statement.pieces.len() > 1 || statement.name.starts_with('^') {
                 for word in Tokens::new(old).texts() {

@@ -104,6 +104,12 @@ impl Op {
         self.0.attributes().collect()
     }
 
+    /// Those that the op's definition does not name.
+    pub fn discardable_attributes(self) -> Vec<(Identifier<'static>, Attribute)> {
+        let indices = 0..self.0.discardable_attribute_count();
+        indices.filter_map(|index| self.0.discardable_attribute_at(index).ok()).collect()
+    }
+
     pub fn attribute(self, name: &str) -> Option<Attribute> {
         self.0.attribute(name).ok()
     }

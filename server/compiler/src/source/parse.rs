@@ -1,6 +1,6 @@
 //! Parsing and verifying.
 
-use super::{Source, explain, text::StringScanner};
+use super::{Source, explain, text::StringScanner, upgrade};
 use crate::{
     bridge,
     ir::{Module, Op, TypeExt, ValueLike},
@@ -20,7 +20,7 @@ static TYPE_NAME: LazyLock<Regex> = LazyLock::new(|| {
 /// Gives the module if the text needs no mending, and else reports nothing.
 pub fn as_it_is(reporter: &mut Reporter<'_>) -> Option<Module> {
     let is_sound = |root: Op, reporter: &Reporter<'_>| {
-        root.walk().into_iter().all(|op| unsupported_type(op, reporter).is_none()) && root.verify()
+        root.walk().into_iter().all(|op| refusal(op, reporter).is_none()) && root.verify()
     };
     let module = parse_once(reporter).filter(|module| is_sound(Op::of_module(module), reporter));
     match module {
@@ -41,7 +41,7 @@ fn parse_once(reporter: &mut Reporter<'_>) -> Option<Module> {
 pub fn parse(request: &Request, reporter: &mut Reporter<'_>) -> Option<Module> {
     let module = parse_mending_case(request, reporter)?;
     let root = Op::of_module(&module);
-    if let Some(error) = root.walk().into_iter().find_map(|op| unsupported_type(op, reporter)) {
+    if let Some(error) = root.walk().into_iter().find_map(|op| refusal(op, reporter)) {
         reporter.report(error);
         return None;
     }
@@ -107,8 +107,12 @@ fn mend_case(source: &mut Source, offset: usize) -> Option<Diagnostic> {
     Some(Diagnostic::warning(message).at(Some(source.position(offset))))
 }
 
-fn unsupported_type(op: Op, reporter: &Reporter<'_>) -> Option<Diagnostic> {
-    Some(Diagnostic::error(missing_kernel(op)?).at(reporter.position_of(op.location())))
+fn refusal(op: Op, reporter: &Reporter<'_>) -> Option<Diagnostic> {
+    let ignored = || upgrade::ignored_attribute(op, reporter.source.is_upgraded());
+    Some(
+        Diagnostic::error(missing_kernel(op).or_else(ignored)?)
+            .at(reporter.position_of(op.location())),
+    )
 }
 
 /// Says more than the verifier would of a tf op on a type that it lacks.

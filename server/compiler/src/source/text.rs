@@ -107,6 +107,10 @@ impl Source {
         self.lines = line_starts(&self.text);
     }
 
+    pub fn is_upgraded(&self) -> bool {
+        self.rounds.len() > 1
+    }
+
     /// The byte of `text` at a line and a column as MLIR counts them: in bytes, from 1.
     pub fn offset(&self, line: usize, column: usize) -> Option<usize> {
         let start = self.lines.get(line.checked_sub(1)?)?;

@@ -1,10 +1,12 @@
-//! The step that brings old syntax up to date.
+//! The step that brings old syntax up to date, and the check that it has left no value behind.
 
 use crate::{
     Event,
+    ir::Op,
     report::{Reporter, timed_step},
 };
 use lowerdeck_api::{Diagnostic, StepKind};
+use melior::ir::AttributeLike;
 use std::time::Instant;
 
 const NAME: &str = "upgrade-syntax";
@@ -36,4 +38,24 @@ pub fn send_step(reporter: &mut Reporter<'_>) {
     reporter.source.upgrade(&upgrade);
     let text = reporter.source.text.clone();
     reporter.step(crate::log::counted(step, &text), text);
+}
+
+/// MLIR takes an attribute that an op does not know for a note, and runs the op without it.
+pub fn ignored_attribute(op: Op, is_upgraded: bool) -> Option<String> {
+    op.discardable_attributes().into_iter().find_map(|(name, value)| {
+        let name = name.as_string_ref().as_str().ok()?.to_owned();
+        let is_a_note =
+            name.contains('.') || name.starts_with('_') || value.is_string() || value.is_unit();
+        // TOSA's attributes have had more spellings than any table lists.
+        let is_suspect = is_upgraded && op.dialect() == "tosa" && !is_a_note;
+        lowerdeck_upgrade::removed_attribute(op.name(), &name).or_else(|| {
+            is_suspect.then(|| {
+                format!(
+                    "Today's `{}` has no attribute `{name}`, and would run as if it were absent. \
+                     Take it out if that is what it means.",
+                    op.name()
+                )
+            })
+        })
+    })
 }

@@ -73,7 +73,7 @@ const FUNCTIONS: &[(&str, Function)] = &[
     ("$unused", |_, scope| Some(scope.new_value())),
     ("$index", |a, scope| Some(if is_number(a[0]) { index(a[0], scope) } else { a[0].into() })),
     ("$as_index", |a, scope| {
-        let cast = format!("arith.index_cast {} : {} to index", a[0], a[1]);
+        let cast = format!("arith.index_castui {} : {} to index", a[0], a[1]);
         Some(if a[1] == "index" { a[0].into() } else { scope.add(&cast) })
     }),
     ("$constant", |a, scope| constant(a[0], scope)),
@@ -95,7 +95,6 @@ const FUNCTIONS: &[(&str, Function)] = &[
     ("$completed", shaped::completed),
     ("$with_rank", shaped::with_rank),
     ("$as_pixel", shaped::as_pixel),
-    ("$zero_point", shaped::zero_point),
     ("$neutral", shaped::neutral),
     ("$as_lists", reshape::groups),
     ("$reshape", reshape::direction),
@@ -103,7 +102,10 @@ const FUNCTIONS: &[(&str, Function)] = &[
     // Attributes.
     ("$attr", attributes::value),
     ("$without", attributes::without),
+    ("$implied", attributes::without),
     ("$with", attributes::with),
+    ("$fields", attributes::fields),
+    ("$zero_point", attributes::zero_point),
     ("$integers", |a, _| attributes::integers(a[0])),
     ("$array", attributes::array),
     ("$number", attributes::number),

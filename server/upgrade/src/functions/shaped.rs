@@ -53,14 +53,6 @@ pub fn as_pixel(a: &[&str], scope: &mut Scope<'_>) -> Option<String> {
     Some(matrix.text())
 }
 
-/// Adds a `tosa.const` of one zero of a type's element, and gives its result.
-pub fn zero_point(a: &[&str], scope: &mut Scope<'_>) -> Option<String> {
-    let element = Some(element(a[0], scope)).filter(|element| !element.starts_with('!'))?;
-    let (zero, of) =
-        (if element.contains('f') { "0.0" } else { "0" }, format!("tensor<1x{element}>"));
-    Some(scope.add(&format!("\"tosa.const\"() <{{values = dense<{zero}> : {of}}}> : () -> {of}")))
-}
-
 /// What a vector holds at a list of indices.
 pub fn indexed(a: &[&str], scope: &mut Scope<'_>) -> Option<String> {
     let vector = Shaped::read(a[0], scope)?;

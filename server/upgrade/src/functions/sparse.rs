@@ -1,11 +1,13 @@
 //! The encodings of sparse tensors, which listed their levels until these became one map.
 
-use super::attributes::find;
+use super::attributes::{find, has_only};
 use crate::{
     scope::Scope,
     tokens::{inside, items},
 };
 
+const KEPT: &str =
+    "dimLevelType lvlTypes dimOrdering dimToLvl pointerBitWidth posWidth indexBitWidth crdWidth";
 const PROPERTIES: [(&str, &str); 3] =
     [("_nu_no", "(nonunique, nonordered)"), ("_nu", "(nonunique)"), ("_no", "(nonordered)")];
 
@@ -18,7 +20,7 @@ fn level(old: &str) -> String {
 pub fn encoding(a: &[&str], scope: &mut Scope<'_>) -> Option<String> {
     let find = |names| find(a[0], names, scope);
     let levels = items(inside(find("dimLevelType lvlTypes")?, "")?);
-    if find("higherOrdering slice dimSlices").is_some() {
+    if !has_only(a[0], KEPT) {
         return None;
     }
     let plain = (0..levels.len()).map(|dim| format!("d{dim}")).collect::<Vec<_>>().join(", ");
