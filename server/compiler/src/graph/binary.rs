@@ -5,7 +5,7 @@
 
 use super::{
     mistaken::{META_GRAPH, SAVED_MODEL},
-    proto::{MAX_DEPTH, graph_def},
+    proto::{IGNORED, MAX_DEPTH, graph_def},
 };
 use encoding_rs::{Encoding, UTF_8};
 use prost_reflect::{
@@ -49,9 +49,12 @@ pub fn text_of(bytes: &[u8]) -> Result<String, BinaryError> {
     if field(bytes, 2).is_some_and(holds_graph) {
         return Err(BinaryError::NoGraph(SAVED_MODEL));
     }
-    let mut writer = Writer { text: String::new() };
-    writer.message(&graph_def(), bytes, 0)?;
-    if writer.text.is_empty() { Err(DAMAGED) } else { Ok(writer.text) }
+    let (schema, mut writer) = (graph_def(), Writer { text: String::new() });
+    if !fields(bytes).map_while(|field| field).any(|field| schema.get_field(field.0).is_some()) {
+        return Err(DAMAGED);
+    }
+    writer.message(&schema, bytes, 0)?;
+    Ok(writer.text)
 }
 
 /// Takes one value's bytes off the front.
@@ -104,7 +107,7 @@ struct Writer {
 }
 
 impl Writer {
-    /// Fields that the schema lacks are left out: the bytes do not tell their names.
+    /// Fields that the schema lacks go by their numbers, since the bytes do not tell their names.
     fn message(
         &mut self,
         of: &MessageDescriptor,
@@ -113,7 +116,14 @@ impl Writer {
     ) -> Result<(), BinaryError> {
         fields(bytes).try_for_each(|field| {
             let (number, wire, bytes) = field.filter(|_| depth < MAX_DEPTH).ok_or(DAMAGED)?;
-            of.get_field(number).map_or(Ok(()), |field| self.field(&field, wire, bytes, depth))
+            match of.get_field(number) {
+                Some(field) => self.field(&field, wire, bytes, depth),
+                None if of.name() == IGNORED => Ok(()),
+                None => {
+                    let kind = if wire == WireType::Varint { Kind::Uint64 } else { Kind::Bytes };
+                    self.line(depth, &format!("{number}: {}", scalar(&kind, bytes).ok_or(DAMAGED)?))
+                }
+            }
         })
     }
 

@@ -8,6 +8,9 @@ use std::{borrow::Cow, sync::LazyLock};
 /// How deep messages may nest, as in protobuf's own parsers.
 pub const MAX_DEPTH: usize = 100;
 
+/// The message that stands for all those which say nothing of what a graph computes.
+pub const IGNORED: &str = "Ignored";
+
 pub static SCHEMA: LazyLock<DescriptorPool> = LazyLock::new(|| {
     let file = protox_parse::parse("graph.proto", include_str!("graph.proto"));
     let mut pool = DescriptorPool::new();

@@ -3,14 +3,18 @@
 use super::{
     Fault,
     outline::{Outline, Unknown},
-    proto::{MAX_DEPTH, graph_def},
+    proto::{IGNORED, MAX_DEPTH, graph_def},
 };
 use crate::words;
 use itertools::Itertools;
 use miette::Diagnostic;
 use prost_reflect::DynamicMessage;
 
-/// Fields that the schema lacks are passed over, since TensorFlow adds some with each release.
+/// The messages that hold the values which a graph computes with.
+const VALUES: [&str; 6] =
+    ["AttrEntry", "AttrValue", "ListValue", "TensorProto", "TensorShapeProto", "Dim"];
+
+/// Most fields that the schema lacks are passed over, since TensorFlow adds some with each release.
 pub fn parse(text: &str, outline: &Outline) -> Result<DynamicMessage, Fault> {
     if let Some(offset) = outline.too_deep {
         return Err(Fault::at(offset, format!("Messages nest more than {MAX_DEPTH} deep here.")));
@@ -24,18 +28,50 @@ pub fn parse(text: &str, outline: &Outline) -> Result<DynamicMessage, Fault> {
         Fault::at(offset, format!("This is not a valid text proto: {error}."))
     })?;
     let unclear = |offset| Fault::at(offset, "Two fields run together here: put a space between.");
-    outline.stuck.map(unclear).map_or(Ok(graph), Err)
+    let fault = outline.stuck.map(unclear).or_else(|| unknown(outline).find_map(refusal));
+    fault.map_or(Ok(graph), Err)
+}
+
+fn unknown(outline: &Outline) -> impl Iterator<Item = &Unknown> {
+    outline.unknown.iter().filter(|field| field.within.name() != IGNORED)
+}
+
+/// It came from a binary graph, and nothing tells what it is for.
+fn is_numbered(field: &Unknown) -> bool {
+    field.name.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn may_matter(field: &Unknown) -> bool {
+    is_numbered(field) || VALUES.contains(&field.within.name())
+}
+
+fn refusal(field: &Unknown) -> Option<Fault> {
+    let (name, within) = (&field.name, field.within.name());
+    let message = match may_matter(field).then(|| is_numbered(field))? {
+        true => format!(
+            "This {within} has a field number {name}, which Lowerdeck does not know and which may \
+             change what the graph computes. If it does not, take this line out of the graph's \
+             text, which `--print-after source` prints."
+        ),
+        false => format!(
+            "`{name}` is no field of a {within}, and the value might be another without it.{}",
+            near(field)
+        ),
+    };
+    Some(Fault::at(field.bytes.start, message))
+}
+
+fn near(Unknown { name, within, .. }: &Unknown) -> String {
+    let names = within.fields().map(|field| field.name().to_owned()).collect_vec();
+    words::did_you_mean(name, names.iter().map(String::as_str))
 }
 
 /// A warning for the first of each kind of field that was passed over: it may be misspelt.
 pub fn passed_over(outline: &Outline) -> impl Iterator<Item = Fault> {
-    let unknown = outline.unknown.iter().filter(|field| field.within.name() != "Ignored");
-    let kinds = unknown.unique_by(|field| (&field.name, field.within.name()));
-    kinds.take(20).map(|Unknown { name, within, bytes }| {
-        let names = within.fields().map(|field| field.name().to_owned()).collect_vec();
-        let near = words::did_you_mean(name, names.iter().map(String::as_str));
-        let within = within.name();
+    let harmless = unknown(outline).filter(|field| !may_matter(field));
+    harmless.unique_by(|field| (&field.name, field.within.name())).take(20).map(|field| {
+        let (name, within, near) = (&field.name, field.within.name(), near(field));
         let message = format!("`{name}` is left out: it is no field of a {within}.{near}");
-        Fault::at(bytes.start, message)
+        Fault::at(field.bytes.start, message)
     })
 }

@@ -1,6 +1,7 @@
 //! Turns the lifted graph into a `func.func` of tf ops. None of those has side effects, so control
 //! edges and devices go.
 
+mod attributes;
 mod formula;
 mod rules;
 
@@ -19,7 +20,7 @@ use crate::{
 use formula::Formula;
 use itertools::Itertools;
 use melior::ir::attribute::{StringAttribute, TypeAttribute};
-use rules::{FIXED, Rule};
+use rules::Rule;
 
 pub const PASS: Pass = Pass {
     name: "tfg-to-tf",
@@ -114,11 +115,7 @@ fn refuse_unknown_inputs(lifted: Op) -> Result<(), Failure> {
 /// Gives the node's outputs, or a sentence that says why it has none.
 fn lower(b: Builder, node: Node, inputs: &[Value]) -> Result<Vec<Value>, String> {
     let (op, attributes) = (node.op(), node.attributes());
-    if let Some((name, only)) =
-        FIXED.iter().find(|(name, only)| attributes.get(*name).is_some_and(|&it| it != attr(only)))
-    {
-        return Err(format!("It has a kernel only for `{name} = {only}`."));
-    }
+    attributes::check(op, &attributes)?;
     let declared = attributes.get("T").and_then(|&it| TypeAttribute::try_from(it).ok());
     let types = declared.map(|it| it.value()).zip(inputs.last().map(|it| it.r#type().element()));
     if let Some((declared, given)) = types.filter(|it| it.0 != it.1 && rules::is_elementwise(op)) {

@@ -11,9 +11,6 @@ pub enum Rule {
     Formula(fn(&[Value]) -> bool, fn(&Formula, &[Value]) -> Value),
 }
 
-/// Attributes that change an op's meaning, each with the one value that lowers.
-pub const FIXED: [(&str, &str); 2] = [("data_format", "\"NHWC\""), ("Truncate", "false")];
-
 /// The tf ops whose results do not have the shape that their operands broadcast to.
 const NOT_ELEMENTWISE: &str = "Const Bincount RaggedRange RaggedGather SerializeSparse \
     OptionalNone OptionalFromValue OptionalGetValue CompressElement UncompressElement";
