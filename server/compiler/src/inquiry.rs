@@ -10,6 +10,7 @@ use crate::{
 };
 use lowerdeck_api::{PassList, Request, StepIndex, Trace};
 use serde::{Deserialize, Serialize};
+use std::time::Duration;
 
 #[derive(Serialize, Deserialize)]
 pub enum Inquiry {
@@ -25,22 +26,36 @@ pub enum Inquiry {
     Passes,
 }
 
+impl Inquiry {
+    /// A search gives up by the clock, but never sooner than this. So an answer that took less
+    /// would be the same on any machine, however busy.
+    pub fn soonest_deadline(&self) -> Duration {
+        match self {
+            Self::Rehearsal => auto::PLANNING,
+            Self::Advice { .. } => assistant::FOR_EDITS,
+            Self::Candidates { .. } => assistant::FOR_RECOMMENDING,
+            Self::Lineage(_) | Self::Passes => Duration::MAX,
+        }
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 pub enum Answer {
     Rehearsal(Rehearsal),
-    Advice(Box<Advice>),
+    Advice(Option<Box<Advice>>),
     Lineage(Lineage),
     Tried(Tried),
     Passes(PassList),
 }
 
-/// Gives no answer where there is none. Like [`crate::compile`], it belongs in a job process.
+/// A search that finds nothing answers so, since silence may mean that its job was ended. Like
+/// [`crate::compile`], this belongs in a job process.
 pub fn inquire(request: &Request, inquiry: Inquiry, sink: &mut dyn FnMut(Answer)) {
     session::initialize();
     let answer = match inquiry {
-        Inquiry::Rehearsal => auto::rehearse(request).map(Answer::Rehearsal),
+        Inquiry::Rehearsal => Some(Answer::Rehearsal(auto::rehearse(request).unwrap_or_default())),
         Inquiry::Advice { wants_run } => {
-            assistant::advise(request, wants_run).map(Box::new).map(Answer::Advice)
+            Some(Answer::Advice(assistant::advise(request, wants_run).map(Box::new)))
         }
         Inquiry::Lineage(trace) => provenance::trace_lines(request, &trace).map(Answer::Lineage),
         Inquiry::Candidates { trace, step, from } => {

@@ -1,14 +1,14 @@
 //! The pool's side of the work that is done on demand: fixes, provenance and what can run.
 
 use crate::{
-    Pool, PoolError,
+    Found, Pool, PoolError,
     compilation::{Compilation, compiled_part},
     protocol::{Event, Job},
     turn::{Losses, Need, Order, Outcome, Turn},
 };
 use lowerdeck_api::{Candidate, Candidates, Language, PassList, Request, StepIndex, Trace};
 use lowerdeck_compiler::{Advice, Answer, Inquiry, Lineage, Rehearsal, Tried};
-use std::{collections::HashMap, ops::ControlFlow, time::Duration};
+use std::{collections::HashMap, mem, ops::ControlFlow, time::Duration};
 use tokio::time::Instant;
 
 /// How long one pass may take when all are tried.
@@ -17,14 +17,17 @@ const PER_PASS: Duration = Duration::from_secs(2);
 const FOR_A_SEARCH: Duration = Duration::from_secs(5);
 const MAX_CANDIDATES: usize = 1000;
 
+/// The one answer to an inquiry, and what the job printed.
+type Reply = Found<Option<(Answer, String)>>;
+
 impl Turn<'_> {
-    /// The one answer to an inquiry, and what the job printed.
     async fn ask(
         &mut self,
         request: &Request,
         inquiry: Inquiry,
         within: Option<Duration>,
-    ) -> Result<Option<(Answer, String)>, PoolError> {
+    ) -> Result<Reply, PoolError> {
+        let (start, allowed) = (Instant::now(), inquiry.soonest_deadline());
         let (job, mut last) = (Job::Inquire(Box::new(compiled_part(request)), inquiry), None);
         let keep = &mut |event| {
             last = Some(event);
@@ -32,19 +35,22 @@ impl Turn<'_> {
         };
         let outcome = self.perform(Order { within, ..job.into() }, keep).await?;
         Ok(match (last, outcome) {
-            (Some(Event::Answer(it)), Outcome::Inquired { printed, .. }) => Some((it, printed)),
-            _ => None,
+            (Some(Event::Answer(it)), Outcome::Inquired { printed, .. }) => {
+                Found::new(Some((it, printed)), start.elapsed() < allowed)
+            }
+            _ => Found::Hurried(None),
         })
     }
 
     /// With no answer, `auto` chooses each pass as it goes.
-    pub async fn rehearse(&mut self, request: &Request) -> Result<Rehearsal, PoolError> {
+    pub async fn rehearse(&mut self, request: &Request) -> Result<Found<Rehearsal>, PoolError> {
         if !lowerdeck_compiler::needs_rehearsal(request) {
-            return Ok(Rehearsal::default());
+            return Ok(Found::Settled(Rehearsal::default()));
         }
-        Ok(match self.ask(request, Inquiry::Rehearsal, Some(FOR_A_SEARCH)).await? {
-            Some((Answer::Rehearsal(rehearsal), _)) => rehearsal,
-            _ => Rehearsal::default(),
+        let reply = self.ask(request, Inquiry::Rehearsal, Some(FOR_A_SEARCH)).await?;
+        Ok(match reply.into_parts() {
+            (Some((Answer::Rehearsal(it), _)), is_settled) => Found::new(it, is_settled),
+            _ => Found::Hurried(Rehearsal::default()),
         })
     }
 }
@@ -56,7 +62,7 @@ impl Pool {
         request: &Request,
         inquiry: impl Fn() -> Inquiry,
         within: Option<Duration>,
-    ) -> Result<Option<(Answer, String)>, PoolError> {
+    ) -> Result<Reply, PoolError> {
         let mut losses = Losses::default();
         loop {
             let mut turn = self.turn(Need::AnyWorker, &losses).await?;
@@ -86,12 +92,17 @@ impl Pool {
         }
         let wants_run = request.run.is_some();
         let inquiry = || Inquiry::Advice { wants_run };
-        let seek = async || match self.ask(request, inquiry, Some(FOR_A_SEARCH)).await? {
-            Some((Answer::Advice(advice), _)) => Ok::<_, PoolError>(Some(*advice)),
-            _ => Ok(None),
+        let seek = async {
+            let reply = self.ask(request, inquiry, Some(FOR_A_SEARCH)).await?;
+            Ok::<_, PoolError>(match reply.into_parts() {
+                (Some((Answer::Advice(advice), _)), is_settled) => {
+                    Found::new(advice.map(|advice| *advice), is_settled)
+                }
+                _ => Found::Hurried(None),
+            })
         };
-        let found = compilation.advice[usize::from(wants_run)].get_or_try_init(seek).await;
-        if let Ok(Some(Advice { sentence, fix, position })) = found.cloned() {
+        let found = Found::once(&compilation.advice[usize::from(wants_run)], seek).await;
+        if let Ok(Some(Advice { sentence, fix, position })) = found {
             let stop = if error.message.ends_with(['.', '?']) { "" } else { "." };
             error.message = format!("{}{stop} {sentence}", error.message);
             error.fix = Some(Box::new(fix));
@@ -109,15 +120,17 @@ impl Pool {
     ) -> Result<Option<Lineage>, PoolError> {
         let (_place, mut trace) = (self.place()?, Trace { run: None, ..trace.clone() });
         trace.steps.iter_mut().filter(|step| !step.changed).for_each(|step| step.text = None);
-        Ok(match self.ask(request, || Inquiry::Lineage(Box::new(trace.clone())), None).await? {
-            Some((Answer::Lineage(lineage), _)) => Some(lineage),
+        let reply = self.ask(request, || Inquiry::Lineage(Box::new(trace.clone())), None).await?;
+        Ok(match reply.into_parts() {
+            (Some((Answer::Lineage(lineage), _)), _) => Some(lineage),
             _ => None,
         })
     }
 
     pub async fn passes(&self) -> Result<Option<PassList>, PoolError> {
         let _place = self.place()?;
-        let answer = self.ask(&Request::default(), || Inquiry::Passes, None).await?;
+        let (answer, _) =
+            self.ask(&Request::default(), || Inquiry::Passes, None).await?.into_parts();
         let Some((Answer::Passes(mut list), help)) = answer else { return Ok(None) };
         lowerdeck_compiler::describe_options(&mut list, &help);
         Ok(Some(list))
@@ -129,15 +142,20 @@ impl Pool {
         request: &Request,
         trace: &Trace,
         step: StepIndex,
-    ) -> Result<Candidates, PoolError> {
+    ) -> Result<Found<Candidates>, PoolError> {
         let (_place, trace) = (self.place()?, Trace { run: None, ..trace.clone() }.without_text());
         let deadline = Instant::now() + self.limits().time / 2;
         let (mut found, mut next, mut losses) = (Vec::new(), 0, Losses::default());
+        let mut is_prompt = true;
         let complete = loop {
             let from = next;
             let inquiry = Inquiry::Candidates { trace: Box::new(trace.clone()), step, from };
+            let allowed = inquiry.soonest_deadline().min(PER_PASS);
             let job = Job::Inquire(Box::new(compiled_part(request)), inquiry);
+            let mut turn = self.turn(Need::AnyWorker, &losses).await?;
+            let mut heard = Instant::now();
             let take_in = &mut |event| {
+                is_prompt &= mem::replace(&mut heard, Instant::now()).elapsed() < allowed;
                 let Event::Answer(Answer::Tried(tried)) = event else {
                     return ControlFlow::Break(());
                 };
@@ -148,17 +166,17 @@ impl Pool {
                 let goes_on = found.len() < MAX_CANDIDATES && Instant::now() < deadline;
                 if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             };
-            let mut turn = self.turn(Need::AnyWorker, &losses).await?;
             let order = Order { patience: Some(PER_PASS), ..job.into() };
             let Some(outcome) = losses.absorb(turn.perform(order, take_in).await)? else {
                 continue;
             };
+            is_prompt &= heard.elapsed() < allowed;
             let finished = matches!(outcome, Outcome::Inquired { finished: true, .. });
             if finished || next <= from || Instant::now() >= deadline {
                 break finished;
             }
         };
-        Ok(Candidates { candidates: ranked(found), complete })
+        Ok(Found::new(Candidates { candidates: ranked(found), complete }, complete && is_prompt))
     }
 }
 

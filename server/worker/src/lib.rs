@@ -6,6 +6,7 @@
 
 mod compilation;
 mod ending;
+mod found;
 pub mod gpu;
 mod inquiries;
 mod job;
@@ -24,6 +25,7 @@ pub mod tool;
 mod turn;
 mod zygote;
 
+pub use found::Found;
 pub use limits::Limits;
 pub use pool::{Pool, PoolError, PoolOptions};
 pub use ticket::Ticket;

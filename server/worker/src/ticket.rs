@@ -1,7 +1,7 @@
 //! Takes one request from the queue to its trace: the cache, compiling, and the run.
 
 use crate::{
-    Pool, PoolError,
+    Found, Pool, PoolError,
     compilation::{Compilation, compiled_part},
     gpu::no_card,
     pool::Place,
@@ -168,9 +168,9 @@ impl<'a> Build<'a> {
             Some(turn) => turn,
             None => turn.insert(self.first_turn().await?),
         };
-        let (compilation, finished) = self.compile(to_compile, turn).await?;
+        let (compilation, is_settled) = self.compile(to_compile, turn).await?.into_parts();
         let (processor, compilation) = (turn.host().processor, Arc::new(compilation));
-        if finished {
+        if is_settled {
             cache.insert((processor, key.1), Arc::clone(&compilation));
             // Left to itself, the cache would stay over its size for a while.
             cache.run_pending_tasks();
@@ -182,9 +182,9 @@ impl<'a> Build<'a> {
         &mut self,
         request: Request,
         turn: &mut Turn<'_>,
-    ) -> Result<(Compilation, bool), PoolError> {
+    ) -> Result<Found<Compilation>, PoolError> {
         self.has_compiled = true;
-        let rehearsal = turn.rehearse(&request).await?;
+        let (rehearsal, is_settled) = turn.rehearse(&request).await?.into_parts();
         let mut compilation = Compilation::new(self.shown[0].clone());
         let on_event = &mut |event| {
             let index = compilation.trace.steps.len();
@@ -200,8 +200,8 @@ impl<'a> Build<'a> {
         let Outcome::Compiled(conclusion) = turn.perform(job.into(), on_event).await? else {
             return Err(PoolError::out_of_order());
         };
-        let finished = conclusion.finished;
-        Ok((compilation.conclude(*conclusion), finished))
+        let is_settled = is_settled && conclusion.finished;
+        Ok(Found::new(compilation.conclude(*conclusion), is_settled))
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod access;
 mod bodies;
+mod busy;
 mod operating;
 mod proxy;
 

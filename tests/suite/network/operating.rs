@@ -45,13 +45,13 @@ fn sigterm_finishes_the_running_jobs() {
 }
 
 /// Its state and its parent.
-fn status_of(pid: u32) -> Option<(String, u32)> {
+pub fn status_of(pid: u32) -> Option<(String, u32)> {
     let stat = fs::read_to_string(format!("/proc/{pid}/stat")).ok()?;
     let mut fields = stat.rsplit_once(") ")?.1.split(' ');
     Some((fields.next()?.into(), fields.next()?.parse().ok()?))
 }
 
-fn descendants(parent: u32) -> Vec<u32> {
+pub fn descendants(parent: u32) -> Vec<u32> {
     let all = fs::read_dir("/proc").unwrap();
     let all = all.filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok());
     let children = all.filter(|&pid| status_of(pid).is_some_and(|(_, its)| its == parent));

@@ -21,6 +21,8 @@ use std::{
     time::{Duration, Instant},
 };
 
+/// How long `auto` may look for the pass to recommend.
+pub const FOR_RECOMMENDING: Duration = Duration::from_secs(1);
 const PREVIEW_LINES: usize = 60;
 const PREVIEW_WIDTH: usize = 240;
 const PRINTING: PrintOptions = PrintOptions { generic: false, locations: false, elide: Some(16) };
@@ -46,7 +48,7 @@ pub fn try_passes(
     let prefix = replay.advance(trace, step)?;
     let start = Trial::of(replay.root());
     let before = bridge::print(&start.module, PRINTING);
-    let plan = auto::descend(&start, &planner, Instant::now() + Duration::from_secs(1));
+    let plan = auto::descend(&start, &planner, Instant::now() + FOR_RECOMMENDING);
     let due = rewrites::opening(&replay.reading.request, &pipeline::parse(&prefix.join(",")).ok()?);
     let recommended = due.first().filter(|_| prefix.is_empty()).or(plan.entries.first());
     // Other passes load dialects, which give `canonicalize` patterns that it would not have here.

@@ -8,7 +8,7 @@ mod ptx;
 mod repair;
 mod symbols;
 
-pub use candidates::{Tried, try_passes};
+pub use candidates::{FOR_RECOMMENDING, Tried, try_passes};
 
 use crate::{
     auto,
@@ -28,6 +28,8 @@ use std::{
 
 /// A person is waiting for the error that the advice goes with.
 const PATIENCE: Duration = Duration::from_secs(3);
+/// The search for an edit takes half of the time that is left.
+pub const FOR_EDITS: Duration = PATIENCE.checked_div(2).unwrap();
 
 /// A way out of a request's first error, which has been seen to work.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -11,7 +11,7 @@ use rules::{For, RULES, Rule};
 use std::{collections::HashMap, sync::LazyLock};
 
 pub use planner::Planner;
-pub use rehearsal::{Rehearsal, needs_rehearsal, rehearse};
+pub use rehearsal::{PLANNING, Rehearsal, needs_rehearsal, rehearse};
 pub use rules::CLEAN_UP;
 pub use search::{descend, search};
 

@@ -24,7 +24,7 @@ use std::{
 };
 
 /// After this long `auto` stops looking ahead, and takes each rule's first way on trust.
-const PLANNING: Duration = Duration::from_secs(3);
+pub const PLANNING: Duration = Duration::from_secs(3);
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Rehearsal {

@@ -26,16 +26,17 @@ const FIGURES: [(&str, Field); 6] = [
     ("bytes smem", |it| &mut it.shared_bytes),
 ];
 
-/// Fills in `trace.gpu`, if the trace has PTX. Each such step is one module.
-pub async fn assemble(trace: &mut Trace, limits: &Limits) {
+/// Fills in `trace.gpu`, if the trace has PTX. Each such step is one module. False if time ran out.
+pub async fn assemble(trace: &mut Trace, limits: &Limits) -> bool {
     let steps = trace.steps.iter().enumerate().filter(|(_, step)| step.kind == StepKind::Ptx);
     let modules: Vec<_> =
         steps.filter_map(|(index, step)| Some((index, step.text.as_deref()?))).collect();
-    let Some((first, ptx)) = modules.first() else { return };
+    let Some((first, ptx)) = modules.first() else { return true };
     let code = trace.gpu.insert(DeviceCode { arch: arch(ptx).into(), kernels: Vec::new() });
     let Some(ptxas) = toolkit::ptxas() else {
         let note = no_figures(&format!("`ptxas` is not installed. To get it, {HOW_TO_INSTALL}"));
-        return trace.diagnostics.push(Diagnostic { step: Some(*first), ..note });
+        trace.diagnostics.push(Diagnostic { step: Some(*first), ..note });
+        return true;
     };
     let all = async {
         for (index, ptx) in &modules {
@@ -48,7 +49,10 @@ pub async fn assemble(trace: &mut Trace, limits: &Limits) {
         Ok(())
     };
     let late = |_| Diagnostic { step: Some(*first), ..no_figures("`ptxas` ran out of time") };
-    trace.diagnostics.extend(timeout(limits.time, all).await.map_err(late).flatten().err());
+    let outcome = timeout(limits.time, all).await;
+    let is_in_time = outcome.is_ok();
+    trace.diagnostics.extend(outcome.map_err(late).flatten().err());
+    is_in_time
 }
 
 fn arch(ptx: &str) -> &str {

@@ -48,10 +48,11 @@ impl<'a> Deadline<'a> {
     }
 
     /// Does work that is not the job's, with its clock stopped.
-    pub async fn pause(&mut self, work: impl Future<Output = ()>) {
+    pub async fn pause<T>(&mut self, work: impl Future<Output = T>) -> T {
         let (start, hushed) = (Instant::now(), self.hush.total());
-        work.await;
+        let done = work.await;
         self.base += start.elapsed().saturating_sub(self.hush.total().saturating_sub(hushed));
+        done
     }
 
     pub async fn bound<T>(&self, work: impl Future<Output = T>) -> Result<T, Ending> {

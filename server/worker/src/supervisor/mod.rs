@@ -88,10 +88,7 @@ impl<'a> Supervisor<'a> {
                 format!("The compiler printed:\n{}", printed.trim_end()),
             ));
         }
-        if finished {
-            self.deadline.pause(gpu::assemble(&mut compilation.trace, self.limits)).await;
-        }
-        finished
+        finished && self.deadline.pause(gpu::assemble(&mut compilation.trace, self.limits)).await
     }
 
     async fn follow_compiler(

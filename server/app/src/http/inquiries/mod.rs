@@ -13,6 +13,7 @@ use axum::{
 };
 use lowerdeck_api::{Candidates, Language, Occurrences, PassList, Provenance, StepIndex, StepKind};
 use lowerdeck_compiler::Lineage;
+use lowerdeck_worker::Found;
 use moka::sync::Cache;
 use serde::Deserialize;
 use std::sync::Arc;
@@ -135,8 +136,8 @@ async fn candidates(
         return Err(unanswerable("MLIR's passes run on MLIR, and this step is past it"));
     }
     let cell = answers.candidates.get_with((id, step), Arc::default);
-    let found = cell.get_or_try_init(|| app.pool.candidates(&record.request, &record.trace, step));
-    Ok(Json(found.await?.clone()))
+    let found = Found::once(&cell, app.pool.candidates(&record.request, &record.trace, step));
+    Ok(Json(found.await?))
 }
 
 #[derive(Deserialize)]
