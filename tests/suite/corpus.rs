@@ -1,22 +1,21 @@
 //! Other people's MLIR, which is not part of this project: `../shared`, or `$LOWERDECK_SHARED`.
+//!
+//! Each test is ignored unless it is asked for, as scripts/test does where that folder is.
 
 use crate::{
     cases::{self, without_addresses},
-    server::{Checks, Server, llvm_tool, repository},
+    server::{Checks, Server, files, llvm_tool, repository},
 };
 use lowerdeck_api::{Status, StepKind, Trace};
 use serde_json::{Value, json};
-use std::{fs, io::Write, path::PathBuf};
+use std::{fs, path::PathBuf};
 
-fn shared(part: &str) -> Option<PathBuf> {
+fn shared(part: &str) -> PathBuf {
     let root =
         std::env::var_os("LOWERDECK_SHARED").map_or(repository().join("../shared"), PathBuf::from);
     let folder = root.join(part);
-    if !folder.is_dir() {
-        // Written past the test harness, which would hide it.
-        writeln!(std::io::stderr().lock(), "SKIPPED: there is no {}", folder.display()).unwrap();
-    }
-    folder.is_dir().then_some(folder)
+    assert!(folder.is_dir(), "there is no {}", folder.display());
+    folder
 }
 
 struct Program {
@@ -28,7 +27,7 @@ struct Program {
 }
 
 fn programs() -> Vec<Program> {
-    let Some(corpus) = shared("corpus") else { return Vec::new() };
+    let corpus = shared("corpus");
     let manifest = fs::read_to_string(corpus.join("manifest.tsv")).unwrap();
     let rows = manifest.lines().skip(1).map(|line| line.split('\t').collect::<Vec<_>>());
     let program = |row: Vec<&str>| Program {
@@ -54,6 +53,7 @@ fn miss(program: &Program, trace: &Trace) -> Option<String> {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn given_pipelines_match_mlir_opt_and_mlir_runner() {
     let server = Server::start();
     for program @ Program { path, source, run, pipeline } in &programs() {
@@ -69,6 +69,7 @@ fn given_pipelines_match_mlir_opt_and_mlir_runner() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn auto_lowers_and_runs_them() {
     let server = Server::start();
     let try_auto = |program: &Program| {
@@ -79,7 +80,18 @@ fn auto_lowers_and_runs_them() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn reported_troubles() {
-    let Some(reports) = shared("reports") else { return };
-    cases::hold_all(cases::read_all(&reports));
+    cases::hold_all(cases::read_all(&shared("reports")));
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn old_files_verify() {
+    let server = Server::start();
+    for path in files(&shared("corpus/old"), "mlir") {
+        let source = fs::read_to_string(&path).unwrap();
+        let request = json!({"source": source, "pipeline": "builtin.module()", "until": "mlir"});
+        assert_eq!(server.compile(request).ok().names()[1], "upgrade-syntax", "{path:?}");
+    }
 }

@@ -113,9 +113,6 @@ fn cuda_home_comes_first_and_its_ptxas_is_confined() {
 
 #[test]
 fn without_the_toolkit_the_rest_works_and_the_message_says_what_to_install() {
-    if ["/usr/local/cuda", "/usr/bin/ptxas"].iter().any(|path| Path::new(path).exists()) {
-        return println!("SKIPPED: the system has a toolkit, which cannot be hidden");
-    }
     let server = Server::prepared(|command, empty| {
         command.env("LOWERDECK_CACHE", empty).env_remove("CUDA_HOME").env_remove("CUDA_PATH");
     });
@@ -123,6 +120,10 @@ fn without_the_toolkit_the_rest_works_and_the_message_says_what_to_install() {
     let trace =
         server.compile(json!({"kernel": "neg", "elem_type": "f32", "target": "gpu", "run": run}));
     assert_eq!(trace.outputs(), ["f32 [1] [2.0]"]);
+    // The system's own toolkit cannot be hidden.
+    if ["/usr/local/cuda/bin/ptxas", "/usr/bin/ptxas"].iter().any(|path| Path::new(path).exists()) {
+        return assert_eq!(trace.messages(), "");
+    }
     let [note] = &trace.diagnostics[..] else { panic!("{}", trace.messages()) };
     assert!(note.severity == Severity::Note && note.message.contains("scripts/setup"));
 }
