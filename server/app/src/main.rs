@@ -9,7 +9,6 @@ mod http;
 mod lessons;
 mod traces;
 
-use clap::Parser;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
@@ -21,7 +20,7 @@ fn main() -> ExitCode {
         }
         browser::BUILDER_COMMAND => browser::builder_main(),
         browser::READER_COMMAND => browser::reader_main(),
-        _ => cli::Command::parse().execute(),
+        _ => cli::Command::from_arguments().execute(),
     };
     outcome.unwrap_or_else(|error| {
         // The reader of a pipe, such as `head`, has had enough.

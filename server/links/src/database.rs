@@ -1,6 +1,6 @@
 //! The connection to a database, and all that differs between SQLite and PostgreSQL.
 
-use crate::Error;
+use crate::{Error, postgres_url::without_unknown_parameters};
 use sqlx::{
     Any, AnyPool, ConnectOptions, Connection, SqlStr, Transaction,
     any::{AnyConnectOptions, AnyPoolOptions},
@@ -64,7 +64,9 @@ impl Database {
     /// No error repeats the URL, which may hold a password.
     pub fn at(url: &str) -> Result<Self, Error> {
         match url.split_once(':').map(|(scheme, _)| scheme) {
-            Some("postgres" | "postgresql") => Self::new(url, &POSTGRES, None),
+            Some("postgres" | "postgresql") => {
+                Self::new(without_unknown_parameters(url)?.as_str(), &POSTGRES, None)
+            }
             // A database in memory would lose its links.
             Some("sqlite") if !url.contains(":memory:") && !url.contains("mode=memory") => {
                 let options: SqliteConnectOptions = url.parse().map_err(|_| Error::BadUrl)?;

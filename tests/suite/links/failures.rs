@@ -17,6 +17,8 @@ use rustix::process::Signal;
 use serde_json::json;
 use std::{
     fs::{self, File},
+    io::Write,
+    os::unix::fs::OpenOptionsExt,
     sync::mpsc,
 };
 
@@ -139,6 +141,45 @@ fn a_server_starts_without_its_database_and_finds_it_later() {
 }
 
 #[test]
+fn no_secret_reaches_the_fullest_log() {
+    let postgres = Postgres::new();
+    // With no password in the URL, sqlx looks for it in this file.
+    let url = postgres.url().replace(&format!(":{PASSWORD}"), "");
+    let server = Server::prepared(|command, data| {
+        let mut options = File::options();
+        let mut file =
+            options.create_new(true).write(true).mode(0o600).open(data.join("pass")).unwrap();
+        writeln!(file, "canary-line\n*:*:*:*:{PASSWORD}").unwrap();
+        command.env("LOWERDECK_DATABASE", format!("{url}&sslpassword=canary&canary-end"));
+        command.env("PGPASSFILE", data.join("pass")).env_remove("PGPASSWORD");
+        command.env("RUST_LOG", "trace").stderr(File::create(data.join("log")).unwrap());
+    });
+    let trace = commented(&server, "");
+    let id = share(&server, &trace.ok().id, json!([]));
+    assert_eq!(open(&server, &id).trace, trace);
+    server.get(&format!("/s/{id}?token=canary"));
+    let log = fs::read_to_string(server.data.path().join("log")).unwrap();
+    assert!(
+        log.contains("parameter 2 of the database's URL is ignored") && log.contains("/s/{id}")
+    );
+    assert!(["canary", &id, &trace.id].iter().all(|secret| !log.contains(secret)), "{log}");
+}
+
+#[test]
+fn a_mistake_on_the_command_line_does_not_quote_a_password() {
+    for line in [
+        "serve postgres://a:canary@localhost/b",
+        "serve --public-url https://a:canary@localhost",
+        "share a.mlir --server ftp://a:canary@localhost",
+        "nats://canary@localhost",
+    ] {
+        let ran = run(binary().args(line.split(' ')));
+        assert!(ran.status == 2 && ran.stderr.contains("://..."), "{}", ran.stderr);
+        assert!(!ran.stderr.contains("canary"), "{}", ran.stderr);
+    }
+}
+
+#[test]
 fn a_file_that_is_no_database_is_left_alone() {
     let notes = "someone's notes\n".repeat(100);
     let server = Server::prepared(|_, data| fs::write(data.join("links.sqlite"), &notes).unwrap());
@@ -152,6 +193,8 @@ fn a_wrong_database_is_named_and_its_password_is_not() {
     for (database, reason) in [
         ("mysql://a:canary@localhost/b", "postgres://USER"),
         ("postgres://a:canary#@localhost/b", "percent-encoded"),
+        ("postgres://localhost:1/canary@localhost/b", "percent-encoded"),
+        ("postgres://localhost:1?canary@localhost/b", "percent-encoded"),
         ("sqlite::memory:", "sqlite://FILE"),
         ("sqlite://typo.db", "there is no database at"),
     ] {

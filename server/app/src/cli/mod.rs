@@ -25,7 +25,10 @@ mod storage;
 mod terminal;
 mod worker;
 
-use clap::Parser;
+use clap::{
+    Parser,
+    error::{ContextKind, ContextValue},
+};
 use std::{fs, io::Read, path::Path, process::ExitCode};
 
 /// A playground for MLIR: see the IR after every pass, then run the result.
@@ -53,6 +56,21 @@ pub enum Command {
 }
 
 impl Command {
+    /// As [`Parser::parse`], but an error does not quote a URL, which may hold a password.
+    pub fn from_arguments() -> Self {
+        Self::try_parse().unwrap_or_else(|mut error| {
+            use ContextKind::{InvalidArg, InvalidSubcommand, InvalidValue};
+            for kind in [InvalidArg, InvalidSubcommand, InvalidValue] {
+                if let Some(ContextValue::String(text)) = error.get(kind)
+                    && let Some((scheme, _)) = text.split_once("://")
+                {
+                    error.insert(kind, ContextValue::String(format!("{scheme}://...")));
+                }
+            }
+            error.exit()
+        })
+    }
+
     #[tokio::main]
     pub async fn execute(self) -> anyhow::Result<ExitCode> {
         match self {

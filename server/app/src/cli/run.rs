@@ -27,6 +27,7 @@ use std::{
     process::ExitCode,
     sync::Arc,
 };
+use url::Url;
 
 #[derive(Args)]
 pub struct Run {
@@ -168,7 +169,11 @@ impl Run {
 pub fn name_of(file: Option<&Path>, kernel: Option<&str>) -> String {
     match file {
         Some(file) if file == Path::new("-") => "<stdin>".into(),
-        Some(file) => file.display().to_string(),
+        Some(file) => match file.to_str().and_then(|text| Url::parse(text).ok()) {
+            // A link's URL may hold a password.
+            Some(url) if url.has_host() => url.origin().ascii_serialization() + url.path(),
+            _ => file.display().to_string(),
+        },
         None => format!("{}.mlir.tmpl", kernel.unwrap_or_default()),
     }
 }

@@ -2,14 +2,24 @@
 
 use std::io::{self, IsTerminal};
 use tokio::signal::unix::{Signal, SignalKind, signal};
-use tracing_subscriber::EnvFilter;
+use tracing::{Level, Metadata};
+use tracing_subscriber::{EnvFilter, filter::filter_fn, prelude::*};
 
 pub fn start_log() {
     let usual = "info,sqlx=warn,async_nats=warn";
     let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| usual.into());
     let log = tracing_subscriber::fmt().with_env_filter(filter).with_writer(io::stderr);
     // A log on a full disk should fail a write and not the process.
-    log.with_ansi(io::stderr().is_terminal()).log_internal_errors(false).init();
+    let log = log.with_ansi(io::stderr().is_terminal()).log_internal_errors(false);
+    log.finish().with(filter_fn(holds_no_secret)).init();
+}
+
+/// Whatever `RUST_LOG` says. Below `info`, libraries quote what they send and receive, such as a
+/// link's id. sqlx also quotes a `.pgpass` line that it cannot read, password and all.
+fn holds_no_secret(record: &Metadata<'_>) -> bool {
+    let quotes_pgpass =
+        record.target().ends_with("::pgpass") && record.fields().field("line").is_some();
+    record.target().starts_with("lowerdeck") || (*record.level() <= Level::INFO && !quotes_pgpass)
 }
 
 pub struct Signals {
