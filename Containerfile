@@ -1,4 +1,5 @@
 # podman build -t lowerdeck . && podman run -p 127.0.0.1:8080:8080 -v lowerdeck:/data lowerdeck
+# To reach it by a name other than localhost, add -e LOWERDECK_ALLOW_HOST=NAME
 FROM docker.io/library/rust:1-bookworm AS build
 WORKDIR /source
 COPY . .

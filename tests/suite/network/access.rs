@@ -1,9 +1,13 @@
 //! Other sites, the token and the rate limit.
 
 use super::{COMPILE, EMPTY};
-use crate::server::{Server, refused, text};
+use crate::{
+    cli::lowerdeck,
+    server::{Server, refused, text},
+};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use std::fs::{self, File};
+use uuid::Uuid;
 
 #[test]
 fn a_rebound_name_is_refused() {
@@ -108,19 +112,43 @@ fn a_client_over_its_rate_is_told_when_to_return_and_can_still_read() {
 }
 
 #[test]
-fn only_a_server_off_loopback_limits_rates_and_takes_any_name() {
+fn only_a_server_off_loopback_limits_rates() {
     for (listen, is_public) in [("127.0.0.1:0", false), ("0.0.0.0:0", true)] {
         // The token keeps the network out while this listens.
-        let token = uuid::Uuid::new_v4().to_string();
-        let server = Server::with(&["--listen", listen, "--token", &token]);
-        let bearer = ("authorization", &*format!("Bearer {token}"));
-        let named = |origin| {
-            server
-                .send(COMPILE, &[bearer, ("host", "box.test"), ("origin", origin)], EMPTY)
-                .status()
-        };
-        assert_eq!(named("http://box.test") == 200, is_public);
-        assert_eq!(named("http://evil.test"), 403);
+        let server = Server::with(&["--listen", listen, "--token", &Uuid::new_v4().to_string()]);
         assert_eq!((0..1000).any(|_| server.post(COMPILE, "{}").status() == 429), is_public);
+    }
+}
+
+#[test]
+fn a_server_on_every_address_answers_only_to_its_own_names() {
+    for names in ["", "other, Box.Test."] {
+        let token = Uuid::new_v4().to_string();
+        let server = Server::prepared(|command, data| {
+            command.args(["--listen", "0.0.0.0:0", "--token", &token]);
+            command.env("LOWERDECK_ALLOW_HOST", names).env_remove("RUST_LOG");
+            command.stderr(File::create(data.join("log")).unwrap());
+        });
+        let bearer = ("authorization", &*format!("Bearer {token}"));
+        let named = |host| server.send(COMPILE, &[bearer, ("host", host)], EMPTY);
+        for host in ["localhost:8080", "192.0.2.7:8080", "[2001:db8::1]"] {
+            assert_eq!(named(host).status(), 200, "{host}");
+        }
+        refused(named("evil.test:8080"), 403, "--allow-host evil.test");
+        assert_eq!(named("box.test:8080").status() == 200, !names.is_empty());
+        let log = fs::read_to_string(server.data.path().join("log")).unwrap();
+        assert_eq!(log.contains("--allow-host NAME"), names.is_empty(), "{log}");
+    }
+}
+
+#[test]
+fn a_name_that_could_match_nothing_stops_the_start() {
+    let data = tempfile::tempdir().unwrap();
+    for name in ["*", "https://box.test"] {
+        let ran = lowerdeck(
+            data.path(),
+            &["serve", "--listen", "127.0.0.1:0", "--data", ".", "--allow-host", name],
+        );
+        assert!(ran.status == 1 && ran.stderr.contains("give a whole name"), "{}", ran.stderr);
     }
 }

@@ -1,7 +1,7 @@
 //! The flags for who may use a server.
 
-use crate::http::access::{Access, PublicUrl, RateLimit, Site, Token};
-use anyhow::ensure;
+use crate::http::access::{Access, HostName, PublicUrl, RateLimit, Site, Token};
+use anyhow::{anyhow, ensure};
 use clap::Args;
 use std::{
     net::{IpAddr, Ipv4Addr, Ipv6Addr},
@@ -17,7 +17,7 @@ pub struct AccessFlags {
     /// Where people reach the server, such as https://example.com/mlir
     #[arg(long, value_name = "URL")]
     public_url: Option<PublicUrl>,
-    /// More host names to answer to
+    /// Host names to answer to, beside IP addresses, localhost and that of --public-url
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
     allow_host: Vec<String>,
     /// Serve only those who have this. Other users can see a flag, so prefer the variable
@@ -45,21 +45,23 @@ pub fn checked_token(token: &str) -> anyhow::Result<&str> {
 impl AccessFlags {
     /// For a server that was told to `listen` there, and is bound to `address`.
     pub fn access(self, listen: &str, address: IpAddr) -> anyhow::Result<Access> {
-        let Self { public_url, mut allow_host, token, rate_limit, mut trusted_proxy } = self;
+        let Self { public_url, allow_host, token, rate_limit, mut trusted_proxy } = self;
         let is_loopback = address.to_canonical().is_loopback();
         let is_local = is_loopback && public_url.is_none();
         let token = token.as_deref().map(checked_token).transpose()?.map(Token::new);
         if !is_local && token.is_none() {
             tracing::warn!("whoever can reach this server can use it; --token keeps others out");
         }
-        // A machine on a network has names that it cannot know.
-        let knows_names = is_loopback || public_url.is_some() || !allow_host.is_empty();
-        if !knows_names {
-            tracing::warn!("answering to any host name; --public-url or --allow-host narrows that");
+        let given = allow_host.iter().filter(|name| !name.trim().is_empty());
+        let names = given.map(|name| name.parse().map_err(|why| anyhow!("--allow-host: {why}")));
+        let mut names = names.collect::<anyhow::Result<Vec<HostName>>>()?;
+        if !is_loopback && public_url.is_none() && names.is_empty() {
+            tracing::info!(
+                "answering to IP addresses and localhost; --allow-host NAME, or \
+                 LOWERDECK_ALLOW_HOST, adds a name"
+            );
         }
-        allow_host.push(listen.into());
-        let without_port = |host: &String| host.split(':').next().unwrap_or_default().to_owned();
-        let names = knows_names.then(|| allow_host.iter().map(without_port).collect());
+        names.extend(listen.parse::<HostName>());
 
         if trusted_proxy.is_empty() && public_url.is_some() {
             trusted_proxy = vec![Ipv4Addr::LOCALHOST.into(), Ipv6Addr::LOCALHOST.into()];

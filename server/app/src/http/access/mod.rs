@@ -12,7 +12,7 @@ use axum::{
     response::{IntoResponse, Redirect, Response},
 };
 pub use rate::RateLimit;
-pub use site::{PublicUrl, Site};
+pub use site::{HostName, PublicUrl, Site};
 use std::{net::SocketAddr, sync::Arc};
 pub use token::Token;
 

@@ -24,10 +24,25 @@ impl FromStr for PublicUrl {
     }
 }
 
+/// A host's name or address, in lower case, with no port and no dot at its end.
+#[derive(Clone, PartialEq)]
+pub struct HostName(String);
+
+impl FromStr for HostName {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let host = text.trim().parse::<Authority>().ok().filter(|_| !text.contains(['@', '*']));
+        let host =
+            host.ok_or("give a whole name such as mlir.example.com, with no http:// or *")?;
+        Ok(Self(host.host().trim_end_matches('.').to_ascii_lowercase()))
+    }
+}
+
 pub struct Site {
     pub public_url: Option<PublicUrl>,
-    /// Beside addresses, `localhost` and the public URL's host. `None` allows any.
-    pub names: Option<Vec<String>>,
+    /// Beside addresses, `localhost` and the public URL's host.
+    pub names: Vec<HostName>,
 }
 
 /// A header that is not ASCII is still there, and matches nothing.
@@ -52,11 +67,13 @@ impl Site {
 
     pub fn check(&self, method: &Method, headers: &HeaderMap) -> Result<(), ApiError> {
         let refuse = |message: &str| Err(ApiError::new(StatusCode::FORBIDDEN, message));
-        if !header(headers, "host").is_none_or(|host| self.answers_to(host)) {
-            return refuse(
-                "this server does not answer to the name in the Host header; \
-                 start it with --public-url or --allow-host",
-            );
+        let host = header(headers, "host").unwrap_or("localhost").parse::<HostName>();
+        if !host.as_ref().is_ok_and(|host| self.answers_to(host)) {
+            let name = host.as_ref().map_or("NAME", |host| &host.0);
+            return refuse(&format!(
+                "this server does not answer to the name in the Host header; if the name is its \
+                 own, start it with --public-url or --allow-host {name}"
+            ));
         }
         if !self.is_own_page(method, headers) {
             return refuse(
@@ -68,16 +85,11 @@ impl Site {
     }
 
     /// Another site can point a name of its own at this server, but not an address or `localhost`.
-    fn answers_to(&self, host: &str) -> bool {
-        let Some(host) = host.parse::<Authority>().ok().filter(|_| !host.contains('@')) else {
-            return false;
-        };
-        let name = host.host().trim_end_matches('.').to_ascii_lowercase();
-        let is_listed = |names: &Vec<String>| names.iter().any(|it| it.eq_ignore_ascii_case(&name));
+    fn answers_to(&self, host @ HostName(name): &HostName) -> bool {
         name.trim_matches(['[', ']']).parse::<IpAddr>().is_ok()
             || name.rsplit('.').next() == Some("localhost")
-            || self.public_url.as_ref().is_some_and(|url| url.0.host_str() == Some(&name))
-            || self.names.as_ref().is_none_or(is_listed)
+            || self.public_url.as_ref().is_some_and(|url| url.0.host_str() == Some(name))
+            || self.names.contains(host)
     }
 
     /// Programs send neither of these headers, and no page can forge them.
