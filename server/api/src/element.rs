@@ -45,7 +45,7 @@ impl Element {
         }
     }
 
-    /// Says why `dtype` cannot hold this value. Floats are rounded; integers must fit.
+    /// Says why `dtype` cannot hold this value. Floats are rounded, but not to infinity.
     pub fn check(self, dtype: ElemType) -> Result<(), String> {
         match (dtype.int_range(), self) {
             _ if dtype.is_bytes() => {
@@ -57,8 +57,24 @@ impl Element {
             (None, Self::Complex(..)) if dtype.class() != TypeClass::Complex => {
                 Err(format!("{self} is complex, and {dtype} is real"))
             }
+            _ if self.overflows(dtype) => Err(format!(
+                "{self} is too large for {dtype}, and would become infinite. For that, write inf"
+            )),
             _ => Ok(()),
         }
+    }
+
+    fn overflows(self, dtype: ElemType) -> bool {
+        // Halfway from the greatest value to the next power of two.
+        let limit = match dtype.real() {
+            ElemType::F16 => 65_520.0,
+            ElemType::Bf16 => 2f64.powi(128) - 2f64.powi(119),
+            ElemType::F32 => 2f64.powi(128) - 2f64.powi(103),
+            _ => return false,
+        };
+        <[f64; 2]>::from(self.as_complex())
+            .iter()
+            .any(|part| part.is_finite() && part.abs() >= limit)
     }
 
     /// The shortest text that reads back as this value of `dtype`: `0.1`, not `0.10000000149`.
@@ -94,11 +110,16 @@ impl FromStr for Element {
     fn from_str(text: &str) -> Result<Self, String> {
         let word = text.trim().trim_matches('"').to_ascii_lowercase().replace('\u{2212}', "-");
         let integer = || word.parse().map(Self::Int).or(word.parse().map(Self::Uint)).ok();
-        (word.parse().map(Self::Bool).ok())
+        let number = (word.parse().map(Self::Bool).ok())
             .or_else(|| integer().filter(|_| word != "-0"))
             .or_else(|| word.parse().map(Self::Float).ok())
             .or_else(|| parse_complex(&word))
-            .ok_or_else(|| format!("`{text}` is not a number"))
+            .ok_or_else(|| format!("`{text}` is not a number"))?;
+        let parts = <[f64; 2]>::from(number.as_complex());
+        match parts.iter().filter(|part| part.is_infinite()).count() > word.matches("inf").count() {
+            true => Err(format!("`{text}` is too large for any type. For an infinity, write inf")),
+            false => Ok(number),
+        }
     }
 }
 

@@ -19,7 +19,7 @@ pub fn suggestion(entry: &Function, index: usize) -> String {
         let number = if index.is_multiple_of(2) { at + 1 } else { count - at + 1 };
         match value.dtype.class() {
             TypeClass::Bool => (at >> (index % 2)).is_multiple_of(2).to_string(),
-            TypeClass::Bytes => format!("\"{number}\""),
+            TypeClass::Bytes => format!("b\"{number}\""),
             TypeClass::Complex => format!("{number}+{}i", at % 3),
             TypeClass::Float if value.shape.is_none() => (number as f64 / 4.0).to_string(),
             _ => number.to_string(),
@@ -59,7 +59,8 @@ pub fn parse(text: &str, parameter: &Parameter) -> Result<Input, String> {
     if let Some(shape) = input.shape.as_ref().filter(|shape| !value.admits(shape)) {
         return Err(format!("the shape {shape:?} does not fit {}", parameter.text));
     }
-    input.check_values(value.dtype)?;
+    // A print names its own type, and the server says whether the entry takes that.
+    input.check_values(input.dtype.unwrap_or(value.dtype))?;
     Ok(input)
 }
 
