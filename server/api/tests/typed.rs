@@ -40,6 +40,7 @@ fn what_libraries_print() {
         ("[[1. +nanj]\n [0.5-40.j]]", "{shape:[2,1],data:[[1.0,nan],[0.5,-40.0]]}"),
         ("[(1+2j), -3j]", "{shape:[2],data:[[1.0,2.0],[0.0,-3.0]]}"),
         ("array([1. , 2.5], dtype='>f4')", pair),
+        ("ARRAY([1. , 2.5], DTYPE=FLOAT32)", pair),
         ("np.array([1], dtype='i8')", "{dtype:i64,shape:[1],data:[1]}"),
         ("array([1.5], dtype=dtype(bfloat16))", "{dtype:bf16,shape:[1],data:[1.5]}"),
         ("array([], shape=(0, 3), dtype=float64)", "{dtype:f64,shape:[0,3],data:[]}"),

@@ -3,9 +3,8 @@
 use super::shape;
 use crate::{ElemType, element_count};
 
-/// Less their modules: `np.array`, `tf.Tensor`.
-const CONSTRUCTORS: [&str; 7] =
-    ["array", "Array", "DeviceArray", "asarray", "tensor", "Tensor", "constant"];
+/// In lower case, and less their modules: `np.array`, `tf.Tensor`.
+const CONSTRUCTORS: [&str; 5] = ["array", "devicearray", "asarray", "tensor", "constant"];
 
 /// They say nothing of the values.
 const REMARKS: [&str; 4] = ["device", "requires_grad", "grad_fn", "weak_type"];
@@ -20,7 +19,7 @@ pub struct Facts {
 impl Facts {
     /// From the name before a `(`: a constructor, or a scalar's type as in `np.float32(1.5)`.
     pub fn of_call(name: &str) -> Result<Self, String> {
-        if CONSTRUCTORS.contains(&without_module(name)) {
+        if CONSTRUCTORS.contains(&without_module(&name.to_ascii_lowercase())) {
             return Ok(Self::default());
         }
         let unknown = |_| format!("`{name}(...)` is not read. Give the values: [1, 2, 3]");
@@ -51,7 +50,7 @@ impl Facts {
             (argument, rest) = arguments.split_at(end.unwrap_or(arguments.len()));
             let unnamed = || format!("`{}` is neither in the brackets nor named", argument.trim());
             let (name, value) = argument.split_once('=').ok_or_else(unnamed)?;
-            self.take_in(name.trim(), value.trim())?;
+            self.take_in(&name.trim().to_ascii_lowercase(), value.trim())?;
         }
         rest.trim_start().strip_prefix(')').ok_or_else(|| "a `(` is not closed".into())
     }
