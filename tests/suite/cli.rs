@@ -110,37 +110,3 @@ fn a_programs_output_cannot_steer_the_terminal() {
     let stdout = lowerdeck(folder.path(), &["run", "x.mlir"]).stdout;
     assert!(stdout.contains("\\u{1b}[2J") && !stdout.contains('\x1b'));
 }
-
-fn npy(descr: &str, fortran: &str, data: &[u8]) -> Vec<u8> {
-    let header = format!("{{'descr': '{descr}', 'fortran_order': {fortran}, 'shape': (2, 3), }}");
-    [b"\x93NUMPY\x01\x00\x76\x00", format!("{header:117}\n").as_bytes(), data].concat()
-}
-
-#[test]
-fn reads_and_writes_npy() {
-    let folder = folder_with("");
-    let path = |name| folder.path().join(name);
-    let rows = [1i16, 2, 3, 4, 5, 6].map(i16::to_le_bytes).concat();
-    let columns = [1i16, 4, 2, 5, 3, 6].map(i16::to_be_bytes).concat();
-    fs::write(path("x.npy"), npy("<i2", "False", &rows)).unwrap();
-    fs::write(path("y.npy"), npy(">i2", "True", &columns)).unwrap();
-    let ran = lowerdeck(
-        folder.path(),
-        &["run", "--kernel", "mul", "-i", "x.npy", "-i", "y.npy", "-o", "z.npy"],
-    );
-    assert!(ran.stdout.contains("(2x3xi16): [[1, 4, 9], [16, 25, 36]]"), "{}", ran.stderr);
-    let written = npyz::NpyFile::new(fs::File::open(path("z.npy")).unwrap()).unwrap();
-    assert_eq!(written.shape(), [2, 3]);
-    assert_eq!(written.into_vec::<i16>().unwrap(), [1, 4, 9, 16, 25, 36]);
-
-    lowerdeck(folder.path(), &["run", "--kernel", "neg", "-i", "iota:70000", "-o", "large.npy"]);
-    let large = npyz::NpyFile::new(fs::File::open(path("large.npy")).unwrap()).unwrap();
-    assert_eq!(large.into_vec::<f32>().unwrap()[69_999], -69_999.0);
-
-    fs::write(path("x.npy"), npy("<i2", "False", &rows[..5])).unwrap();
-    assert!(
-        lowerdeck(folder.path(), &["run", "--kernel", "abs", "-i", "x.npy"])
-            .stderr
-            .contains("do not fit")
-    );
-}

@@ -242,13 +242,15 @@ impl<'de> de::Visitor<'de> for ElementVisitor {
         Ok(Written::Text(value.to_owned()))
     }
 
-    fn visit_seq<A: de::SeqAccess<'de>>(self, seq: A) -> Result<Written, A::Error> {
-        let parts = Vec::<Element>::deserialize(de::value::SeqAccessDeserializer::new(seq))?;
+    fn visit_seq<A: de::SeqAccess<'de>>(self, mut seq: A) -> Result<Written, A::Error> {
+        // A third part is enough to refuse a row of any length.
+        let parts = std::iter::from_fn(|| seq.next_element().transpose()).take(3);
+        let parts: Vec<Element> = parts.collect::<Result<_, _>>()?;
         match parts[..] {
             [re, im] if !parts.iter().any(|part| matches!(part, Element::Complex(..))) => {
                 Ok(Written::Number(Element::Complex(re.as_complex().0, im.as_complex().0)))
             }
-            _ => Err(de::Error::invalid_length(parts.len(), &self)),
+            _ => Err(de::Error::invalid_type(de::Unexpected::Seq, &self)),
         }
     }
 }

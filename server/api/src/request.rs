@@ -1,7 +1,8 @@
 //! What a client asks for.
 
 use crate::{ElemType, Input, Rewrites, StepKind, is_default};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de};
+use std::fmt;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -121,7 +122,7 @@ fn limit_or_switch<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<u
 pub struct RunRequest {
     #[serde(skip_serializing_if = "is_default")]
     pub entry: Option<String>,
-    #[serde(skip_serializing_if = "is_default")]
+    #[serde(skip_serializing_if = "is_default", deserialize_with = "not_too_many")]
     pub inputs: Vec<Input>,
     /// How many calls to time.
     #[serde(skip_serializing_if = "is_default")]
@@ -134,6 +135,29 @@ pub struct RunRequest {
     /// Give every element of a large output, not a summary.
     #[serde(skip_serializing_if = "is_default")]
     pub whole_outputs: bool,
+}
+
+/// `{}` is two bytes of JSON and a hundred times that as an input, so this counts as it reads.
+fn not_too_many<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Vec<Input>, D::Error> {
+    struct Inputs;
+    impl<'de> de::Visitor<'de> for Inputs {
+        type Value = Vec<Input>;
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str("a sequence")
+        }
+
+        fn visit_seq<A: de::SeqAccess<'de>>(self, mut seq: A) -> Result<Vec<Input>, A::Error> {
+            let inputs = std::iter::from_fn(|| seq.next_element().transpose());
+            let inputs: Vec<_> =
+                inputs.take(RunRequest::MAX_INPUTS + 1).collect::<Result<_, _>>()?;
+            match inputs.len() <= RunRequest::MAX_INPUTS {
+                true => Ok(inputs),
+                false => Err(de::Error::custom("a run has at most 65,536 inputs")),
+            }
+        }
+    }
+    from.deserialize_seq(Inputs)
 }
 
 impl Request {
@@ -167,6 +191,7 @@ impl Request {
 }
 
 impl RunRequest {
+    pub const MAX_INPUTS: usize = 65_536;
     pub const MAX_REPEAT: u32 = 1_000_000;
     pub const MAX_THREADS: u32 = 256;
 

@@ -241,9 +241,10 @@ impl Tensor {
         size(&self.data, &self.strings) + size(&self.first, &self.first_strings)
     }
 
-    /// The bytes of a whole tensor, to send beside a message and put back after it.
+    /// Those bytes, to send beside a message and put back after it.
     pub fn payload(&mut self) -> Option<&mut Bytes> {
-        payload(&mut self.data, &mut self.strings)
+        let first = payload(&mut self.first, &mut self.first_strings);
+        payload(&mut self.data, &mut self.strings).or(first)
     }
 }
 

@@ -6,6 +6,7 @@ mod archive;
 mod browser;
 mod cli;
 mod http;
+mod json;
 mod lessons;
 mod traces;
 

@@ -4,20 +4,32 @@ use crate::{
     Error, Frozen, LinkStore,
     error::damaged,
     frozen::{Document, SOURCE},
+    pieces,
 };
 use futures_util::{Stream, StreamExt, TryStreamExt, stream};
+use serde::de::DeserializeOwned;
 use serde_json::{json, value::RawValue};
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, iter, mem, ops::Range, sync::Arc};
+use tokio::{runtime::Handle, task::block_in_place};
 
 /// JSON, cut at the places where a text goes.
 struct Outline {
-    gaps: Vec<(String, i64)>,
+    gaps: Vec<Gap>,
     rest: String,
+}
+
+struct Gap {
+    before: String,
+    place: i64,
+    /// The text goes between quotes. Otherwise it is JSON itself.
+    is_string: bool,
 }
 
 impl Outline {
     fn of(link: &Frozen, inline_text: bool) -> Result<Self, Error> {
-        let Document { title, request, trace, notes, source, .. } = link.parts()?;
+        let document = link.parts()?;
+        let [request_run, trace_run] = document.run_places();
+        let Document { title, request, trace, notes, source, .. } = document;
         let (id, created, title) = (&link.id, link.created, json!(title));
         let rest = format!(r#"{{"id":"{id}","title":{title},"created":{created},"request":"#);
         let mut outline = Self { gaps: Vec::new(), rest };
@@ -25,11 +37,13 @@ impl Outline {
             Some(_) => outline.object_with("source", SOURCE, request)?,
             None => outline.rest += request.get(),
         }
+        outline.add_run(request_run);
         outline.rest += r#","trace":"#;
         match inline_text {
             true => outline.trace_with_text(trace)?,
             false => outline.rest += trace.get(),
         }
+        outline.add_run(trace_run);
         outline.rest += &format!(r#","notes":{notes}}}"#);
         Ok(outline)
     }
@@ -39,9 +53,22 @@ impl Outline {
         let fields = object.get().strip_prefix('{').ok_or_else(|| damaged("not an object"))?;
         let comma = if fields.trim_start() == "}" { "" } else { "," };
         self.rest += &format!(r#"{{"{field}":""#);
-        let before = std::mem::replace(&mut self.rest, format!(r#""{comma}{fields}"#));
-        self.gaps.push((before, place));
+        let before = mem::replace(&mut self.rest, format!(r#""{comma}{fields}"#));
+        self.gaps.push(Gap { before, place, is_string: true });
         Ok(())
+    }
+
+    /// Gives the object that has just ended its `run`, if that is kept apart.
+    fn add_run(&mut self, places: Range<i64>) {
+        if places.is_empty() {
+            return;
+        }
+        self.rest.pop();
+        self.rest += r#","run":"#;
+        for place in places {
+            self.gaps.push(Gap { before: mem::take(&mut self.rest), place, is_string: false });
+        }
+        self.rest += "}";
     }
 
     fn trace_with_text(&mut self, trace: &RawValue) -> Result<(), Error> {
@@ -78,15 +105,30 @@ impl LinkStore {
     ) -> Result<impl Stream<Item = Result<String, Error>> + Send + use<>, Error> {
         let Outline { gaps, rest } = Outline::of(link, inline_text)?;
         let (store, id) = (Arc::clone(self), link.id.clone());
-        let fill = move |(before, place): (String, i64)| {
+        let fill = move |Gap { before, place, is_string }| {
             let (store, id) = (Arc::clone(&store), id.clone());
             async move {
                 let text = store.text_at(&id, place).await?;
                 let chunks = text.ok_or(Error::Deleted)?.chunks()?;
-                let chunks = chunks.map(|chunk| chunk.map(escaped));
-                Ok::<_, Error>(stream::iter(std::iter::once(Ok(before)).chain(chunks)))
+                let chunks =
+                    chunks.map(move |chunk| if is_string { chunk.map(escaped) } else { chunk });
+                Ok::<_, Error>(stream::iter(iter::once(Ok(before)).chain(chunks)))
             }
         };
         Ok(stream::iter(gaps).then(fill).try_flatten().chain(stream::iter([Ok(rest)])))
+    }
+
+    /// Some fields of that body, without the steps' text.
+    pub fn read<T: DeserializeOwned>(self: &Arc<Self>, link: &Frozen) -> Result<T, Error> {
+        block_in_place(|| {
+            let (mut answer, runtime) = (self.answer(link, false)?.boxed(), Handle::current());
+            pieces::read(iter::from_fn(|| runtime.block_on(answer.next())))
+        })
+    }
+
+    /// The most that the body holds at a time, in bytes.
+    pub async fn size_of_answer(&self, link: &Frozen, inline_text: bool) -> Result<usize, Error> {
+        let below = if inline_text { i64::MAX } else { 0 };
+        Ok(link.document.len() + self.largest_text(&link.id, below).await?)
     }
 }

@@ -10,6 +10,7 @@ mod archive;
 mod database;
 mod error;
 mod frozen;
+mod pieces;
 mod postgres_url;
 mod store;
 mod text;

@@ -105,6 +105,17 @@ impl LinkStore {
         Ok(within(READING, row).await?.map(Text))
     }
 
+    /// The stored size of the largest of a link's texts below a place.
+    pub(crate) async fn largest_text(&self, id: &LinkId, below: i64) -> Result<usize, Error> {
+        let select = query_scalar(
+            "SELECT CAST(COALESCE(MAX(LENGTH(body)), 0) AS BIGINT) \
+             FROM link_texts JOIN texts USING (hash) WHERE link = $1 AND step < $2",
+        );
+        let select = select.bind(id.0.as_str()).bind(below);
+        let row = async { Ok(select.fetch_one(self.database.pool().await?).await?) };
+        within(READING, row).await.map(|bytes: i64| bytes as usize)
+    }
+
     /// Oldest first.
     pub(crate) async fn ids(&self) -> Result<Vec<LinkId>, Error> {
         let select = query_scalar("SELECT id FROM links ORDER BY created, id");

@@ -21,6 +21,11 @@ impl Text {
         Ok(Self(packed))
     }
 
+    /// As it is stored, in bytes.
+    pub fn size(&self) -> usize {
+        self.0.len()
+    }
+
     pub fn unpack(&self) -> Result<String, Error> {
         String::from_utf8(zstd::decode_all(&self.0[..]).map_err(damaged)?).map_err(damaged)
     }

@@ -6,7 +6,7 @@ use crate::{
     Limits,
     gpu::{Variables, open_card},
     limits::mebibytes,
-    protocol::{self, Event, Job},
+    protocol::{self, Event, HEADER, Job},
     sandbox,
 };
 use lowerdeck_api::{Diagnostic, Nanos, RunRequest, Tensor};
@@ -42,7 +42,7 @@ fn end() -> ! {
 }
 
 /// What was printed goes out first, so that the pool finds it when the event arrives.
-fn send(event: &Event) {
+fn send(event: Event) {
     // SAFETY: null stands for all streams.
     unsafe { libc::fflush(null_mut()) };
     if protocol::send(&*channel(), event).is_err() {
@@ -78,28 +78,28 @@ pub fn main(limits: &Limits, address_space: u64, warm: bool) -> ! {
     }
     lowerdeck_compiler::limit_passes(limits.passes);
     let confined = sandbox::confine(limits, address_space).map_err(|error| error.to_string());
-    send(&Event::Ready(confined.clone()));
+    send(Event::Ready(confined.clone()));
     while confined.is_ok() {
         match receive() {
             Job::Patterns(translation) => lowerdeck_compiler::rewrites::accept(translation),
             Job::Compile(request, rehearsal) => {
-                let sink = &mut |event| send(&Event::Compiler(event));
-                send(&Event::Compiled(lowerdeck_compiler::compile_rehearsed(
+                let sink = &mut |event| send(Event::Compiler(event));
+                send(Event::Compiled(lowerdeck_compiler::compile_rehearsed(
                     &request, rehearsal, sink,
                 )));
             }
             Job::Run { program, run, threads } => {
-                run_program(&program, &run, threads, limits, limits.sandboxed)
-                    .unwrap_or_else(|error| send(&Event::Failed(error)));
+                run_program(&program, run, threads, limits, limits.sandboxed)
+                    .unwrap_or_else(|error| send(Event::Failed(error)));
                 break;
             }
             Job::Inquire(request, inquiry) => {
                 if !matches!(inquiry, Inquiry::Passes) {
                     mute();
                 }
-                let sink = &mut |answer| send(&Event::Answer(answer));
+                let sink = &mut |answer| send(Event::Answer(answer));
                 lowerdeck_compiler::inquire(&request, inquiry, sink);
-                send(&Event::Answered);
+                send(Event::Answered);
                 break;
             }
             Job::Time(_) => break,
@@ -111,15 +111,15 @@ pub fn main(limits: &Limits, address_space: u64, warm: bool) -> ! {
 /// `Ready` comes first, so that the job's time limit holds for a driver that hangs as it starts.
 pub fn main_with_card(limits: &Limits, choice: Variables) -> ! {
     prepare_for_crashes();
-    send(&Event::Ready(Ok(())));
+    send(Event::Ready(Ok(())));
     let card = open_card(limits, choice);
-    send(&Event::Card(card.clone()));
+    send(Event::Card(card.clone()));
     if card.is_ok()
         && let Job::Run { program, run, threads } = receive()
     {
         // The driver works on the program's thread, and may try a call that it can do without.
-        run_program(&program, &run, threads, limits, false)
-            .unwrap_or_else(|error| send(&Event::Failed(error)));
+        run_program(&program, run, threads, limits, false)
+            .unwrap_or_else(|error| send(Event::Failed(error)));
     }
     end()
 }
@@ -140,19 +140,21 @@ fn map_code() {
 
 fn run_program(
     program: &Arc<Program>,
-    run: &RunRequest,
+    mut run: RunRequest,
     threads: u32,
     limits: &Limits,
     trap_calls: bool,
 ) -> Result<(), Diagnostic> {
-    let mut call = Call::prepare(program, run, threads).map_err(Diagnostic::error)?;
+    let mut call = Call::prepare(program, &run, threads).map_err(Diagnostic::error)?;
+    // The call has its own copies.
+    run.inputs.clear();
     if let Some(device) = program.device.as_ref().filter(|_| run.simulate) {
         gpu::install(gpu::Simulator::new(device).map_err(Diagnostic::error)?);
     }
     static FIRST_CALL: OnceLock<Nanos> = OnceLock::new();
     let (checks, memory) = (Arc::clone(program), limits.memory);
     lowerdeck_runtime::on_fault(move |fault| {
-        send(&match (fault, FIRST_CALL.get()) {
+        send(match (fault, FIRST_CALL.get()) {
             // Few programs free what they allocate, and repeats must not fail a run that succeeded.
             (Fault::OutOfMemory { .. } | Fault::GpuMemory(_), Some(&nanos)) => {
                 Event::Timed { nanos, calls: 1 }
@@ -166,12 +168,12 @@ fn run_program(
         let trapped = sandbox::trap_forbidden_calls();
         trapped.map_err(|error| Diagnostic::error(format!("The sandbox failed: {error}")))?;
     }
-    send(&Event::Calling);
+    send(Event::Calling);
     let first = call.run(run.whole_outputs, Tensor::MAX_KEPT.min(limits.trace / 4))?;
     let took = gpu::take_time().unwrap_or(first.took);
     let nanos = *FIRST_CALL.get_or_init(|| summarize(vec![took]));
     let gpu = gpu::take_run(&first);
-    send(&Event::Ran { outputs: first.outputs, written: first.written, nanos, gpu });
+    send(Event::Ran { outputs: first.outputs, written: first.written, nanos, gpu });
 
     let Job::Time(budget) = receive() else { return Ok(()) };
     // Only the first call's output is kept.
@@ -193,7 +195,7 @@ fn run_program(
         kernel_times.resize(times.len(), last);
         times = kernel_times;
     }
-    send(&Event::Timed { calls: times.len() as u32, nanos: summarize(times) });
+    send(Event::Timed { calls: times.len() as u32, nanos: summarize(times) });
     Ok(())
 }
 
@@ -233,10 +235,10 @@ fn catch_forbidden_calls() {
         let event = Event::Forbidden(unsafe { (*info).si_syscall() });
         // A signal handler must not allocate.
         let mut frame = io::Cursor::new([0; 64]);
-        frame.set_position(4);
+        frame.set_position(HEADER as u64);
         if rmp_serde::encode::write_named(&mut frame, &event).is_ok() {
             let (length, mut frame) = (frame.position() as usize, frame.into_inner());
-            frame[3] = length as u8 - 4;
+            frame[HEADER - 1] = (length - HEADER) as u8;
             let _ = (&*channel()).write_all(&frame[..length]);
         }
         end()

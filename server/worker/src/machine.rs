@@ -94,7 +94,7 @@ impl Machine {
     /// A zygote that has died is replaced.
     fn take_process(&self, profile: Profile) -> io::Result<JobProcess> {
         let PoolOptions { limits, warm_up, .. } = self.options;
-        let max_event = limits.trace.min(u32::MAX.into()) as usize;
+        let max_event = limits.trace;
         let take = |(zygote, spare): &mut (ZygoteHandle, JobProcess)| {
             let is_rushed = profile == Profile::Cpu && self.busy.load(Relaxed) >= self.host.cores;
             let new =
@@ -110,7 +110,7 @@ impl Machine {
             Some(taken) => return taken,
             None => {}
         }
-        let zygote = ZygoteHandle::start(&Setup { limits, warm_up })?;
+        let zygote = ZygoteHandle::start(Setup { limits, warm_up })?;
         let spare = zygote.spawn(max_event, Profile::Cpu)?;
         take(source.insert((zygote, spare)))
     }

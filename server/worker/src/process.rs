@@ -3,10 +3,10 @@
 use crate::{
     ZYGOTE_COMMAND,
     protocol::{self, Event, Exit, Job, Profile},
+    socket::Socket,
     tool::own_command,
     zygote::Setup,
 };
-use futures_util::{SinkExt, StreamExt};
 use rustix::{
     event::{PollFd, PollFlags, Timespec, poll},
     fs::{MemfdFlags, memfd_create},
@@ -22,10 +22,7 @@ use std::{
     },
     process::Stdio,
 };
-use tokio::{net::UnixStream, process::Child};
-use tokio_util::codec::{Framed, LengthDelimitedCodec};
-
-type Socket = Framed<UnixStream, LengthDelimitedCodec>;
+use tokio::process::Child;
 
 /// Dropping it ends the zygote, and with it every job.
 pub struct ZygoteHandle {
@@ -34,7 +31,7 @@ pub struct ZygoteHandle {
 }
 
 impl ZygoteHandle {
-    pub fn start(setup: &Setup) -> io::Result<Self> {
+    pub fn start(setup: Setup) -> io::Result<Self> {
         let (socket, theirs) = net::UnixStream::pair()?;
         let child = own_command(ZYGOTE_COMMAND)
             .envs(crate::gpu::environment())
@@ -47,7 +44,7 @@ impl ZygoteHandle {
     }
 
     /// Does not wait for the fork: the process's first event says that it is ready.
-    pub fn spawn(&self, max_event: usize, profile: Profile) -> io::Result<JobProcess> {
+    pub fn spawn(&self, max_event: u64, profile: Profile) -> io::Result<JobProcess> {
         let (channel, their_channel) = net::UnixStream::pair()?;
         let (control, their_control) = net::UnixStream::pair()?;
         let (stdout, stderr) = (Capture::new()?, Capture::new()?);
@@ -63,12 +60,8 @@ impl ZygoteHandle {
         let order = [profile as u8];
         sendmsg(&self.socket, &[IoSlice::new(&order)], &mut ancillary, SendFlags::NOSIGNAL)?;
 
-        let framed = |socket: net::UnixStream| {
-            socket.set_nonblocking(true)?;
-            let codec = LengthDelimitedCodec::builder().max_frame_length(max_event).new_codec();
-            io::Result::Ok(Framed::new(UnixStream::from_std(socket)?, codec))
-        };
-        Ok(JobProcess { channel: framed(channel)?, control: framed(control)?, stdout, stderr })
+        let [channel, control] = [channel, control].map(|it| Socket::new(it, max_event));
+        Ok(JobProcess { channel: channel?, control: control?, stdout, stderr })
     }
 }
 
@@ -80,34 +73,30 @@ pub struct JobProcess {
     pub stderr: Capture,
 }
 
-async fn next_message<T: serde::de::DeserializeOwned>(socket: &mut Socket) -> io::Result<T> {
-    protocol::decode(&socket.next().await.ok_or(io::ErrorKind::UnexpectedEof)??)
-}
-
 impl JobProcess {
-    pub async fn send(&mut self, job: &Job) -> io::Result<()> {
-        self.channel.send(&protocol::encode(job)?[..]).await
+    pub async fn send(&mut self, job: Job) -> io::Result<()> {
+        self.channel.send(job).await
     }
 
     pub async fn receive(&mut self) -> io::Result<Event> {
-        next_message(&mut self.channel).await
+        self.channel.receive().await
     }
 
     /// Its events can still be read after that.
     pub fn has_ended(&self) -> bool {
-        let mut channel = [PollFd::new(self.channel.get_ref(), PollFlags::RDHUP)];
+        let mut channel = [PollFd::new(self.channel.stream(), PollFlags::RDHUP)];
         poll(&mut channel, Some(&Timespec::default())).is_ok_and(|ready| ready > 0)
     }
 
     /// Waits for the process to end.
     pub async fn exit(&mut self) -> io::Result<Exit> {
-        next_message(&mut self.control).await
+        self.control.receive().await
     }
 
     /// Sends one of `protocol::control`'s orders.
     pub fn order(&self, order: u8) {
         // If the zygote has gone, so has the job.
-        let _ = rustix::net::send(self.control.get_ref(), &[order], SendFlags::NOSIGNAL);
+        let _ = rustix::net::send(self.control.stream(), &[order], SendFlags::NOSIGNAL);
     }
 }
 

@@ -1,15 +1,35 @@
 //! What the pool, the zygote and a job process say to each other.
 //!
-//! A message is MessagePack after its length, in four big-endian bytes.
+//! A message is a frame of MessagePack, and then a frame for each of its payloads. On a socket, a
+//! frame comes after its length, in eight big-endian bytes.
 
-use lowerdeck_api::{Diagnostic, GpuRun, Nanos, Request, RunRequest, Tensor, WrittenArgument};
+use bytes::Bytes;
+use lowerdeck_api::{
+    Diagnostic, GpuRun, Input, Nanos, Request, RunRequest, Tensor, WrittenArgument,
+};
 use lowerdeck_runtime::{Program, gpu::cuda::Card};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::{
-    io::{self, Read, Write},
+    io::{self, BufWriter, Read, Write},
+    iter, mem,
     sync::Arc,
     time::Duration,
 };
+
+pub const HEADER: usize = size_of::<u64>();
+
+pub trait Message: Serialize + DeserializeOwned {
+    /// The bytes of its tensors. They travel after it as they are, so that neither end copies them.
+    fn payloads(&mut self) -> Vec<&mut Bytes> {
+        Vec::new()
+    }
+}
+
+impl<T: Message> Message for Option<T> {
+    fn payloads(&mut self) -> Vec<&mut Bytes> {
+        self.as_mut().map(T::payloads).unwrap_or_default()
+    }
+}
 
 /// What a process may reach. The pool sends it to the zygote with the new job's descriptors.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,6 +56,13 @@ pub enum Job {
     Time(Duration),
     /// In place of all the others.
     Inquire(Box<Request>, lowerdeck_compiler::Inquiry),
+}
+
+impl Message for Job {
+    fn payloads(&mut self) -> Vec<&mut Bytes> {
+        let Self::Run { run, .. } = self else { return Vec::new() };
+        run.inputs.iter_mut().filter_map(Input::payload).collect()
+    }
 }
 
 /// Untrusted: the sender may be running the user's code.
@@ -67,6 +94,14 @@ pub enum Event {
     Forbidden(i32),
 }
 
+impl Message for Event {
+    fn payloads(&mut self) -> Vec<&mut Bytes> {
+        let Self::Ran { outputs, written, .. } = self else { return Vec::new() };
+        let written = written.iter_mut().map(|argument| &mut argument.tensor);
+        outputs.iter_mut().chain(written).filter_map(Tensor::payload).collect()
+    }
+}
+
 /// From the pool to the zygote, on a job's control socket. Closing that socket ends the job.
 pub mod control {
     /// Stop every other job.
@@ -84,6 +119,8 @@ pub enum Exit {
     TooMuchMemory,
 }
 
+impl Message for Exit {}
+
 pub fn encode(message: &impl Serialize) -> io::Result<Vec<u8>> {
     rmp_serde::to_vec_named(message).map_err(io::Error::other)
 }
@@ -92,16 +129,31 @@ pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> io::Result<T> {
     rmp_serde::from_slice(bytes).map_err(|error| io::Error::new(io::ErrorKind::InvalidData, error))
 }
 
-pub fn send(mut to: impl Write, message: &impl Serialize) -> io::Result<()> {
-    let body = encode(message)?;
-    let length = u32::try_from(body.len()).map_err(io::Error::other)?;
-    to.write_all(&[&length.to_be_bytes(), &body[..]].concat())
+pub fn frames(mut message: impl Message) -> io::Result<Vec<Bytes>> {
+    let payloads: Vec<_> = message.payloads().into_iter().map(mem::take).collect();
+    Ok(iter::once(encode(&message)?.into()).chain(payloads).collect())
 }
 
-pub fn receive<T: DeserializeOwned>(mut from: impl Read) -> io::Result<T> {
-    let mut length = [0; 4];
-    from.read_exact(&mut length)?;
-    let mut body = vec![0; u32::from_be_bytes(length) as usize];
-    from.read_exact(&mut body)?;
-    decode(&body)
+pub fn send(to: impl Write, message: impl Message) -> io::Result<()> {
+    let mut to = BufWriter::new(to);
+    for frame in frames(message)? {
+        to.write_all(&(frame.len() as u64).to_be_bytes())?;
+        to.write_all(&frame)?;
+    }
+    to.flush()
+}
+
+/// From the pool, whose lengths are believed.
+pub fn receive<T: Message>(mut from: impl Read) -> io::Result<T> {
+    let mut frame = || {
+        let mut length = [0; HEADER];
+        from.read_exact(&mut length)?;
+        let mut frame = vec![0; u64::from_be_bytes(length) as usize];
+        from.read_exact(&mut frame).map(|()| frame)
+    };
+    let mut message: T = decode(&frame()?)?;
+    for payload in message.payloads() {
+        *payload = frame()?.into();
+    }
+    Ok(message)
 }

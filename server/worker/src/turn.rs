@@ -5,8 +5,9 @@ use crate::{
     compilation::Conclusion,
     machine::Slot,
     nats::Lease,
-    protocol::{Event, Job},
+    protocol::{Event, Job, Message},
 };
+use bytes::Bytes;
 use lowerdeck_api::{Diagnostic, Run, RunRequest};
 use lowerdeck_runtime::Program;
 use serde::{Deserialize, Serialize};
@@ -42,6 +43,8 @@ pub struct Host {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Processor(pub u64);
 
+impl Message for Host {}
+
 impl Host {
     pub fn meets(&self, need: Need) -> bool {
         need == Need::AnyWorker || self.has_card
@@ -55,6 +58,12 @@ pub struct Order {
     pub within: Option<Duration>,
     /// For an inquiry with many answers: how long each may take.
     pub patience: Option<Duration>,
+}
+
+impl Message for Order {
+    fn payloads(&mut self) -> Vec<&mut Bytes> {
+        self.job.payloads()
+    }
 }
 
 impl From<Job> for Order {

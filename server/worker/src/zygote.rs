@@ -39,6 +39,8 @@ pub struct Setup {
     pub warm_up: bool,
 }
 
+impl protocol::Message for Setup {}
+
 struct Child {
     pid: Pid,
     /// Readable once the child has ended.
@@ -214,7 +216,7 @@ impl Zygote {
         };
         if let Some(control) = &child.control {
             // The pool may have lost interest.
-            let _ = protocol::send(control, &child.offence.unwrap_or(exit));
+            let _ = protocol::send(control, child.offence.unwrap_or(exit));
         }
         Ok(())
     }

@@ -5,11 +5,15 @@ use crate::{
     sandbox::ENDLESS,
     server::{Checks, Server, refused, text},
 };
-use lowerdeck_api::Progress;
+use lowerdeck_api::{Element, Progress};
 use serde_json::{Value, json};
 use std::io::{BufRead, BufReader};
 
-on_both!(a_link_is_what_was_shared, texts_are_kept_once_until_their_last_link_goes);
+on_both!(
+    a_link_is_what_was_shared,
+    texts_are_kept_once_until_their_last_link_goes,
+    large_tensors_are_kept_in_pieces_and_come_back_whole
+);
 
 fn a_link_is_what_was_shared(mut site: Deployment) {
     // Long enough to be sent in pieces, which then end inside a character.
@@ -53,6 +57,26 @@ fn a_link_is_what_was_shared(mut site: Deployment) {
     assert_eq!(share(server, &id.to_uppercase(), notes), id);
     let bare = open(server, &share(server, &id, json!([])));
     assert!(bare.id != id && bare.notes.is_empty() && bare.trace.steps == trace.steps);
+}
+
+fn large_tensors_are_kept_in_pieces_and_come_back_whole(site: Deployment) {
+    let numbers = || (0..120_000i64).map(|n| n * 76_543_210_987_654);
+    let run = json!({"inputs": [{"data": Value::from_iter(numbers())}], "whole_outputs": true});
+    let trace = site.server.compile(json!({"kernel": "neg", "elem_type": "i64", "run": run}));
+    let id = share(&site.server, &trace.id, json!([]));
+    let export = site.links(&["export"]).stdout;
+    assert!(export.len() > 4 << 20 && export.lines().all(|line| line.len() < (2 << 20) + 1000));
+
+    // Sharing it again reads it into the server's own types.
+    let again = share(&site.server, &id, json!([{"step": 0, "line": 1, "text": "again"}]));
+    std::fs::write(site.path("saved"), export).unwrap();
+    assert_eq!(site.links(&["delete", &id]).status, 0);
+    assert_eq!(site.links(&["import", "saved"]).status, 0);
+    for link in [id, again].map(|id| open(&site.server, &id)) {
+        let negated = link.trace.run.as_ref().unwrap().outputs[0].elements();
+        assert!(negated.iter().eq(numbers().map(|n| Element::Int(-n))));
+        assert!(link.trace == trace && json!(link.request.run) == run);
+    }
 }
 
 fn texts_are_kept_once_until_their_last_link_goes(mut site: Deployment) {

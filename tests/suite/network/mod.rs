@@ -3,7 +3,7 @@
 mod access;
 mod bodies;
 mod busy;
-mod operating;
+pub mod operating;
 mod proxy;
 
 const COMPILE: &str = "/api/v1/compile";

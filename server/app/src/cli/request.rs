@@ -1,5 +1,6 @@
 //! The flags that mirror a request's fields.
 
+use crate::json::with_constants_quoted;
 use clap::Args;
 use lowerdeck_api::{
     ElemType, Input, Language, PrintOptions, Request, RunRequest, StepKind, Target,
@@ -13,10 +14,10 @@ pub fn word<T: DeserializeOwned>(text: &str) -> Result<T, serde_json::Error> {
 }
 
 fn input(text: &str) -> Result<Input, String> {
-    if text.to_ascii_lowercase().ends_with(".npy") {
+    if super::npy::is_file_name(text) {
         super::npy::read(text.as_ref()).map_err(|error| format!("{error:#}"))
     } else if text.trim_start().starts_with('{') {
-        serde_json::from_str(text).map_err(|error| error.to_string())
+        serde_json::from_str(&with_constants_quoted(text.into())).map_err(|error| error.to_string())
     } else {
         text.parse()
     }
@@ -26,7 +27,7 @@ fn input(text: &str) -> Result<Input, String> {
 struct InputList(Vec<Input>);
 
 fn input_list(json: &str) -> Result<InputList, serde_json::Error> {
-    serde_json::from_str(json).map(InputList)
+    serde_json::from_str(&with_constants_quoted(json.into())).map(InputList)
 }
 
 #[derive(Args)]
@@ -135,7 +136,8 @@ impl CompileFlags {
 #[derive(Args)]
 #[command(next_help_heading = "Running")]
 pub struct RunFlags {
-    /// An input, once for each: `2.5`, `[[1, 2], [3, 4]]`, `random:1024x1024`, `x.npy` or JSON
+    /// An input, once for each: `2.5`, `[[1, 2], [3, 4]]`, `random:1024x1024`, `x.npy`,
+    /// `x.npz:NAME` or JSON
     #[arg(long, short, value_name = "VALUE", allow_hyphen_values = true, value_parser = input)]
     input: Vec<Input>,
     /// All the inputs, as the API's JSON list

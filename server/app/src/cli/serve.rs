@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     browser::IndexFlags,
-    http::{self, App, Metrics},
+    http::{self, App, Budget, Metrics},
     lessons::LessonFlags,
     traces::{Peers, TraceStore},
 };
@@ -18,11 +18,12 @@ use axum::serve::ListenerExt;
 use clap::Args;
 use lowerdeck_links::LinkStore;
 use lowerdeck_worker::{Pool, PoolOptions};
+use rustix::net::sockopt::set_tcp_user_timeout;
 use std::{
     net::SocketAddr, num::NonZeroU16, path::PathBuf, process::ExitCode, sync::Arc, time::Duration,
 };
 use tokio::{
-    net::TcpListener,
+    net::{TcpListener, TcpStream},
     signal::unix::{SignalKind, signal},
     sync::oneshot,
     time::timeout,
@@ -30,6 +31,8 @@ use tokio::{
 
 /// How long a start waits for the database, so that a sound one is ready when the server is.
 const DATABASE_WAIT: Duration = Duration::from_secs(1);
+/// How long a client may read nothing of its answer, which holds its part of the budget meanwhile.
+const UNREAD: Duration = Duration::from_secs(60);
 
 #[derive(Args)]
 pub struct Serve {
@@ -44,7 +47,7 @@ pub struct Serve {
     /// How many more may wait
     #[arg(long, value_name = "N", default_value_t = 64)]
     queue: u16,
-    /// The size of a request
+    /// The size of a request. Twice this is the budget for all requests and unread answers
     #[arg(long, value_name = "MIB", default_value_t = 128)]
     max_request: u32,
     /// Memory for compiled requests
@@ -112,6 +115,7 @@ impl Serve {
         let _ = timeout(DATABASE_WAIT, tokio::spawn(check(Arc::clone(&links)))).await;
 
         let mut stop = Signals::new()?;
+        let max_request_bytes = bytes(self.max_request) as usize;
         let router = http::router(App {
             pool,
             traces: Arc::clone(&traces),
@@ -120,12 +124,12 @@ impl Serve {
             lessons,
             access: Arc::new(access),
             metrics: Metrics::new()?,
-            max_request_bytes: bytes(self.max_request) as usize,
+            max_request_bytes,
+            budget: Budget::new(max_request_bytes),
             web_dir: self.web_dir,
         });
         println!("Lowerdeck is listening on http://{address}");
-        // Each line of a stream should leave at once.
-        let listener = listener.tap_io(|socket| drop(socket.set_nodelay(true)));
+        let listener = listener.tap_io(configure);
         let (close, closed) = oneshot::channel();
         let serving =
             axum::serve(listener, router.into_make_service_with_connect_info::<SocketAddr>())
@@ -148,6 +152,12 @@ impl Serve {
         links.close().await;
         Ok(ExitCode::SUCCESS)
     }
+}
+
+fn configure(socket: &mut TcpStream) {
+    // Each line of a stream should leave at once.
+    let _ = socket.set_nodelay(true);
+    let _ = set_tcp_user_timeout(socket, UNREAD.as_millis() as u32);
 }
 
 async fn check(links: Arc<LinkStore>) {

@@ -1,14 +1,17 @@
 //! Holds one stored trace against another.
 
-use super::{ApiError, App, body, steps::finished};
+use super::{ApiError, App, body, budget::Allowance, steps::finished};
 use crate::traces::Record;
 use axum::{
-    Json, Router,
+    Extension, Json, Router,
     extract::{Path, Query, State, rejection::QueryRejection},
     http::StatusCode,
     routing::get,
 };
-use lowerdeck_api::agreement::{Agreement, Changes, Tolerance};
+use lowerdeck_api::{
+    Tensor,
+    agreement::{Agreement, Changes, Tolerance},
+};
 use lowerdeck_studies::{Side, agreement_in_full};
 use serde::Deserialize;
 use std::sync::Arc;
@@ -48,21 +51,31 @@ impl Pair {
     }
 
     /// `None` unless both ran.
-    async fn agreement(&self, app: &App) -> Result<Option<Agreement>, ApiError> {
+    async fn agreement(
+        &self,
+        app: &App,
+        allowance: &Allowance,
+    ) -> Result<Option<Agreement>, ApiError> {
         let [a, b] = &self.records;
         let sides = Side::new("A", &a.request, &a.trace).zip(Side::new("B", &b.request, &b.trace));
         let Some(sides) = sides else { return Ok(None) };
-        let execute = |request| app.execute(request);
+        allowance.grow(a.size_of_tensors() + b.size_of_tensors())?;
+        let execute = |request| async move {
+            let trace = app.execute(request).await?;
+            let tensors = trace.run.iter().flat_map(|run| run.tensors());
+            allowance.grow(tensors.map(Tensor::size).sum()).map(|()| trace)
+        };
         agreement_in_full(sides.into(), self.tolerance, execute).await.map(Some)
     }
 }
 
 async fn agreement(
     State(app): State<App>,
+    Extension(allowance): Extension<Allowance>,
     Path(id): Path<String>,
     query: Result<Query<Asked>, QueryRejection>,
 ) -> Result<Json<Agreement>, ApiError> {
-    let agreement = Pair::find(&app, &id, query).await?.agreement(&app).await?;
+    let agreement = Pair::find(&app, &id, query).await?.agreement(&app, &allowance).await?;
     agreement.map(Json).ok_or_else(|| {
         let message = "both traces must have run; `changes` compares those that did not";
         ApiError::new(StatusCode::UNPROCESSABLE_ENTITY, message)
@@ -71,11 +84,12 @@ async fn agreement(
 
 async fn changes(
     State(app): State<App>,
+    Extension(allowance): Extension<Allowance>,
     Path(id): Path<String>,
     query: Result<Query<Asked>, QueryRejection>,
 ) -> Result<Json<Changes>, ApiError> {
     let pair = Pair::find(&app, &id, query).await?;
     let traces = pair.records.each_ref().map(|record| &record.trace);
     let changes = block_in_place(|| lowerdeck_studies::changes(traces));
-    Ok(Json(Changes { changes, agreement: pair.agreement(&app).await? }))
+    Ok(Json(Changes { changes, agreement: pair.agreement(&app, &allowance).await? }))
 }

@@ -1,8 +1,12 @@
-//! Reads requests' bodies, within a limit for each and a budget of memory for all.
+//! Reads requests' bodies, and counts them and their answers against the budget.
 
-use super::ApiError;
+use super::{
+    ApiError,
+    budget::{Allowance, Budget, FREE_BYTES},
+};
+use crate::json::with_constants_quoted;
 use axum::{
-    body::{Body, BodyDataStream, Bytes, HttpBody},
+    body::{Body, BodyDataStream, Bytes, HttpBody, to_bytes},
     extract::{Request, State},
     http::StatusCode,
     middleware::Next,
@@ -10,14 +14,9 @@ use axum::{
 };
 use futures_util::StreamExt;
 use serde::de::DeserializeOwned;
-use std::{fmt::Display, sync::Arc, time::Duration};
-use tokio::{
-    sync::{OwnedSemaphorePermit, Semaphore},
-    time::timeout,
-};
+use std::{borrow::Cow, fmt::Display, sync::Arc, time::Duration};
+use tokio::time::timeout;
 
-/// So much of a body is outside the budget, so that large requests never keep ordinary ones out.
-const FREE_BYTES: usize = 256 << 10;
 /// How long a client may take to send a body, and how long it may pause.
 const SENDING: Duration = Duration::from_secs(600);
 const PAUSE: Duration = Duration::from_secs(30);
@@ -25,19 +24,12 @@ const PAUSE: Duration = Duration::from_secs(30);
 #[derive(Clone)]
 pub struct Bodies {
     max_bytes: usize,
-    /// A permit is a byte.
-    budget: Arc<Semaphore>,
-}
-
-/// A body's part of the budget. It goes with the request until that has its answer.
-#[derive(Clone, Default)]
-pub struct Allowance {
-    _permits: Arc<Vec<OwnedSemaphorePermit>>,
+    budget: Arc<Budget>,
 }
 
 impl Bodies {
-    pub fn new(max_bytes: usize) -> Self {
-        Self { max_bytes, budget: Arc::new(Semaphore::new(2 * max_bytes)) }
+    pub fn new(max_bytes: usize, budget: Arc<Budget>) -> Self {
+        Self { max_bytes, budget }
     }
 
     fn check_size(&self, bytes: u64) -> Result<(), ApiError> {
@@ -52,21 +44,14 @@ impl Bodies {
     /// Bytes are charged as they arrive, so that merely promising many holds nothing up.
     async fn collect(&self, chunks: &mut BodyDataStream) -> Result<(Bytes, Allowance), ApiError> {
         self.check_size(HttpBody::size_hint(chunks).lower())?;
-        let (mut bytes, mut permits, mut covered) = (Vec::new(), Vec::new(), FREE_BYTES);
+        let (mut bytes, allowance) = (Vec::new(), self.budget.allowance());
         while let Some(chunk) = timeout(PAUSE, chunks.next()).await.map_err(too_slow)? {
             let chunk = chunk.map_err(malformed)?;
             self.check_size((bytes.len() + chunk.len()) as u64)?;
-            while covered < bytes.len() + chunk.len() {
-                let permit = Arc::clone(&self.budget).try_acquire_many_owned(FREE_BYTES as u32);
-                permits.push(permit.map_err(|_| {
-                    let message = "other large requests are at work; try again in a moment";
-                    ApiError::new(StatusCode::SERVICE_UNAVAILABLE, message).retry_after(2)
-                })?);
-                covered += FREE_BYTES;
-            }
+            allowance.cover(bytes.len() + chunk.len())?;
             bytes.extend_from_slice(&chunk);
         }
-        Ok((bytes.into(), Allowance { _permits: Arc::new(permits) }))
+        Ok((bytes.into(), allowance))
     }
 }
 
@@ -80,9 +65,18 @@ pub async fn read(
     let collected = timeout(SENDING, bodies.collect(&mut chunks)).await.map_err(too_slow)?;
     let (bytes, allowance) = collected.inspect_err(|_| discard(chunks))?;
     parts.extensions.insert(allowance.clone());
+    // The page's own files are part of the binary.
+    let is_api = parts.uri.path().starts_with("/api/");
     let response = next.run(Request::from_parts(parts, Body::from(bytes))).await;
     drop(allowance);
-    Ok(response)
+    // An answer of no known size is a stream, which keeps its request's allowance.
+    if !is_api || response.size_hint().exact().is_none_or(|size| size <= FREE_BYTES as u64) {
+        return Ok(response);
+    }
+    let (parts, whole) = response.into_parts();
+    let whole = to_bytes(whole, usize::MAX).await;
+    let whole = whole.map_err(|error| ApiError::new(StatusCode::INTERNAL_SERVER_ERROR, error))?;
+    Ok(Response::from_parts(parts, bodies.budget.charge(whole)?.into()))
 }
 
 /// Most clients send a whole body before they read, and would take a refusal for a broken pipe.
@@ -98,9 +92,13 @@ pub fn malformed(error: impl Display) -> ApiError {
     ApiError::new(StatusCode::BAD_REQUEST, error)
 }
 
+pub fn json_text(body: &[u8]) -> Cow<'_, str> {
+    with_constants_quoted(encoding_rs::UTF_8.decode(body).0)
+}
+
 /// A JSON object, whatever content type it was sent with.
 pub fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T, ApiError> {
-    let (text, ..) = encoding_rs::UTF_8.decode(body);
+    let text = json_text(body);
     if !text.trim_start().starts_with('{') {
         return Err(malformed("the body must be a JSON object"));
     }

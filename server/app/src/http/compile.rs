@@ -1,19 +1,17 @@
 //! `POST /api/v1/compile`, and its streaming twin.
 
-use super::{
-    ApiError, App,
-    body::{self, Allowance},
-};
+use super::{ApiError, App, answer, body, budget::Allowance};
 use crate::traces::Draft;
 use axum::{
-    Extension, Json,
+    Extension,
     body::{Body, Bytes},
     extract::{FromRequest, State},
     http::{StatusCode, header},
-    response::IntoResponse,
+    response::{IntoResponse, Response},
 };
 use futures_util::StreamExt;
-use lowerdeck_api::{Diagnostic, Progress, Request, Status, Step, Trace};
+use lowerdeck_api::{Diagnostic, Language, Progress, Request, Status, Step, Trace};
+use lowerdeck_worker::Ticket;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use std::sync::Arc;
@@ -22,7 +20,7 @@ use tokio_stream::wrappers::UnboundedReceiverStream;
 
 pub const NDJSON: &str = "application/x-ndjson";
 
-/// Parsed, a list of numbers takes many times the room of its JSON. Only text may be larger.
+/// Parsed, a list of numbers may take a few times the room of its JSON. Only text may be larger.
 const MAX_BESIDE_SOURCE: usize = 32 << 20;
 
 /// The body as a request.
@@ -48,7 +46,7 @@ fn check_inputs_size(body: &[u8], limit: usize) -> Result<(), ApiError> {
     if body.len() <= limit {
         return Ok(());
     }
-    let (text, ..) = encoding_rs::UTF_8.decode(body);
+    let text = body::json_text(body);
     let Sourced { source } = serde_json::from_str(&text).map_err(body::malformed)?;
     if text.len() - source.map_or(0, |source| source.get().len()) <= limit {
         return Ok(());
@@ -64,12 +62,15 @@ fn check_inputs_size(body: &[u8], limit: usize) -> Result<(), ApiError> {
 /// If the client hangs up, axum drops this future, and that ends the job.
 pub async fn whole(
     State(app): State<App>,
+    Extension(allowance): Extension<Allowance>,
     Submitted(request): Submitted,
-) -> Result<Json<Trace>, ApiError> {
+) -> Result<Response, ApiError> {
     let (ticket, job) = (app.pool.admit(Arc::clone(&request))?, app.metrics.job());
-    let trace = ticket.execute(&mut |_| ()).await?;
+    let trace = execute(ticket, &request, &allowance, |_| ()).await?;
     job.finish(&trace);
-    Ok(Json(publish(trace, app.traces.begin(), request)))
+    let trace = publish(trace, app.traces.begin(), request, &allowance)?;
+    let size = trace.size();
+    answer::json(trace, size, allowance)
 }
 
 pub async fn streamed(
@@ -78,46 +79,85 @@ pub async fn streamed(
     Submitted(request): Submitted,
 ) -> Result<impl IntoResponse, ApiError> {
     let (ticket, draft) = (app.pool.admit(Arc::clone(&request))?, app.traces.begin());
-    // The limit on a trace's size bounds what can pile up here.
-    let (lines, receiver) = mpsc::unbounded_channel();
+    // The allowance covers what piles up here, and lasts as long as the body.
+    let ((lines, receiver), of_body) = (mpsc::unbounded_channel(), allowance.clone());
     tokio::spawn(async move {
-        let (_allowance, job) = (allowance, app.metrics.job());
+        let (job, id) = (app.metrics.job(), draft.id());
         let send = |progress| drop(lines.send(progress));
-        send(Progress::Started { id: draft.id() });
-        let mut on_step = |step: &Step| {
+        send(Progress::Started { id: id.clone() });
+        let on_step = |step: &Step| {
             draft.add(step);
             let text = step.text.clone().filter(|_| request.inline_text);
             send(Progress::Step(Step { text, ..step.clone() }));
         };
         let executed = tokio::select! {
-            executed = ticket.execute(&mut on_step) => executed,
+            executed = execute(ticket, &request, &allowance, on_step) => executed,
             () = lines.closed() => return,
         };
-        // The status line has gone out, so a failure of the pool must travel as a trace.
-        let trace = executed.unwrap_or_else(|error| Trace {
+        // The status line has gone out, so a refusal must travel as a trace.
+        let failed = |refusal: ApiError| Trace {
+            id: id.clone(),
             status: Status::Error,
-            steps: draft.steps(),
-            diagnostics: vec![Diagnostic::error(error.to_string())],
+            diagnostics: vec![Diagnostic::error(refusal.message)],
             ..Trace::default()
-        });
+        };
+        let trace = executed.unwrap_or_else(|it| Trace { steps: draft.steps(), ..failed(it) });
         job.finish(&trace);
-        send(Progress::Done(Box::new(publish(trace, draft, request))));
+        let trace = publish(trace, draft, request, &allowance).unwrap_or_else(failed);
+        send(Progress::Done(Box::new(trace)));
     });
-    let line = |progress| serde_json::to_string(&progress).map(|json| json + "\n");
-    let body = Body::from_stream(UnboundedReceiverStream::new(receiver).map(line));
+    let line = move |progress| answer::line(progress, &of_body);
+    let body = Body::from_stream(UnboundedReceiverStream::new(receiver).flat_map(line));
     // The second header keeps nginx from gathering the lines.
     Ok(([(header::CONTENT_TYPE.as_str(), NDJSON), ("x-accel-buffering", "no")], body))
 }
 
+/// Leaves the allowance with room for the request and its answer. A log's steps, and those that go
+/// out with their text, count as they come, and the first that does not fit ends the job.
+async fn execute(
+    ticket: Ticket,
+    request: &Request,
+    allowance: &Allowance,
+    mut on_step: impl FnMut(&Step) + Send,
+) -> Result<Trace, ApiError> {
+    let steps_count = request.inline_text || request.language == Language::Log;
+    let (refuse, mut refusals) = mpsc::channel(1);
+    let mut held = request.size();
+    allowance.resize(held)?;
+    let mut count = |step: &Step| {
+        held += step.text.as_deref().filter(|_| steps_count && step.changed).map_or(0, str::len);
+        match allowance.cover(held) {
+            Ok(()) if refuse.capacity() > 0 => on_step(step),
+            Ok(()) => {}
+            Err(refusal) => drop(refuse.try_send(refusal)),
+        }
+    };
+    let trace = tokio::select! {
+        Some(refusal) = refusals.recv() => return Err(refusal),
+        trace = ticket.execute(&mut count) => trace?,
+    };
+    if let Ok(refusal) = refusals.try_recv() {
+        return Err(refusal);
+    }
+    let shown = if request.inline_text { trace.clone() } else { trace.clone().without_text() };
+    allowance.resize(request.size() + shown.size())?;
+    Ok(trace)
+}
+
 /// Stores a trace under its id, and gives it as the client should see it.
-fn publish(mut trace: Trace, draft: Draft, request: Arc<Request>) -> Trace {
+fn publish(
+    mut trace: Trace,
+    draft: Draft,
+    request: Arc<Request>,
+    allowance: &Allowance,
+) -> Result<Trace, ApiError> {
     trace.id = draft.id();
     let inline_text = request.inline_text;
-    if !draft.finish(request, &trace) {
+    if !draft.finish(request, &trace, allowance.clone()) {
         let warning = "The server's trace store is full, so this id may not resolve. \
                        The steps carry their text.";
         trace.diagnostics.push(Diagnostic::warning(warning));
-        return trace;
+        return allowance.cover(trace.size()).map(|()| trace);
     }
-    if inline_text { trace } else { trace.without_text() }
+    Ok(if inline_text { trace } else { trace.without_text() })
 }

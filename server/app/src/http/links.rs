@@ -1,9 +1,9 @@
 //! Makes links, and opens them.
 
-use super::{ApiError, App, body, steps};
+use super::{ApiError, App, answer, body, budget::Allowance, steps};
 use crate::traces::Record;
 use axum::{
-    Json, Router,
+    Extension, Json, Router,
     body::{Body, Bytes},
     extract::{Path, Query, State, rejection::QueryRejection},
     http::{HeaderMap, StatusCode, header},
@@ -15,7 +15,7 @@ use lowerdeck_api::{
     Tensor, Trace, element_count,
     link::{KeptElements, LinkAddress, NewLink, Note},
 };
-use lowerdeck_links::{Error, Frozen, LinkId};
+use lowerdeck_links::{Error, Frozen, LinkId, Text};
 use lowerdeck_studies::{Side, recover};
 use serde::Deserialize;
 use tokio::{
@@ -41,6 +41,7 @@ pub fn routes() -> Router<App> {
 
 async fn create(
     State(app): State<App>,
+    Extension(allowance): Extension<Allowance>,
     headers: HeaderMap,
     body: Bytes,
 ) -> Result<Json<LinkAddress>, ApiError> {
@@ -53,6 +54,8 @@ async fn create(
     let record = steps::finished(app.clone(), &trace).await?;
     check_notes(&notes, &record.trace).map_err(body::malformed)?;
     let trace = with_elements(&app, &record).await?;
+    // Compressed, the JSON of random floats takes about twice their bytes.
+    allowance.grow(2 * record.size_of_tensors())?;
     let freeze = move || Frozen::new(&record.request, &trace, &notes);
     let (link, texts) = spawn_blocking(freeze).await??;
     drop(turn);
@@ -110,22 +113,24 @@ struct Options {
 
 async fn open(
     State(app): State<App>,
+    Extension(allowance): Extension<Allowance>,
     Path(id): Path<String>,
     options: Result<Query<Options>, QueryRejection>,
 ) -> Result<impl IntoResponse, ApiError> {
     let options = options.map_err(|_| body::malformed("`inline_text` is true or false"))?;
     let link = find(&app, &id).await?;
-    let mut answer = block_in_place(|| app.links.answer(&link, options.inline_text))?.boxed();
+    allowance.cover(app.links.size_of_answer(&link, options.inline_text).await?)?;
+    let mut json = block_in_place(|| app.links.answer(&link, options.inline_text))?.boxed();
     // The first piece comes with the source, so up to there a failure still gets its status.
-    let first = answer.try_next().await?;
-    let answer = stream::iter(first.map(Ok)).chain(answer);
+    let first = json.try_next().await?;
     let headers =
         [(header::CONTENT_TYPE, "application/json"), (header::CACHE_CONTROL, "private, no-cache")];
-    Ok((headers, Body::from_stream(answer)))
+    Ok((headers, answer::counted(stream::iter(first.map(Ok)).chain(json), allowance)))
 }
 
 pub async fn text(
     State(app): State<App>,
+    Extension(allowance): Extension<Allowance>,
     Path((id, number)): Path<(String, String)>,
 ) -> Result<Response, ApiError> {
     let text = match LinkId::parse(&id).zip(number.parse().ok()) {
@@ -141,14 +146,23 @@ pub async fn text(
         (header::CONTENT_TYPE, "text/plain; charset=utf-8"),
         (header::CACHE_CONTROL, steps::CACHED),
     ];
-    Ok((headers, Body::from_stream(stream::iter(text.chunks()?))).into_response())
+    Ok((headers, unpacked(text, allowance)?).into_response())
 }
 
-async fn elements(State(app): State<App>, Path(id): Path<String>) -> Result<Response, ApiError> {
+fn unpacked(text: Text, allowance: Allowance) -> Result<Body, ApiError> {
+    allowance.cover(text.size())?;
+    Ok(answer::counted(stream::iter(text.chunks()?), allowance))
+}
+
+async fn elements(
+    State(app): State<App>,
+    Extension(allowance): Extension<Allowance>,
+    Path(id): Path<String>,
+) -> Result<Response, ApiError> {
     let Some(json) = app.links.elements(&find(&app, &id).await?.id).await? else {
         return Ok(Json(KeptElements::default()).into_response());
     };
-    let body = Body::from_stream(stream::iter(json.chunks()?));
+    let body = unpacked(json, allowance)?;
     Ok(([(header::CONTENT_TYPE, "application/json")], body).into_response())
 }
 
@@ -156,8 +170,7 @@ async fn elements(State(app): State<App>, Path(id): Path<String>) -> Result<Resp
 pub async fn record(app: &App, id: &str) -> Result<Record, ApiError> {
     let _turn = THAWING.acquire().await;
     let link = find(app, id).await?;
-    let json: String = app.links.answer(&link, false)?.try_collect().await?;
-    let mut record: Record = serde_json::from_str(&json).map_err(|_| Error::Newer)?;
+    let mut record: Record = app.links.read(&link)?;
     if let Some(run) = &mut record.trace.run
         && let Some(json) = app.links.elements(&link.id).await?
     {

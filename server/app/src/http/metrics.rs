@@ -25,6 +25,7 @@ pub struct Metrics {
     cache_hits: IntCounter,
     pub links_made: IntCounter,
     memory: IntGauge,
+    budget_used: IntGauge,
 }
 
 fn register<T: Collector + Clone + 'static>(
@@ -52,6 +53,7 @@ impl Metrics {
             cache_hits: counter("cache_hits_total", "Traces whose steps came from the cache")?,
             links_made: counter("links_created_total", "New links")?,
             memory: gauge("resident_memory_bytes", "The server's memory, without its jobs'")?,
+            budget_used: gauge("budget_used_bytes", "What requests and unread answers hold")?,
             registry,
         }))
     }
@@ -111,7 +113,9 @@ fn resident_bytes() -> Option<i64> {
     Some(line.split_whitespace().next()?.parse::<i64>().ok()? << 10)
 }
 
-pub async fn report(State(App { metrics, .. }): State<App>) -> Result<impl IntoResponse, ApiError> {
+pub async fn report(State(app): State<App>) -> Result<impl IntoResponse, ApiError> {
+    let App { metrics, budget, .. } = app;
+    metrics.budget_used.set(budget.used() as i64);
     metrics.memory.set(resident_bytes().unwrap_or(0));
     let text = TextEncoder::new().encode_to_string(&metrics.registry.gather());
     let text = text.map_err(|error| ApiError::new(StatusCode::INTERNAL_SERVER_ERROR, error))?;

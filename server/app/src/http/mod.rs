@@ -2,7 +2,9 @@
 
 pub mod access;
 mod agreement;
+mod answer;
 mod body;
+mod budget;
 mod compile;
 mod error;
 mod graphs;
@@ -30,6 +32,7 @@ use axum::{
     middleware::{from_fn, from_fn_with_state, map_response},
     routing::{get, post},
 };
+pub use budget::Budget;
 pub use error::ApiError;
 use lowerdeck_api::{KernelList, Request, Trace};
 use lowerdeck_links::LinkStore;
@@ -54,6 +57,7 @@ pub struct App {
     pub access: Arc<Access>,
     pub metrics: Arc<Metrics>,
     pub max_request_bytes: usize,
+    pub budget: Arc<Budget>,
     /// Serves the page from here instead of from the binary.
     pub web_dir: Option<PathBuf>,
 }
@@ -100,7 +104,7 @@ pub fn router(app: App) -> Router {
     // A request meets these from the last to the first, and only then is routed.
     Router::new()
         .fallback_service(routes)
-        .layer(from_fn_with_state(body::Bodies::new(app.max_request_bytes), body::read))
+        .layer(from_fn_with_state(body::Bodies::new(app.max_request_bytes, app.budget), body::read))
         .layer(from_fn_with_state(app.access, access::guard))
         .layer(map_response(headers::add_defaults))
         .layer(from_fn_with_state(app.metrics, metrics::observe))

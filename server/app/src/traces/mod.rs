@@ -1,27 +1,33 @@
-//! Keeps each trace for a while, so that its id resolves: a compressed file each, within a size
-//! limit.
+//! Keeps each trace for a while, so that its id resolves: a file of compressed MessagePack each,
+//! within a size limit.
 
 mod peers;
 
-use lowerdeck_api::{Request, Step, StepIndex, Trace};
-use lowerdeck_worker::nats::NatsError;
+use axum::body::Bytes;
+use lowerdeck_api::{Input, Request, Step, StepIndex, Tensor, Trace};
+use lowerdeck_worker::{Message, nats::NatsError};
 use moka::sync::{Cache, CacheBuilder};
 pub use peers::Peers;
 use serde::{Deserialize, Serialize};
 use std::{
     collections::{HashMap, VecDeque},
     fs::{self, File},
-    io::{self, BufWriter, Write},
+    io::{self, BufReader, BufWriter},
     path::PathBuf,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
     time::{Duration, SystemTime},
 };
-use tokio::sync::RwLock;
+use tokio::{
+    sync::{RwLock, Semaphore},
+    task::spawn_blocking,
+};
 use uuid::Uuid;
 
 const RECENT_BYTES: u64 = 256 << 20;
 /// However small they are, so that a busy server's memory soon stops growing.
 const RECENT_TRACES: u64 = 128;
+/// A trace that is being read from the disk is in memory whole.
+const READS_AT_ONCE: usize = 2;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Record {
@@ -30,9 +36,30 @@ pub struct Record {
     pub trace: Trace,
 }
 
+impl Message for Record {
+    fn payloads(&mut self) -> Vec<&mut Bytes> {
+        let tensors = self.trace.run.iter_mut().flat_map(|run| run.tensors_mut());
+        tensors.filter_map(Tensor::payload).collect()
+    }
+}
+
 impl Record {
     pub fn is_finished(&self) -> bool {
         !self.trace.id.is_empty()
+    }
+
+    pub fn size_of_tensors(&self) -> usize {
+        let inputs = self.request.run.iter().flat_map(|run| &run.inputs).map(Input::size);
+        let outputs = self.trace.run.iter().flat_map(|run| run.tensors()).map(Tensor::size);
+        inputs.chain(outputs).sum()
+    }
+
+    /// What a summary stands for can be had again by a run, and would soon fill the disk.
+    fn without_kept_elements(mut self) -> Self {
+        for tensor in self.trace.run.iter_mut().flat_map(|run| run.tensors_mut()) {
+            tensor.first = tensor.first.as_ref().map(|kept| kept.first(Tensor::FIRST));
+        }
+        self
     }
 
     fn without_repeats(mut self) -> Self {
@@ -60,6 +87,7 @@ pub struct TraceStore {
     ledger: Mutex<Ledger>,
     /// Each trace that is being written has a share.
     writing: Arc<RwLock<()>>,
+    reading: Arc<Semaphore>,
     peers: Option<Peers>,
 }
 
@@ -104,7 +132,10 @@ impl TraceStore {
         let bytes = files.iter().map(|(_, _, bytes)| bytes).sum();
         let ledger = Mutex::new(Ledger { files: files.into(), bytes, last_write_failed: false });
         let (open, recent, writing) = (Mutex::default(), recent().build(), Arc::default());
-        Ok(Arc::new(Self { folder, keep_for, max_bytes, open, recent, ledger, writing, peers }))
+        let reading = Arc::new(Semaphore::new(READS_AT_ONCE));
+        let store =
+            Self { folder, keep_for, max_bytes, open, recent, ledger, writing, reading, peers };
+        Ok(Arc::new(store))
     }
 
     /// Waits for the writes. A runtime that ends would drop those that have not begun.
@@ -141,30 +172,44 @@ impl TraceStore {
 
     async fn own(self: &Arc<Self>, id: Uuid) -> Option<Arc<Record>> {
         let store = Arc::clone(self);
-        tokio::task::spawn_blocking(move || store.get(id)).await.ok().flatten()
+        if let Some(record) = spawn_blocking(move || store.in_memory(id)).await.ok()? {
+            return Some(record);
+        }
+        let (store, turn) = (Arc::clone(self), Arc::clone(&self.reading).acquire_owned().await);
+        let read = move || {
+            let record = store.recent.optionally_get_with(id, || store.read(id).map(Arc::new));
+            store.trim_recent();
+            drop(turn);
+            record
+        };
+        spawn_blocking(read).await.ok()?
     }
 
-    /// May read the disk.
-    fn get(&self, id: Uuid) -> Option<Arc<Record>> {
+    /// May remove files.
+    fn in_memory(&self, id: Uuid) -> Option<Arc<Record>> {
         self.expire();
         let open = lock(&self.open).get(&id).cloned();
-        open.or_else(|| self.recent.optionally_get_with(id, || self.read(id).ok().map(Arc::new)))
+        open.or_else(|| self.recent.get(&id))
     }
 
-    fn read(&self, id: Uuid) -> io::Result<Record> {
-        let json = zstd::decode_all(File::open(self.path(id))?)?;
-        Ok(serde_json::from_slice::<Record>(&json)?.with_every_text())
+    /// Left to itself, the cache evicts only every so often, however large its entries are.
+    fn trim_recent(&self) {
+        self.recent.run_pending_tasks();
+        self.recent.run_pending_tasks();
+    }
+
+    fn read(&self, id: Uuid) -> Option<Record> {
+        let file = zstd::Decoder::new(File::open(self.path(id)).ok()?).ok()?;
+        rmp_serde::from_read(BufReader::new(file)).ok().map(Record::with_every_text)
     }
 
     /// A write that is cut short leaves a file that does not decode, which reads as expired.
     fn write(&self, id: Uuid, record: Record) {
         let write = || {
-            let mut json = BufWriter::new(zstd::Encoder::new(File::create(self.path(id))?, 1)?);
-            serde_json::to_writer(&mut json, &record.without_repeats())?;
-            json.flush()?;
-            io::Result::Ok(
-                json.into_inner().map_err(|error| error.into_error())?.finish()?.metadata()?.len(),
-            )
+            let mut file = BufWriter::new(zstd::Encoder::new(File::create(self.path(id))?, 1)?);
+            let record = record.without_repeats().without_kept_elements();
+            rmp_serde::encode::write_named(&mut file, &record).map_err(io::Error::other)?;
+            io::Result::Ok(file.into_inner()?.finish()?.metadata()?.len())
         };
         let written = write().inspect_err(|error| tracing::error!("cannot store a trace: {error}"));
         let (mut ledger, bytes) = (lock(&self.ledger), *written.as_ref().unwrap_or(&0));
@@ -210,8 +255,9 @@ impl Draft {
         lock(&self.store.open).get(&self.id).map(|it| it.trace.steps.clone()).unwrap_or_default()
     }
 
-    /// Stores the trace in the background. Says whether its id can be counted on.
-    pub fn finish(self, request: Arc<Request>, trace: &Trace) -> bool {
+    /// Stores the trace in the background, and keeps `guard` until then. Says whether its id can be
+    /// counted on.
+    pub fn finish(self, request: Arc<Request>, trace: &Trace, guard: impl Send + 'static) -> bool {
         let (shared, store) = (Arc::new(Record { request, trace: trace.clone() }), &self.store);
         lock(&store.open).insert(self.id, Arc::clone(&shared));
         store.expire();
@@ -219,13 +265,11 @@ impl Draft {
         let (has_room, disk_works) = (ledger.bytes < store.max_bytes, !ledger.last_write_failed);
         drop(ledger);
         let share = Arc::clone(&store.writing).try_read_owned();
-        tokio::task::spawn_blocking(move || {
+        spawn_blocking(move || {
             // The whole draft moves here, and keeps the trace open until it is written.
-            let (draft, _share) = (self, share);
+            let (draft, _share, _guard) = (self, share, guard);
             draft.store.recent.insert(draft.id, Arc::clone(&shared));
-            draft.store.recent.run_pending_tasks();
-            // Left to itself, the cache evicts only every so often, however large its entries are.
-            draft.store.recent.run_pending_tasks();
+            draft.store.trim_recent();
             if has_room {
                 draft.store.write(draft.id, Record::clone(&shared));
             }

@@ -10,7 +10,7 @@ use crate::{
 use lowerdeck_runtime::gpu::cuda::{Card, NO_DRIVER, has_driver};
 use std::io;
 
-const MAX_EVENT: usize = 1 << 16;
+const MAX_EVENT: u64 = 1 << 16;
 
 /// A job process opens the card, in its sandbox, so CUDA never starts here. An error is a clause.
 pub async fn card(limits: &Limits) -> Result<Card, String> {
@@ -19,7 +19,7 @@ pub async fn card(limits: &Limits) -> Result<Card, String> {
     }
     let hush = Hush::default();
     let ask = async {
-        let zygote = ZygoteHandle::start(&Setup { limits: *limits, warm_up: false })?;
+        let zygote = ZygoteHandle::start(Setup { limits: *limits, warm_up: false })?;
         let mut process = zygote.spawn(MAX_EVENT, Profile::Card)?;
         // `Ready` says nothing of the card.
         process.receive().await?;

@@ -140,8 +140,7 @@ impl Lease {
         order: Order,
         on_event: OnEvent<'_>,
     ) -> Result<Outcome, PoolError> {
-        self.line.send(&order);
-        drop(order);
+        self.line.send(order);
         loop {
             let Report { events, outcome } =
                 self.line.receive().await.map_err(|Lost| PoolError::Lost)?;

@@ -8,7 +8,7 @@ use crate::protocol;
 use async_nats::{Client, Message, Subject, Subscriber};
 use bytes::{Bytes, BytesMut};
 use futures_util::{StreamExt, stream::Peekable};
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize};
 use std::{pin::Pin, time::Duration};
 use tokio::{
     sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel},
@@ -77,16 +77,22 @@ pub struct Line {
 
 impl Line {
     /// If the line is lost, so is the message, and the next `receive` says so.
-    pub fn send(&self, message: &impl Serialize) {
-        let bytes = protocol::encode(message).expect("our own types encode");
-        let _ = self.outgoing.send(bytes.into());
+    pub fn send(&self, message: impl protocol::Message) {
+        for frame in protocol::frames(message).expect("our own types encode") {
+            let _ = self.outgoing.send(frame);
+        }
     }
 
-    pub async fn receive<T: DeserializeOwned>(&mut self) -> Result<T, Lost> {
-        protocol::decode(&self.incoming.recv().await.ok_or(Lost)?).map_err(|error| {
+    pub async fn receive<T: protocol::Message>(&mut self) -> Result<T, Lost> {
+        let first = self.incoming.recv().await.ok_or(Lost)?;
+        let mut message: T = protocol::decode(&first).map_err(|error| {
             tracing::warn!("a message makes no sense, and may be from another build: {error}");
             Lost
-        })
+        })?;
+        for payload in message.payloads() {
+            *payload = self.incoming.recv().await.ok_or(Lost)?;
+        }
+        Ok(message)
     }
 
     pub async fn closed(&self) {
@@ -138,7 +144,13 @@ impl Pump {
                         arrived.send(whole).map_err(|_| Lost)?;
                     }
                 }
-                next = to_send.recv(), if unsent.is_empty() => unsent = next.ok_or(Lost)?,
+                next = to_send.recv(), if unsent.is_empty() => {
+                    unsent = next.ok_or(Lost)?;
+                    // An empty tensor has no pieces.
+                    if unsent.is_empty() {
+                        self.send(Bytes::new(), true).await?;
+                    }
+                }
                 _ = pulse.tick() => {
                     if heard.elapsed() > SILENCE {
                         return Err(Lost);

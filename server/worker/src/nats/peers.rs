@@ -5,10 +5,10 @@ use super::{
     connection::State,
     line::{Door, Lost},
 };
-use crate::protocol;
+use crate::protocol::{self, Message};
 use async_nats::{Client, Subject};
 use futures_util::{Stream, StreamExt};
-use serde::{Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::{future::ready, time::Duration};
 use tokio::time::timeout;
 
@@ -19,6 +19,11 @@ fn subject(server: &str) -> String {
     format!("lowerdeck.servers.{server}")
 }
 
+#[derive(Serialize, Deserialize)]
+struct PickedUp;
+
+impl Message for PickedUp {}
+
 pub struct Question<Q> {
     client: Client,
     asker: Subject,
@@ -26,11 +31,11 @@ pub struct Question<Q> {
 }
 
 impl<Q> Question<Q> {
-    pub async fn answer<F: Future<Output: Serialize>>(self, answer: impl FnOnce(Q) -> F) {
+    pub async fn answer<F: Future<Output: Message>>(self, answer: impl FnOnce(Q) -> F) {
         let Ok(door) = Door::open(&self.client).await else { return };
         let line = door.connect(self.asker);
-        line.send(&());
-        line.send(&answer(self.content).await);
+        line.send(PickedUp);
+        line.send(answer(self.content).await);
         line.closed().await;
     }
 }
@@ -50,7 +55,7 @@ impl Nats {
     }
 
     /// Gives nothing if no other server has that name.
-    pub async fn ask<A: DeserializeOwned>(
+    pub async fn ask<A: Message>(
         &self,
         server: &str,
         question: &(impl Serialize + Sync),
@@ -65,7 +70,7 @@ impl Nats {
             self.client.publish_with_reply(to, from, question).await.map_err(|_| Lost)?;
             let peer = timeout(TIME_TO_PICK_UP, door.caller()).await.map_err(|_| Lost)?;
             let Some(mut line) = peer.map(|peer| door.connect(peer)) else { return Ok(None) };
-            line.receive::<()>().await?;
+            line.receive::<PickedUp>().await?;
             line.receive().await.map(Some)
         };
         asking.await.map_err(|Lost| NatsError::Silent)

@@ -15,8 +15,9 @@ use crate::{
     turn::{Order, Outcome},
 };
 use async_nats::{Subject, jetstream::Message};
+use bytes::Bytes;
 use futures_util::{Stream, StreamExt, stream::select};
-use lowerdeck_api::{Target, workers::WorkerState};
+use lowerdeck_api::{Target, Tensor, workers::WorkerState};
 use serde::{Deserialize, Serialize};
 use std::{
     iter, mem,
@@ -40,6 +41,13 @@ pub(super) struct Report {
     pub events: Vec<Event>,
     /// In the last one.
     pub outcome: Option<Outcome>,
+}
+
+impl protocol::Message for Report {
+    fn payloads(&mut self) -> Vec<&mut Bytes> {
+        let Some(Outcome::Ran(Some(run), ..)) = &mut self.outcome else { return Vec::new() };
+        run.tensors_mut().filter_map(Tensor::payload).collect()
+    }
 }
 
 pub struct Worker {
@@ -148,7 +156,7 @@ impl Worker {
     async fn take(self: Arc<Self>, offer: Message, room: Room) -> Result<(), Lost> {
         let server = String::from_utf8_lossy(&offer.payload).into_owned();
         let line = Door::open(&self.nats.client).await?.connect(server.into());
-        line.send(&self.machine.host);
+        line.send(self.machine.host);
         // From here the server watches the line, and offers the job again if that is lost.
         offer.ack().await.map_err(|_| Lost)?;
         self.serve(line, room).await
@@ -171,7 +179,7 @@ async fn perform(slot: &mut Slot<'_>, order: Order, line: &Line) -> Result<(), L
     let reporting = async {
         let mut events = Vec::new();
         while unsent.recv_many(&mut events, usize::MAX).await > 0 {
-            line.send(&Report { events: mem::take(&mut events), outcome: None });
+            line.send(Report { events: mem::take(&mut events), outcome: None });
             sleep(BETWEEN_REPORTS).await;
         }
     };
@@ -184,6 +192,6 @@ async fn perform(slot: &mut Slot<'_>, order: Order, line: &Line) -> Result<(), L
     // The server then tries another worker.
     let outcome = outcome.inspect_err(|error| tracing::error!("{error}")).map_err(|_| Lost)?;
     let events = iter::from_fn(|| unsent.try_recv().ok()).collect();
-    line.send(&Report { events, outcome: Some(outcome) });
+    line.send(Report { events, outcome: Some(outcome) });
     Ok(())
 }

@@ -30,12 +30,12 @@ impl<'a> Supervisor<'a> {
         Self { process, limits, deadline: Deadline::after(limits.time, hush) }
     }
 
-    async fn send(&mut self, job: &Job) -> Result<(), Ending> {
-        if let Job::Compile(request, _) | Job::Inquire(request, _) = job
+    async fn send(&mut self, job: Job) -> Result<(), Ending> {
+        if let Job::Compile(request, _) | Job::Inquire(request, _) = &job
             && let Some(pdl) =
                 self.deadline.bound(crate::pdll::translate(request, self.limits)).await??
         {
-            drop(self.deadline.bound(self.process.send(&Job::Patterns(pdl))).await?);
+            drop(self.deadline.bound(self.process.send(Job::Patterns(pdl))).await?);
         }
         // If the process has died, the next event says how.
         self.deadline.bound(self.process.send(job)).await.map(drop)
@@ -46,14 +46,8 @@ impl<'a> Supervisor<'a> {
             Ok(Event::Failed(error)) if error.is_error() => Err(Ending::Failed(error)),
             Ok(Event::Forbidden(call)) => Err(Ending::Forbidden(call)),
             Ok(event) => Ok(event),
-            Err(error) if error.kind() == io::ErrorKind::InvalidData => {
-                Err(match error.get_ref() {
-                    Some(cause) if cause.is::<tokio_util::codec::LengthDelimitedCodecError>() => {
-                        Ending::TraceTooLarge
-                    }
-                    _ => Ending::Broken,
-                })
-            }
+            Err(error) if error.kind() == io::ErrorKind::FileTooLarge => Err(Ending::TraceTooLarge),
+            Err(error) if error.kind() == io::ErrorKind::InvalidData => Err(Ending::Broken),
             Err(_) => Err(self
                 .deadline
                 .bound(self.process.exit())
@@ -98,7 +92,7 @@ impl<'a> Supervisor<'a> {
         compilation: &mut Compilation,
         on_step: &mut (dyn FnMut(&Step) + Send),
     ) -> Result<(), Ending> {
-        self.send(&Job::Compile(Box::new(request), rehearsal)).await?;
+        self.send(Job::Compile(Box::new(request), rehearsal)).await?;
         loop {
             match self.receive().await? {
                 Event::Compiler(event) => compilation
@@ -122,7 +116,7 @@ impl<'a> Supervisor<'a> {
         patience: Duration,
         on_answer: &mut (dyn FnMut(Answer) -> ControlFlow<()> + Send),
     ) -> bool {
-        if self.send(&Job::Inquire(Box::new(request), inquiry)).await.is_err() {
+        if self.send(Job::Inquire(Box::new(request), inquiry)).await.is_err() {
             return false;
         }
         // It has to parse and replay before its first answer.
@@ -183,7 +177,7 @@ impl<'a> Supervisor<'a> {
         };
         let job =
             Job::Run { program, run: request.clone(), threads: request.threads.unwrap_or(cores) };
-        let ended = self.follow_program(&job, request.repeat.unwrap_or(1), &mut run).await.err();
+        let ended = self.follow_program(job, request.repeat.unwrap_or(1), &mut run).await.err();
         let (stdout, stderr) = (self.process.stdout.take(), self.process.stderr.take());
         let who = if run.is_some() { "The program" } else { "Loading the program" };
         let mut error = ended.map(|ending| ending.describe(who, &stderr, self.limits));
@@ -201,7 +195,7 @@ impl<'a> Supervisor<'a> {
 
     async fn follow_program(
         &mut self,
-        job: &Job,
+        job: Job,
         repeat: u32,
         run: &mut Option<Run>,
     ) -> Result<(), Ending> {
@@ -235,7 +229,7 @@ impl<'a> Supervisor<'a> {
         let turn = self.deadline.bound(hush.turn.lock()).await?;
         let counting = hush.count();
         self.process.order(control::HUSH);
-        self.send(&Job::Time(budget)).await?;
+        self.send(Job::Time(budget)).await?;
         let in_time = tokio::time::timeout(budget, self.receive()).await;
         self.process.order(control::RESUME);
         drop((counting, turn));

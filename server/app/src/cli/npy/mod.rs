@@ -1,0 +1,8 @@
+//! NumPy's `.npy` and `.npz` files, as inputs and outputs.
+
+mod code;
+mod read;
+mod write;
+
+pub use read::{is_file_name, read};
+pub use write::write_all;
