@@ -34,3 +34,27 @@ fn a_c_program_calls_the_kernels() {
     let ran = run(program.env("CUDA_VISIBLE_DEVICES", ""));
     assert_eq!(ran.stdout, "there is no GPU: mock failure (CUDA error 100)\n".repeat(3));
 }
+
+#[test]
+fn arguments_that_overlap_share_a_block_of_the_device() {
+    let source = "!row = memref<4xelem_type>
+    func.func @Swap(%x: !row, %y: !row) attributes {tf_entry, llvm.emit_c_interface} {
+      affine.parallel (%i) = (0) to (1) {
+        %first = affine.load %x[%i] : !row
+        %second = affine.load %y[%i] : !row
+        affine.store %second, %x[%i] : !row
+        affine.store %first, %y[%i] : !row
+      }
+      return
+    }";
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("swap.mlir"), source).unwrap();
+    let flags = ["gen", "swap.mlir", "--types", "f32", "--out", ".", "--platform", "gpu"];
+    assert_eq!(lowerdeck(folder.path(), &flags).stderr, "");
+    let ran = run(with_mock(&mut build_c(folder.path(), "overlapping.c")));
+    // The mock runs no kernel, so each element must come back to where it was.
+    assert_eq!((ran.status, &*ran.stdout), (0, "0 1 2 3 4 5 6 7 \n"));
+    let sizes = ran.stderr.lines().filter_map(|line| line.strip_prefix("allocate "));
+    assert_eq!(sizes.collect::<Vec<_>>(), ["24", "16", "16"], "{}", ran.stderr);
+    assert_eq!(ran.stderr.matches("free").count(), 3);
+}

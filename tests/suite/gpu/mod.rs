@@ -4,6 +4,7 @@ mod compiling;
 mod mapping;
 mod math;
 mod programs;
+mod views;
 
 use crate::{
     goldens::{Golden, check_all, is_in_sample},

@@ -194,9 +194,11 @@ pub const RULES: &[Rule] = &[
 
     // Loops to blocks and threads.
     prepare("linalg.*", &["linalg-generalize-named-ops"]).only(Others).on(Gpu),
-    take("<serial-linalg>", &["gpu-order-loops,convert-linalg-to-parallel-loops"]).on(Gpu),
+    // Bufferization keeps the buffers of tf ops apart. Any others may overlap.
+    take("linalg.*", &[ORDERED_LOOPS]).only(Others).on(Gpu),
+    take("<serial-linalg>", &[ORDERED_LOOPS]).on(Gpu),
     take("linalg.*", &["convert-linalg-to-parallel-loops"]).on(Gpu),
-    prepare("affine.for", &["func.func(affine-parallelize)"]).unless("gpu.*").on(Gpu),
+    prepare("affine.for", &["gpu-parallelize"]).unless("gpu.*").on(Gpu),
     take("affine.*", &["lower-affine"]).on(Gpu),
     take("scf.forall", &["scf-forall-to-parallel"]).unless("gpu.launch gpu.module").on(Gpu),
     take("<mapped-loop>", &["convert-parallel-loops-to-gpu"]).on(Gpu),
@@ -227,6 +229,7 @@ pub const RULES: &[Rule] = &[
     // Outlining takes along the functions that this adds, and a kernel could not reach them later.
     take("math.ipowi math.fpowi", &["convert-math-to-funcs"]).on(Gpu),
     prepare("<check-in-launch>", &["gpu-return-errors"]),
+    prepare("<variable-in-launch>", &["gpu-pass-globals"]),
     take("gpu.launch", &[
         "canonicalize,gpu-launch-sink-index-computations,gpu-kernel-outlining,cse",
     ]),
@@ -311,6 +314,8 @@ pub const RULES: &[Rule] = &[
 ];
 
 const RUN_SCRIPT: &str = "transform-interpreter,test-transform-dialect-erase-schedule";
+
+const ORDERED_LOOPS: &str = "gpu-order-loops,convert-linalg-to-parallel-loops";
 
 /// The first half of `sparsifier`, which leaves the rest to the other rules.
 const SPARSE_LOOPS: &str = "linalg-generalize-named-ops,sparsification-and-bufferization,\

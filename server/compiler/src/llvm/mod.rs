@@ -10,6 +10,7 @@ mod libraries;
 mod machine;
 mod module;
 mod simulation;
+mod strides;
 mod symbols;
 
 pub use cpu::{Cpu, initialize};

@@ -94,6 +94,7 @@ impl<'m> LlvmModule<'m> {
     }
 
     pub fn optimize(&mut self) -> Result<(), String> {
+        self.allow_negative_strides();
         let level = self.machine.level;
         // No target has instructions for the matrix intrinsics, and the default passes leave them.
         let has_matrices = self.functions().any(|it| name_of(it).starts_with("llvm.matrix."));

@@ -28,6 +28,7 @@ impl LlvmModule<'_> {
             return Err("A kernel with inline PTX cannot be simulated: it needs a card.".into());
         }
         self.keep_own_names();
+        self.allow_negative_strides();
         self.link_libdevice(None)?;
         self.hide_all_but_kernels();
         // With no machine, LLVM takes every masked access for one that must be split.

@@ -32,8 +32,8 @@ fn run(module: Op, _: &Options) -> Result<(), Failure> {
         let operands = [vec![before], op.operands()].concat();
         let results = [types_of(&op.results()), vec![token]].concat();
         let mut streamed = b.op(op.name(), &operands, &results);
-        if let [_, Some(sizes), Some(symbols)] = op.integers("operandSegmentSizes")[..] {
-            streamed = streamed.segments(&[1, sizes as usize, symbols as usize]);
+        if let [_, sizes, symbols] = &op.operand_segments()[..] {
+            streamed = streamed.segments(&[1, sizes.len(), symbols.len()]);
         }
         let mut results = streamed.build().results();
         last = results.pop();

@@ -1,13 +1,21 @@
 //! Gives a kernel copies of the host's buffers, in the device's memory, and copies back those that
-//! it may have written. Views of one buffer share one copy.
+//! it may have written.
+//!
+//! A buffer that is written and one that overlaps it must overlap on the device too. Where that
+//! cannot be ruled out, the code compares their addresses, and those that overlap share a block.
 
-use super::view::View;
+use super::{
+    placement,
+    sharing::Sharing,
+    view::{self, Span, View},
+};
 use crate::{
-    ir::{Builder, Op, TypeExt, Value, ValueExt, ValueLike, layout_of},
+    ir::{
+        Access, BufferExt, Builder, Effect, MemRef, Op, Type, TypeExt, Value, ValueExt, ValueLike,
+    },
     passes::{Failure, Options, Pass, symbols::Symbols},
 };
 use itertools::{Itertools, izip};
-use melior::ir::TypeLike;
 use std::collections::HashSet;
 
 pub const PASS: Pass = Pass {
@@ -17,56 +25,33 @@ pub const PASS: Pass = Pass {
     run,
 };
 
-/// Their result counts its offset from the same address as their first operand does.
-const VIEWS: &str = "memref.subview memref.cast memref.reinterpret_cast memref.expand_shape \
-    memref.collapse_shape memref.reshape memref.transpose memref.assume_alignment \
-    memref.extract_strided_metadata";
-/// These lead to the same memory in other ways.
-const ALIASES: &str = "memref.view memref.memory_space_cast vector.type_cast arith.select \
-    builtin.unrealized_conversion_cast";
-const READERS: &str = "memref.load memref.dim memref.rank memref.prefetch affine.load \
-    affine.vector_load vector.load vector.maskedload vector.gather vector.expandload \
-    vector.transfer_read gpu.subgroup_mma_load_matrix nvgpu.ldmatrix";
+/// A GPU's widest access, and so the most alignment that one can need.
+const ALIGNMENT: i64 = 16;
 
-fn is_one_of(op: &Op, names: &str) -> bool {
-    crate::census::matches(names, op.name())
-}
-
-/// The memref that a view is of, through ops of these names.
-fn origin(mut memref: Value, through: &[&str]) -> Value {
-    while let Some(view) = memref.producer().filter(|op| through.iter().any(|it| is_one_of(op, it)))
-    {
-        let Some(of) = view.operands().into_iter().find(|it| it.r#type().is_shaped()) else {
-            break;
-        };
-        memref = of;
-    }
-    memref
+/// A memref that a launch passes.
+struct Buffer {
+    host: Value,
+    /// Among the launch's operands.
+    places: Vec<usize>,
+    is_written: bool,
 }
 
 fn run(module: Op, _: &Options) -> Result<(), Failure> {
-    let registered = module.find_all("gpu.host_register").into_iter();
-    let registered: HashSet<_> =
-        registered.map(|op| origin(op.operand(0), &[VIEWS]).key()).collect();
-    let needs_copy = |memref: Value| {
-        let origin = origin(memref, &[VIEWS, ALIASES]);
-        layout_of(memref.r#type()).is_some()
-            && origin.producer().is_none_or(|op| op.name() != "gpu.alloc")
-            && !registered.contains(&origin.key())
-    };
+    let sharing = Sharing::of(module);
     for launch in module.find_all("gpu.launch_func") {
         let Some(kernel) = kernel_of(launch, module) else { continue };
-        let (operands, parameters) = (launch.operands(), kernel.signature().unwrap_or_default().0);
-        // A launch on a stream has that as its last operand.
-        let has_stream = launch.integers("operandSegmentSizes").last() == Some(&Some(1));
-        let end = operands.len() - usize::from(has_stream);
-        let places = (end - parameters.len()..end).zip(kernel.body().arguments());
-        let buffers = places.filter(|&(place, _)| needs_copy(operands[place])).collect_vec();
-        let origin_at = |place: usize| origin(operands[place], &[VIEWS]).key();
-        for origin in buffers.iter().map(|&(place, _)| origin_at(place)).unique() {
-            let views = buffers.iter().filter(|&&(place, _)| origin_at(place) == origin);
-            let (places, parameters): (Vec<_>, Vec<_>) = views.copied().unzip();
-            copy(launch, &places, may_be_written(parameters, kernel));
+        for group in groups(buffers(launch, kernel), &sharing) {
+            match &group[..] {
+                all if all.iter().all(|buffer| sharing.is_reachable(buffer.host)) => {}
+                [only] if view::is_plain(only.host) => copy_whole(launch, only),
+                all if all.iter().all(|it| view::is_viewable(it.host.r#type())) => {
+                    copy_bytes(launch, all);
+                }
+                _ => {
+                    let message = "A kernel takes a memref of numbers or vectors, with strides.";
+                    return Err(Failure::at(launch, message));
+                }
+            }
         }
     }
     Ok(())
@@ -79,71 +64,140 @@ fn kernel_of(launch: Op, module: Op) -> Option<Op> {
     kernel.get(&name).filter(|kernel| kernel.name() == "gpu.func")
 }
 
-fn may_be_written(mut memrefs: Vec<Value>, kernel: Op) -> bool {
-    let (symbols, mut seen) = (kernel.parent().map(Symbols::of), HashSet::new());
+fn buffers(launch: Op, kernel: Op) -> Vec<Buffer> {
+    let (operands, parameters) = (launch.operands(), kernel.body().arguments());
+    // A launch on a stream has that as its last operand.
+    let end = operands.len() - launch.operand_segments().last().map_or(0, Vec::len);
+    let first = end - kernel.signature().unwrap_or_default().0.len();
+    let buffer = |&host: &Value| {
+        let places = (first..end).filter(|&at| operands[at] == host).collect_vec();
+        let is_written = !host.origins().into_iter().all(placement::is_constant)
+            && may_be_written(places.iter().map(|at| parameters[at - first]).collect());
+        Buffer { host, places, is_written }
+    };
+    let ranked = operands[first..end].iter().filter(|it| MemRef::of(it.r#type()).is_some());
+    ranked.unique_by(|it| it.key()).map(buffer).collect()
+}
+
+fn may_be_written(mut memrefs: Vec<Value>) -> bool {
+    let mut seen = HashSet::new();
     while let Some(memref) = memrefs.pop() {
-        if !memref.r#type().is_mem_ref() || !seen.insert(memref.key()) {
+        if !seen.insert(memref.key()) {
             continue;
         }
-        for user in memref.users().into_iter().filter(|op| !is_one_of(op, READERS)) {
-            let callee =
-                user.text_attribute("callee").and_then(|name| symbols.as_ref()?.get(&name));
-            match callee.and_then(|function| function.region_block(0)) {
-                Some(body) => {
-                    let passed = izip!(user.operands(), body.arguments());
-                    memrefs.extend(passed.filter(|&(given, _)| given == memref).map(|(_, it)| it));
-                }
-                None if is_one_of(&user, VIEWS) || is_one_of(&user, ALIASES) => {
-                    memrefs.extend(user.results());
-                }
-                None => return true,
+        let writes =
+            |effect: &Effect| effect.access != Access::Read && effect.value == Some(memref);
+        for user in memref.users() {
+            if let Some(body) = user.callee().and_then(|function| function.region_block(0)) {
+                let passed = izip!(user.operands(), body.arguments());
+                memrefs.extend(passed.filter(|&(given, _)| given == memref).map(|(_, it)| it));
+            } else if user.may_keep(memref) || user.own_effects().iter().flatten().any(writes) {
+                return true;
+            } else {
+                memrefs.extend(user.passes_on(memref));
             }
         }
     }
     false
 }
 
+/// Buffers of different groups may have copies of their own: nothing written in one is in another.
+fn groups(buffers: Vec<Buffer>, sharing: &Sharing) -> Vec<Vec<Buffer>> {
+    let mut groups: Vec<Vec<Buffer>> = Vec::new();
+    for buffer in buffers {
+        let meets = |other: &Buffer| {
+            (buffer.is_written || other.is_written) && sharing.may_share(buffer.host, other.host)
+        };
+        let mut joined = groups.extract_if(.., |group| group.iter().any(meets)).concat();
+        joined.push(buffer);
+        groups.push(joined);
+    }
+    groups
+}
+
 /// Whether nothing can have been put in a buffer before this launch.
 fn is_blank(buffer: Value, launch: Op) -> bool {
     let comes_later = |user: &Op| {
-        user.name() == "memref.dim"
-            || user.holder_in(launch.block()).is_some_and(|op| op == launch || launch.is_before(op))
+        user.holder_in(launch.block()).is_some_and(|op| op == launch || launch.is_before(op))
+    };
+    let is_idle = |user: &Op| {
+        user.is_effect_free() && !user.may_keep(buffer) && user.passes_on(buffer).is_empty()
     };
     buffer.producer().is_some_and(|op| op.name() == "memref.alloc" && op.block() == launch.block())
-        && buffer.users().iter().all(comes_later)
+        && buffer.users().iter().all(|user| comes_later(user) || is_idle(user))
 }
 
-/// The operands at `places` are views of one buffer.
-fn copy(launch: Op, places: &[usize], is_written: bool) {
-    let (b, first) = (Builder::before(launch), launch.operand(places[0]));
-    let is_blank = is_blank(first, launch);
-    let is_plain = first.r#type().to_string().ends_with(&format!("{}>", first.r#type().element()));
-    let (host, device);
-    if is_plain && places.iter().all(|&place| launch.operand(place) == first) {
-        (host, device) = (first, allocate_like(b, first));
-        places.iter().for_each(|&place| launch.set_operand(place, device));
-    } else {
-        let views = places.iter().map(|&place| View::of(b, launch.operand(place))).collect_vec();
-        let ends = views.iter().map(|view| view.end(b));
-        let end = ends.reduce(|x, y| b.apply("arith.maxsi", &[x, y])).expect("there is a view");
-        host = views[0].flat(b, end);
-        device = allocate_like(b, host);
-        izip!(places, views)
-            .for_each(|(&place, view)| launch.set_operand(place, view.on(b, device)));
-    }
+fn after(launch: Op) -> Builder {
+    Builder::before(launch.next().expect("a launch ends no block")).located(launch.location())
+}
+
+fn copy(b: Builder, to: Value, from: Value) {
+    b.op("gpu.memcpy", &[to, from], &[]).build();
+}
+
+fn allocate(b: Builder, of: Type, sizes: &[Value]) -> Value {
+    b.op("gpu.alloc", sizes, &[of]).segments(&[0, sizes.len(), 0]).value()
+}
+
+fn copy_whole(launch: Op, &Buffer { host, ref places, is_written }: &Buffer) {
+    let (b, after, is_blank) = (Builder::before(launch), after(launch), is_blank(host, launch));
+    let dynamic =
+        host.r#type().shape().unwrap_or_default().into_iter().positions(|it| it.is_none());
+    let sizes = dynamic.map(|axis| b.dim(host, b.index(axis as u64))).collect_vec();
+    let device = allocate(b, host.r#type(), &sizes);
+    places.iter().for_each(|&place| launch.set_operand(place, device));
     if !is_blank {
-        b.op("gpu.memcpy", &[device, host], &[]).build();
+        copy(b, device, host);
     }
-    let after = Builder::before(launch.next().expect("a launch ends no block")).located(b.location);
     if is_written {
-        after.op("gpu.memcpy", &[host, device], &[]).build();
+        copy(after, host, device);
     }
     after.op("gpu.dealloc", &[device], &[]).build();
 }
 
-fn allocate_like(b: Builder, memref: Value) -> Value {
-    let dynamic =
-        memref.r#type().shape().unwrap_or_default().into_iter().positions(|it| it.is_none());
-    let sizes = dynamic.map(|axis| b.dim(memref, b.index(axis as u64))).collect_vec();
-    b.op("gpu.alloc", &sizes, &[memref.r#type()]).segments(&[0, sizes.len(), 0]).value()
+/// For each span, the least that holds it and all that it overlaps, directly or through others.
+fn hulls(b: Builder, spans: impl Iterator<Item = Span>) -> Vec<Span> {
+    let mut hulls: Vec<Span> = Vec::new();
+    for span in spans {
+        let overlaps = hulls.iter().map(|&hull| span.overlaps(b, hull)).collect_vec();
+        let joined = izip!(&hulls, &overlaps)
+            .fold(span, |all, (&hull, &overlaps)| all.unless(b, overlaps, all.joined(b, hull)));
+        izip!(&mut hulls, overlaps).for_each(|(hull, it)| *hull = hull.unless(b, it, joined));
+        hulls.push(joined);
+    }
+    hulls
+}
+
+/// The first buffer of each hull allocates a block for it, and the others allocate no bytes.
+fn copy_bytes(launch: Op, group: &[Buffer]) {
+    let (b, after) = (Builder::before(launch), after(launch));
+    let views = group.iter().map(|buffer| View::of(b, buffer.host)).collect_vec();
+    let hulls = hulls(b, views.iter().map(|view| view.span));
+    let (mut allocated, mut blocks) = (Vec::new(), Vec::new());
+    for (buffer, view, &hull) in izip!(group, &views, &hulls) {
+        // Each view of a block must be as well aligned as on the host.
+        let first = match group {
+            [_] => hull.start,
+            _ => b.and(hull.start, b.number(-ALIGNMENT, hull.start.r#type())),
+        };
+        let earlier = izip!(&hulls, &blocks).map(|(&it, &block)| (hull.equals(b, it), block));
+        let earlier = earlier.collect_vec();
+        let bytes = (earlier.iter())
+            .fold(b.subi(hull.end, first), |bytes, &(is_it, _)| b.select(is_it, b.index(0), bytes));
+        let own = allocate(b, view::bytes_type(), &[bytes]);
+        let block = earlier.iter().fold(own, |own, &(is_it, block)| b.select(is_it, block, own));
+        allocated.push(own);
+        blocks.push(block);
+
+        let (host, device) = (view.on_host(b), view.bytes_in(b, block, first));
+        copy(b, device, host);
+        if buffer.is_written {
+            copy(after, host, device);
+        }
+        let rebuilt = view.rebuilt_in(b, block, first);
+        buffer.places.iter().for_each(|&place| launch.set_operand(place, rebuilt));
+    }
+    for block in allocated {
+        after.op("gpu.dealloc", &[block], &[]).build();
+    }
 }

@@ -1,9 +1,9 @@
 //! Maps the loops that `gpu-tile` made. Upstream's `gpu-map-parallel-loops` would take every loop,
 //! also one that prints on the host or that a kernel holds.
 
-use super::tile::LEVEL;
+use super::{placement::dim_map, tile::LEVEL};
 use crate::{
-    ir::{Op, attr},
+    ir::{Op, array_attr},
     passes::{Failure, Options, Pass},
 };
 use itertools::Itertools;
@@ -24,13 +24,8 @@ fn run(module: Op, _: &Options) -> Result<(), Failure> {
         };
         // Threads that differ in x are neighbours in a warp, so x takes the last index.
         let axes = ["x", "y", "z"].into_iter().take(parallel.body().arguments().len()).rev();
-        let maps = axes.map(|axis| {
-            let same = "(d0) -> (d0)";
-            format!(
-                "#gpu.loop_dim_map<processor = {processor}_{axis}, map = {same}, bound = {same}>"
-            )
-        });
-        parallel.set_attribute("mapping", attr(&format!("[{}]", maps.format(", "))));
+        let maps = axes.map(|axis| dim_map(&format!("{processor}_{axis}")));
+        parallel.set_attribute("mapping", array_attr(&maps.collect_vec()));
         parallel.remove_attribute(LEVEL);
     }
     Ok(())

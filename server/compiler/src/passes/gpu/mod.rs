@@ -5,6 +5,8 @@ pub mod copy_buffers;
 pub mod lower_vectors;
 pub mod map_tiles;
 pub mod order_loops;
+pub mod parallelize;
+pub mod pass_globals;
 pub mod return_errors;
 pub mod share_buffers;
 pub mod split_reductions;
@@ -12,6 +14,7 @@ pub mod tile;
 pub mod vectorize;
 
 mod placement;
+mod sharing;
 mod view;
 
 pub use placement::is_on_device;
@@ -24,10 +27,14 @@ pub fn mark(op: Op) -> Option<&'static str> {
     let is_launch = |op: Op| op.name() == "gpu.launch";
     let is_unlowered = |of: crate::ir::Type| of.is_index() || of.is_mem_ref();
     let (mark, applies) = match (op.dialect(), op.name()) {
-        ("linalg", _) => ("<serial-linalg>", order_loops::applies(op)),
+        ("linalg", _) => ("<serial-linalg>", order_loops::is_out_of_order(op)),
         (_, "scf.parallel") if placement::is_mapped(op) => ("<mapped-loop>", true),
         (_, "scf.parallel") => ("<parallel-reduction>", !op.results().is_empty()),
         (_, "cf.assert") => ("<check-in-launch>", op.ancestors().any(is_launch)),
+        (_, "memref.get_global") => (
+            "<variable-in-launch>",
+            op.ancestors().any(is_launch) && pass_globals::is_hosts(op.result()),
+        ),
         ("memref", _) => ("<shared-allocation>", share_buffers::applies(op)),
         ("vector", _) => ("<device-vector-op>", lower_vectors::applies(op)),
         (_, "gpu.module") => ("<untargeted-gpu-module>", op.attribute("targets").is_none()),

@@ -3,7 +3,10 @@
 
 use crate::{
     emit::symbol,
-    ir::{Builder, Op, TypeExt, ValueExt, ValueLike, attr, string_attr, type_attr},
+    ir::{
+        Attribute, AttributeExt, BufferExt, Builder, Op, TypeExt, ValueExt, ValueLike, attr,
+        i64_attr, string_attr, type_attr,
+    },
     passes::{Failure, Options, Pass, symbols::Symbols},
 };
 
@@ -14,12 +17,18 @@ pub const PASS: Pass = Pass {
     run,
 };
 
+/// NVVM's number for it.
+const SHARED_SPACE: i128 = 3;
+
 /// Whether this pass would change an op.
 pub fn applies(op: Op) -> bool {
-    let is_shared = |of: String| of.ends_with("address_space<workgroup>>") || of.ends_with(", 3>");
-    matches!(op.name(), "memref.alloc" | "memref.alloca")
-        && is_shared(op.result().r#type().to_string())
-        && op.ancestors().any(|outer| outer.name() == "gpu.module")
+    let is_shared = |space: Attribute| {
+        space.as_integer() == Some(SHARED_SPACE) || space == attr("#gpu.address_space<workgroup>")
+    };
+    op.ancestors().any(|outer| outer.name() == "gpu.module")
+        && op.results().first().is_some_and(|buffer| {
+            buffer.r#type().memory_space().is_some_and(is_shared) && buffer.is_allocation()
+        })
 }
 
 fn run(module: Op, _: &Options) -> Result<(), Failure> {
@@ -39,7 +48,7 @@ fn run(module: Op, _: &Options) -> Result<(), Failure> {
                     .attr("sym_visibility", string_attr("private"))
                     .attr("type", type_attr(of))
                     .attr("initial_value", attr("unit"))
-                    .attr("alignment", attr("16"))
+                    .attr("alignment", i64_attr(16))
                     .build()
             });
             let users = allocation.result().users().into_iter();

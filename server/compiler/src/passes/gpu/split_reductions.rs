@@ -17,7 +17,7 @@ pub const PASS: Pass = Pass {
 };
 
 fn run(module: Op, _: &Options) -> Result<(), Failure> {
-    let is_storable = |it: &Value| !it.r#type().is_tensor() && it.r#type().elem_type().is_some();
+    let is_storable = |it: &Value| it.r#type().is_number() || it.r#type().is_vector();
     let fits_in_memory = |op: &Op| op.results().iter().all(is_storable);
     let loops = placement::loops(module).into_iter().filter(|op| !op.results().is_empty());
     loops.filter(fits_in_memory).for_each(split);

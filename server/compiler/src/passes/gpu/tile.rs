@@ -5,10 +5,11 @@
 
 use super::{
     placement,
+    sharing::Sharing,
     vectorize::{self, LANES},
 };
 use crate::{
-    ir::{Builder, Mapping, Op, Value, attr, string_attr},
+    ir::{Builder, Mapping, Op, Value, i64_attr, string_attr},
     passes::{
         Failure, Options, Pass,
         space::{self, Axis},
@@ -47,8 +48,13 @@ fn run(module: Op, options: &Options) -> Result<(), Failure> {
         "auto" => None,
         _ => Some(options.number("unroll", 1..=Request::MAX_UNROLL, module)?),
     };
-    for parallel in placement::loops(module).into_iter().filter(|op| op.results().is_empty()) {
-        tile(parallel, &threads, unroll);
+    let mut loops = placement::loops(module);
+    loops.retain(|op| op.results().is_empty());
+    loops.iter().for_each(|&parallel| placement::hoist_globals(parallel, |_| true));
+    let sharing = Sharing::of(module);
+    let lanes = |&op: &Op| space::counts_up(op).then(|| vectorize::most_lanes(op, &sharing))?;
+    for (&parallel, most_lanes) in izip!(&loops, loops.iter().map(lanes).collect_vec()) {
+        tile(parallel, &threads, unroll, most_lanes);
         parallel.erase();
     }
     Ok(())
@@ -86,14 +92,9 @@ fn sides<'a>(b: Builder, axes: &'a [Axis], threads: &[u64], unroll: u64) -> Vec<
     izip!(groups(axes, count), groups(threads, count), 1..).map(side).collect()
 }
 
-fn tile(parallel: Op, threads: &[u64], unroll: Option<u64>) {
+fn tile(parallel: Op, threads: &[u64], unroll: Option<u64>, most_lanes: Option<u64>) {
     // Upstream's conversion would make a launch of any loop with this attribute.
     parallel.find_all("scf.parallel").iter().for_each(|inner| inner.remove_attribute("mapping"));
-    // Outside the loop, a variable is a buffer like any other, and is copied in and out.
-    for global in parallel.find_all(placement::GLOBAL) {
-        global.replace(&Builder::before(parallel).copy(global, &mut Mapping::default()).results());
-    }
-    let most_lanes = space::counts_up(parallel).then(|| vectorize::most_lanes(parallel)).flatten();
     let unroll = unroll.or(most_lanes).unwrap_or(1);
     let lanes = most_lanes.map(|most| most.min(1 << unroll.trailing_zeros()));
     let runs = unroll / lanes.unwrap_or(1);
@@ -143,7 +144,7 @@ fn elements(b: Builder, parallel: Op, sides: &[Side], turns: &[Value], lanes: Op
     if let Some(lanes) = lanes {
         let end = b.apply("arith.minui", &[b.addi(turns[0], b.index(lanes)), sides[0].turns]);
         let run = b.repeat([turns[0], end, b.index(1)], &[], |b, turn, _| body(b, &[turn]));
-        return run.set_attribute(LANES, attr(&lanes.to_string()));
+        return run.set_attribute(LANES, i64_attr(lanes as i64));
     }
     let inside = izip!(sides, turns).map(|(side, &turn)| b.compare("ult", turn, side.turns));
     let inside = inside.reduce(|x, y| b.and(x, y)).expect("a block has an axis");

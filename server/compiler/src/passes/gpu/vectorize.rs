@@ -1,14 +1,17 @@
 //! Lets a thread load and store its run of elements at once. The arithmetic stays scalar, as a
 //! GPU's is, and the loop as it was serves the one run that the buffer's end cuts short.
 
+use super::{placement, sharing::Sharing, view::is_plain};
 use crate::{
     emit::keep_rolled,
-    ir::{Builder, Mapping, Op, Type, TypeExt, Value, ValueExt, ValueLike, attr, ty},
+    ir::{
+        self, BufferExt, Builder, Mapping, Op, Type, TypeExt, Value, ValueLike, attr, i64_attr,
+        integer_type,
+    },
     passes::{Failure, Options, Pass},
 };
 use itertools::{Itertools, izip};
 use lowerdeck_api::{ElemType, TypeClass};
-use melior::ir::attribute::IntegerAttribute;
 
 pub const PASS: Pass = Pass {
     name: "gpu-vectorize",
@@ -43,12 +46,12 @@ impl Access {
             return None;
         };
         let element = buffer.r#type().element();
-        let is_plain = buffer.r#type().to_string().ends_with(&format!("x{element}>"));
-        let is_outside = buffer.producer().is_none_or(|op| op.parent() != Some(within));
         let fits = index == within.body().arguments()[0]
             && buffer.r#type().shape()?.len() == 1
-            && element.shape().is_none();
-        (fits && is_plain && is_outside).then_some(Self { op, buffer, elem: element.elem_type()? })
+            && element.is_number()
+            && is_plain(buffer)
+            && !placement::is_defined_in(buffer, within);
+        fits.then_some(Self { op, buffer, elem: element.elem_type()? })
     }
 
     fn is_complex(self) -> bool {
@@ -58,16 +61,16 @@ impl Access {
     /// The element of a vector in memory, where no boolean is one bit and no number is complex.
     fn stored(self) -> Type {
         match self.elem == ElemType::I1 || self.is_complex() {
-            true => ty(&format!("i{}", 8 * self.elem.bytes())),
+            true => integer_type(8 * self.elem.bytes() as u32),
             false => self.buffer.r#type().element(),
         }
     }
 
     /// The vector that lanes are taken from or put into.
     fn vector(self, lanes: u64) -> Type {
-        match self.is_complex() {
-            true => ty(self.elem.real().mlir()).vector_of(2 * lanes),
-            false => self.stored().vector_of(lanes),
+        match self.buffer.r#type().element().complex_part() {
+            Some(part) => part.vector_of(2 * lanes),
+            None => self.stored().vector_of(lanes),
         }
     }
 
@@ -78,17 +81,14 @@ impl Access {
             true => value,
             false => b.convert("vector.bitcast", value, to),
         };
-        let (stored, element) = (self.stored(), self.buffer.r#type().element());
-        let flat =
-            self.buffer.r#type().to_string().replace(&format!("x{element}"), &format!("x{stored}"));
-        let (buffer, stored) = (b.relabel(self.buffer, ty(&flat)), stored.vector_of(lanes));
+        let buffer = b.relabel(self.buffer, self.buffer.r#type().with_element(self.stored()));
+        let stored = self.stored().vector_of(lanes);
         let op = match vector {
             Some(vector) => b.op("vector.store", &[cast(vector, stored), buffer, first], &[]),
             None => b.op("vector.load", &[buffer, first], &[stored]),
         };
-        // A kernel's buffers are allocations of the device, which begin at a multiple of 256.
-        let op =
-            op.attr("alignment", attr(&(lanes * self.elem.bytes() as u64).to_string())).build();
+        // The buffer has an allocation of the device to itself, which begins at a multiple of 256.
+        let op = op.attr("alignment", i64_attr(lanes as i64 * self.elem.bytes() as i64)).build();
         op.results().first().map(|&loaded| cast(loaded, self.vector(lanes)))
     }
 
@@ -101,7 +101,7 @@ impl Access {
     }
 
     fn extract(self, b: Builder, vector: Value, lane: Value) -> Value {
-        let part = |at| dynamic(b, "vector.extract", &[vector, at], vector.r#type().element());
+        let part = |at| b.lane(vector, at);
         let parts = self.positions(b, lane).into_iter().map(part).collect_vec();
         let element = self.buffer.r#type().element();
         match self.elem {
@@ -118,59 +118,61 @@ impl Access {
             ElemType::I1 => vec![part("arith.extui")],
             _ => vec![scalar],
         };
-        izip!(parts, self.positions(b, lane)).fold(vector, |vector, (part, at)| {
-            dynamic(b, "vector.insert", &[part, vector, at], vector.r#type())
-        })
+        izip!(parts, self.positions(b, lane))
+            .fold(vector, |vector, (part, at)| b.with_lane(vector, at, part))
     }
-}
-
-fn dynamic(b: Builder, name: &str, operands: &[Value], result: Type) -> Value {
-    let position = attr(&format!("array<i64: {}>", i64::MIN));
-    b.op(name, operands, &[result]).attr("static_position", position).value()
 }
 
 /// A loop's loads and stores that can be done for many turns at once: all its stores, and the loads
 /// at its index. `None` if moving them to the ends of the body could change what it does.
-fn accesses(of: Op) -> Option<(Vec<Access>, Vec<Access>)> {
-    let (ops, _) = of.body().contents();
-    let all = ops.iter().filter_map(|&op| Access::of(op, of)).collect_vec();
-    let is_store = |access: &Access| access.op.results().is_empty();
-    let (stores, loads): (Vec<_>, Vec<_>) = all.iter().copied().partition(is_store);
-    let is_harmless = |op: Op| match op.name() {
-        "memref.load" => stores.iter().all(|store| store.buffer != op.operand(0)),
-        name => crate::census::matches(HARMLESS, name) || is_math_call(op),
+fn accesses(of: Op, sharing: &Sharing) -> Option<(Vec<Access>, Vec<Access>)> {
+    let (mut loads, mut stores, mut also_read) = (Vec::new(), Vec::<Access>::new(), Vec::new());
+    // Whether a load would have to pass a store, or a check that may be its guard.
+    let mut is_late = false;
+    for op in of.body().contents().0 {
+        match Access::of(op, of) {
+            Some(store) if op.results().is_empty() => {
+                stores.push(store);
+                is_late = true;
+            }
+            Some(load) => loads.push((!is_late).then_some(load)?),
+            None => {
+                for effect in placement::memory_effects(op)? {
+                    also_read.push(effect.value.filter(|_| effect.access == ir::Access::Read)?);
+                }
+                is_late |= !op.find_all("cf.assert").is_empty();
+            }
+        }
+    }
+    let joined = loads.iter().chain(&stores).map(|access| access.buffer).collect_vec();
+    let is_alone = |store: &Access| {
+        let others = joined.iter().filter(|&&buffer| buffer != store.buffer);
+        others.chain(&also_read).all(|&other| !sharing.may_share(store.buffer, other))
     };
-    let others = ops.iter().filter(|&&op| all.iter().all(|access| access.op != op));
-    let sound =
-        all.iter().map(is_store).is_sorted() && others.flat_map(|op| op.walk()).all(is_harmless);
-    (sound && !stores.is_empty()).then_some((loads, stores))
-}
-
-/// Ops that touch no memory.
-const HARMLESS: &str =
-    "arith.* math.* complex.* index.* builtin.* scf.if scf.for scf.yield cf.assert ub.*";
-
-fn is_math_call(op: Op) -> bool {
-    op.name() == "func.call" && crate::passes::is_library_math(op)
+    // What is not copied to the device may begin anywhere.
+    let is_aligned = |&buffer: &Value| {
+        !sharing.is_reachable(buffer) || (buffer.is_allocation() && !sharing.is_registered(buffer))
+    };
+    let is_sound = stores.iter().all(is_alone) && joined.iter().all(is_aligned);
+    (is_sound && !stores.is_empty()).then_some((loads, stores))
 }
 
 /// How many elements of a loop fit in one access, if its accesses can be joined.
-pub fn most_lanes(parallel: Op) -> Option<u64> {
-    // Such memory is not copied, and so may begin anywhere.
-    let module = parallel.ancestors().last()?;
-    module.find_all("gpu.host_register").is_empty().then_some(())?;
-    let (loads, stores) = accesses(parallel)?;
+pub fn most_lanes(parallel: Op, sharing: &Sharing) -> Option<u64> {
+    let (loads, stores) = accesses(parallel, sharing)?;
     Some(BYTES / loads.iter().chain(&stores).map(|access| access.elem.bytes() as u64).max()?)
 }
 
 fn run(module: Op, _: &Options) -> Result<(), Failure> {
-    for run in module.find_all("scf.for") {
-        let lanes = run.attribute(LANES).and_then(|it| IntegerAttribute::try_from(it).ok());
-        let lanes = lanes.map(|it| it.value().unsigned_abs()).filter(|it| (1..=BYTES).contains(it));
+    let sharing = Sharing::of(module);
+    let plan = |run: Op| {
+        let lanes = run.integer(LANES)?.unsigned_abs();
         run.remove_attribute(LANES);
-        if let Some((lanes, (loads, stores))) = lanes.and_then(|it| Some((it, accesses(run)?))) {
-            vectorize(run, lanes, &loads, &stores);
-        }
+        (1..=BYTES).contains(&lanes).then(|| Some((run, lanes, accesses(run, &sharing)?)))?
+    };
+    let plans = module.find_all("scf.for").into_iter().filter_map(plan).collect_vec();
+    for (run, lanes, (loads, stores)) in plans.into_iter().rev() {
+        vectorize(run, lanes, &loads, &stores);
     }
     Ok(())
 }

@@ -1,63 +1,132 @@
-//! A strided memref taken apart, to find the memory that it covers and to rebuild it elsewhere.
+//! A strided memref taken apart, to find the bytes that it covers and to rebuild it elsewhere.
 
-use crate::ir::{Builder, Type, TypeExt, Value, ValueLike, attr, layout_of, ty};
-use itertools::{Itertools, izip};
+use crate::{
+    emit::Strided,
+    ir::{Builder, MemRef, Type, TypeExt, Value, ValueLike, integer_type, layout_of},
+};
+use itertools::izip;
+use melior::ir::TypeLike;
 
 pub struct View {
     of: Type,
     base: Value,
-    offset: Value,
-    sizes: Vec<Value>,
-    strides: Vec<Value>,
+    parts: Strided,
+    /// Of its base, on the host.
+    address: Value,
+    /// From its base, or from its lowest element if that comes first, to just past its highest.
+    pub span: Span,
+}
+
+/// Addresses on the host.
+#[derive(Clone, Copy)]
+pub struct Span {
+    pub start: Value,
+    pub end: Value,
+}
+
+impl Span {
+    pub fn overlaps(self, b: Builder, other: Self) -> Value {
+        b.and(b.compare("slt", self.start, other.end), b.compare("slt", other.start, self.end))
+    }
+
+    pub fn equals(self, b: Builder, other: Self) -> Value {
+        b.and(b.compare("eq", self.start, other.start), b.compare("eq", self.end, other.end))
+    }
+
+    pub fn joined(self, b: Builder, other: Self) -> Self {
+        Self {
+            start: b.apply("arith.minsi", &[self.start, other.start]),
+            end: b.apply("arith.maxsi", &[self.end, other.end]),
+        }
+    }
+
+    /// This one, or `other` where `condition` holds.
+    pub fn unless(self, b: Builder, condition: Value, other: Self) -> Self {
+        Self {
+            start: b.select(condition, other.start, self.start),
+            end: b.select(condition, other.end, self.end),
+        }
+    }
+}
+
+/// From one element of a memref to the next, as LLVM lays them out.
+fn bytes_of(element: Type) -> Option<u64> {
+    if let Some(part) = element.complex_part() {
+        return Some(2 * bytes_of(part)?);
+    }
+    let is_index = element.element().is_index();
+    let bits =
+        u64::from(element.bits().or(is_index.then_some(64)).filter(|_| !element.is_buffer())?);
+    let mut lanes: Vec<_> = element.shape().unwrap_or_default().into_iter().flatten().collect();
+    let row = (bits * lanes.pop().unwrap_or(1)).div_ceil(8).next_power_of_two();
+    Some(row * lanes.iter().product::<u64>())
+}
+
+pub fn bytes_type() -> Type {
+    integer_type(8).memref_of(&[None])
+}
+
+/// Whether a memref begins at its base and has no gaps, so that it can be copied as it is.
+pub fn is_plain(memref: Value) -> bool {
+    MemRef::of(memref.r#type()).is_some_and(|it| it.layout.is_none() && it.space.is_none())
+}
+
+/// Whether [`View::of`] takes a value of this type.
+pub fn is_viewable(of: Type) -> bool {
+    layout_of(of).is_some() && bytes_of(of.element()).is_some()
 }
 
 impl View {
     pub fn of(b: Builder, memref: Value) -> Self {
-        let (of, rank) = (memref.r#type(), memref.r#type().shape().unwrap_or_default().len());
-        let types = [vec![of.base_buffer()], vec![ty("index"); 1 + 2 * rank]].concat();
-        let parts = b.op("memref.extract_strided_metadata", &[memref], &types).build().results();
-        let (sizes, strides) = parts[2..].split_at(rank);
-        Self { of, base: parts[0], offset: parts[1], sizes: sizes.into(), strides: strides.into() }
-    }
-
-    /// One past its last element, counted from its base.
-    pub fn end(&self, b: Builder) -> Value {
+        let (of, (base, parts)) = (memref.r#type(), b.strided_parts(memref));
         let (zero, one) = (b.index(0), b.index(1));
-        let reach =
-            |(&size, &stride)| b.apply("arith.maxsi", &[b.muli(b.subi(size, one), stride), zero]);
-        let end = izip!(&self.sizes, &self.strides)
-            .map(reach)
-            .fold(b.addi(self.offset, one), |x, y| b.addi(x, y));
-        self.sizes.iter().fold(end, |end, &size| b.select(b.compare("eq", size, zero), zero, end))
+        let (mut low, mut high) = (parts.offset, b.addi(parts.offset, one));
+        for (&size, &stride) in izip!(&parts.sizes, &parts.strides) {
+            let reach = b.muli(b.subi(size, one), stride);
+            low = b.addi(low, b.apply("arith.minsi", &[reach, zero]));
+            high = b.addi(high, b.apply("arith.maxsi", &[reach, zero]));
+        }
+        let is_empty = parts.sizes.iter().map(|&size| b.compare("eq", size, zero));
+        let is_empty = is_empty.reduce(|x, y| b.or(x, y));
+        let bytes = b.index(bytes_of(of.element()).expect("the type is viewable"));
+        let address = b.address(base);
+        let [start, end] = [b.apply("arith.minsi", &[low, zero]), high].map(|place| {
+            let place = is_empty.map_or(place, |is_empty| b.select(is_empty, zero, place));
+            b.addi(address, b.muli(place, bytes))
+        });
+        Self { of, base, parts, address, span: Span { start, end } }
     }
 
-    /// The first elements after its base.
-    pub fn flat(&self, b: Builder, count: Value) -> Value {
-        let of = ty(&self.base.r#type().to_string().replacen('<', "<?x", 1));
-        let (offset, strides) = (b.index(0), vec![b.index(1)]);
-        Self { of, base: self.base, offset, sizes: vec![count], strides }.on(b, self.base)
+    /// The bytes of its span, on the host.
+    pub fn on_host(&self, b: Builder) -> Value {
+        let base = in_space_of(b, self.base, bytes_type());
+        let sizes = vec![b.subi(self.span.end, self.address)];
+        let flat = Strided { offset: b.index(0), sizes, strides: vec![b.index(1)] };
+        let base = b.relabel(base, integer_type(8).memref_of(&[]));
+        let bytes = b.reinterpret(base, bytes_type(), &flat).expect("the type has strides");
+        self.bytes_in(b, bytes, self.address)
     }
 
-    /// The same view of another buffer.
-    pub fn on(&self, b: Builder, buffer: Value) -> Value {
-        let layout = layout_of(self.of).expect("only strided memrefs are copied");
-        let sizes = self.of.shape().unwrap_or_default().into_iter().map(|it| it.map(|n| n as i64));
-        let groups = [
-            ("static_offsets", vec![layout.offset], &vec![self.offset]),
-            ("static_sizes", sizes.collect(), &self.sizes),
-            ("static_strides", layout.strides, &self.strides),
-        ];
-        let dynamic = groups.each_ref().map(|(_, known, values)| {
-            izip!(known, *values).filter(|(it, _)| it.is_none()).map(|(_, &it)| it).collect_vec()
-        });
-        let cast =
-            b.op("memref.reinterpret_cast", &[vec![buffer], dynamic.concat()].concat(), &[self.of]);
-        let cast = cast.segments(&[1, dynamic[0].len(), dynamic[1].len(), dynamic[2].len()]);
-        let with_numbers = groups.iter().fold(cast, |cast, (name, known, _)| {
-            let numbers = known.iter().map(|it| it.unwrap_or(i64::MIN)).join(", ");
-            let colon = if known.is_empty() { "" } else { ": " };
-            cast.attr(name, attr(&format!("array<i64{colon}{numbers}>")))
-        });
-        with_numbers.value()
+    /// The bytes of its span in `block`, whose first byte stands for the address `first`.
+    pub fn bytes_in(&self, b: Builder, block: Value, first: Value) -> Value {
+        let Span { start, end } = self.span;
+        b.op("memref.view", &[block, b.subi(start, first), b.subi(end, start)], &[bytes_type()])
+            .value()
+    }
+
+    /// Likewise, the view itself.
+    pub fn rebuilt_in(&self, b: Builder, block: Value, first: Value) -> Value {
+        let of = self.of.element().memref_of(&[]);
+        let base = b.op("memref.view", &[block, b.subi(self.address, first)], &[of]).value();
+        let base = in_space_of(b, base, self.of);
+        b.reinterpret(base, self.of, &self.parts).expect("the type is viewable")
+    }
+}
+
+fn in_space_of(b: Builder, memref: Value, other: Type) -> Value {
+    let (of, space) = (memref.r#type(), other.memory_space());
+    match MemRef::of(of).filter(|it| it.space != space) {
+        Some(of) => b.convert("memref.memory_space_cast", memref, MemRef { space, ..of }.to_type()),
+        None => memref,
     }
 }
