@@ -86,41 +86,6 @@ check(
   CLIPBOARD,
 );
 
-interface Stored {
-  trace: {
-    toolchain: string;
-    steps: { name: string; text?: string }[];
-    run: { outputs: { data: number[] }[] };
-  };
-}
-
-check("Run again says that nothing differs, or what does", async (it) => {
-  const id = await link(it, RUN);
-  await it.page.goto(`s/${id}`);
-  await it.button("Run again").click();
-  await shows(part(it, "Run again"), "Nothing differs: every step and output is the same.");
-  await it.button("Back to the link").click();
-
-  // As an older toolchain might have stored it.
-  await it.page.route(/inline_text/, async (route) => {
-    const json = (await (await route.fetch()).json()) as Stored;
-    const { steps, run } = json.trace;
-    json.trace.toolchain = "13.0.0";
-    steps[1]!.text = steps[1]!.text!.replace("arith.xori", "std.xor");
-    steps[2]!.name = "retired-pass";
-    run.outputs[0]!.data = [77];
-    await route.fulfill({ json });
-  });
-  await it.button("Run again").click();
-  await shows(part(it, "Run again"), /4 differences. MLIR 13.0.0 then.*77 and 15/);
-  const found = await texts(it.page.getByRole("list", { name: "Differences" }).locator("li"));
-  assert.match(
-    found.join(),
-    /^The outputs differ,parse \(step 1\) differs,retired-pass \(step 2\) is gone,.* is new$/,
-  );
-  await shows(it.page.locator(".diff-removed"), "std.xor");
-});
-
 check("Edit opens a long source with its inputs, and a kernel by its name", async (it) => {
   const source = TWICE + "// Room for more.\n".repeat(5000);
   const id = await link(it, { ...RUN, source });

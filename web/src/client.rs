@@ -4,7 +4,10 @@ use futures::{Stream, stream};
 use gloo_net::http::{Request as Http, RequestBuilder, Response};
 use gloo_timers::future::TimeoutFuture;
 use js_sys::Uint8Array;
-use lowerdeck_api::{ErrorBody, Kernel, KernelList, Progress, Request, StepIndex, Trace};
+use lowerdeck_api::{
+    ErrorBody, Kernel, KernelList, Progress, Request, StepIndex, Trace,
+    agreement::{Agreement, Changes},
+};
 use serde::{Serialize, de::DeserializeOwned};
 use std::{fmt, sync::Arc};
 use wasm_bindgen::{JsCast, JsValue};
@@ -54,6 +57,15 @@ pub async fn text_of(trace: &Trace, step: StepIndex) -> Result<Arc<str>, Error> 
 
 pub async fn trace(id: &str) -> Result<Trace, Error> {
     Call::get(&format!("traces/{}", escaped(id))).await?.json().await
+}
+
+/// Of the runs of two traces or links, by their ids.
+pub async fn agreement([a, b]: [&str; 2]) -> Result<Agreement, Error> {
+    Call::get(&format!("traces/{a}/agreement?with={b}")).await?.json().await
+}
+
+pub async fn changes([then, now]: [&str; 2]) -> Result<Changes, Error> {
+    Call::get(&format!("traces/{then}/changes?with={now}")).await?.json().await
 }
 
 /// A text as a part of an address.

@@ -11,25 +11,24 @@ use crate::{
     client,
     controls::{DiffSize, TextDiff},
     latest::Latest,
-    playground::panes::run,
+    playground::panes::{run, step::comparison::tone},
     units,
 };
 use futures::future::try_join;
 use leptos::prelude::*;
-use lowerdeck_api::{Request, Trace};
+use lowerdeck_api::{
+    Request, Trace,
+    agreement::{Changes, Verdict},
+    link::Link,
+};
 
 #[component]
 pub fn Again(reader: Reader, close: impl Fn() + 'static) -> impl IntoView {
     let answer = RwSignal::new(None);
-    Latest::scoped().start(async move {
-        let link = reader.link();
-        let request = Request { inline_text: true, ..link.request.clone() };
-        let both = try_join(store::open_with_texts(&link.id), client::compile(&request)).await;
-        answer.set(Some(both.map(|(then, now)| [then.trace, now])));
-    });
+    Latest::scoped().start(async move { answer.set(Some(again(&reader.link()).await)) });
     let body = move || match &*answer.read() {
         None => view! { <p class="hint lack" role="status">"Compiling…"</p> }.into_any(),
-        Some(Ok([then, now])) => report(reader, [then, now]),
+        Some(Ok((traces, changes))) => report(reader, traces.each_ref(), changes),
         Some(Err(error)) => {
             let text = format!("It was not run again. {}", sentence(&error.to_string()));
             view! { <p class="fault lack" role="alert">{text}</p> }.into_any()
@@ -47,15 +46,27 @@ pub fn Again(reader: Reader, close: impl Fn() + 'static) -> impl IntoView {
     }
 }
 
-fn report(reader: Reader, [then, now]: [&Trace; 2]) -> AnyView {
-    let found = findings(reader.link().request.language, [then, now]);
-    let (class, verdict) = match found.len() {
-        0 if then.run.is_some() => {
+/// The link's trace and today's, with their texts, and how they differ.
+async fn again(link: &Link) -> Result<([Trace; 2], Changes), client::Error> {
+    let request = Request { inline_text: true, ..link.request.clone() };
+    let (then, now) = try_join(store::open_with_texts(&link.id), client::compile(&request)).await?;
+    let changes = client::changes([&link.id, &now.id]).await?;
+    Ok(([then.trace, now], changes))
+}
+
+fn report(reader: Reader, [then, now]: [&Trace; 2], changes: &Changes) -> AnyView {
+    let found = findings(reader.link().request.language, [then, now], changes);
+    let agreement = changes.agreement.clone();
+    let (class, verdict) = match (found.len(), agreement.as_ref().map(|it| it.verdict)) {
+        (0, None) => ("good", "Nothing differs: every step is the same.".into()),
+        (0, Some(Verdict::Same)) => {
             ("good", "Nothing differs: every step and output is the same.".into())
         }
-        0 => ("good", "Nothing differs: every step is the same.".into()),
-        count => ("fault", format!("{}.", units::count(count, "difference"))),
+        (0, Some(verdict)) => (tone(verdict), "Every step is the same.".into()),
+        (count, _) => ("fault", format!("{}.", units::count(count, "difference"))),
     };
+    let traces = [then, now].map(|trace| trace.clone().without_text());
+    let both = facts::both(traces.each_ref(), Signal::stored(agreement.map(Ok)));
     let toolchain = match (&then.toolchain, &now.toolchain) {
         (then, now) if then == now => format!(" MLIR {now}, then and now."),
         (then, now) => format!(" MLIR {then} then, {now} now."),
@@ -108,7 +119,7 @@ fn report(reader: Reader, [then, now]: [&Trace; 2]) -> AnyView {
         <div class="report">
             <p role="status"><b class=class>{verdict}</b>{toolchain}{cached}</p>
             {said}
-            {facts::both([then, now].map(|trace| trace.clone().without_text()).each_ref())}
+            {both}
             {outputs}
             <ul class="findings" aria-label="Differences">{rows}</ul>
         </div>

@@ -4,14 +4,16 @@ use super::{
     NoteList, Place, View, inputs, problems::problems, reader::Reader, rewrites::rewrites,
 };
 use crate::{
+    client,
     controls::{CopyButton, LaunchMap},
+    latest::Latest,
     playground::{
         model::Compiled,
         panes::{run, step::comparison},
     },
 };
 use leptos::prelude::*;
-use lowerdeck_api::{Diagnostic, Request, Status, Trace, link::Link};
+use lowerdeck_api::{Diagnostic, Request, Status, Trace, agreement::Agreement, link::Link};
 use serde_json::Value;
 use std::sync::Arc;
 
@@ -126,21 +128,32 @@ fn compared(reader: Reader, other: &Link) -> AnyView {
     };
     let view = View::Comparison(link.id.clone());
     let swapped = Place { id, view, ..Place::default() }.address().to_string();
+    let agreement = RwSignal::new(None);
+    if other.trace.run.is_some() && link.trace.run.is_some() {
+        let (a, b) = (other.id.clone(), link.id.clone());
+        Latest::scoped().start(async move {
+            let answer = client::agreement([&a, &b]).await;
+            agreement.set(Some(answer.map_err(|error| error.to_string())));
+        });
+    }
     view! {
         {side("A", other)}
         {side("B", &link)}
-        {both([&other.trace, &link.trace])}
+        {both([&other.trace, &link.trace], agreement.into())}
         <p class="hint">"The diff leads from A to B. " <a href=swapped>"Swap them"</a></p>
     }
     .into_any()
 }
 
 /// How the runs of A and B agree, and what each pass took in each.
-pub fn both(traces: [&Trace; 2]) -> AnyView {
-    let runs = traces.map(|trace| trace.run.clone().filter(|it| it.calls > 0).ok_or(String::new()));
+pub fn both(traces: [&Trace; 2], agreement: Signal<Option<Result<Agreement, String>>>) -> AnyView {
     let compiled = traces.map(|trace| {
         Arc::new(Compiled { request: Arc::default(), trace: trace.clone(), finished: true })
     });
-    let (verdict, times) = (comparison::verdict(runs), comparison::times(&compiled));
+    let times = comparison::times(&compiled);
+    let verdict = move || {
+        let [a, b] = compiled.each_ref().map(|it| it.trace.run.as_ref());
+        Some(comparison::verdict(agreement.get()?, [a?, b?]))
+    };
     view! { <div class="comparison">{verdict}{times}</div> }.into_any()
 }

@@ -4,7 +4,7 @@ use super::{Compilation, Compiled, Playground, State, Visit};
 use crate::{client, latest::Latest};
 use futures::future::try_join;
 use leptos::prelude::*;
-use lowerdeck_api::{Request, Run, StepKind, Trace};
+use lowerdeck_api::{Request, Run, StepKind, Trace, agreement::Agreement};
 use lowerdeck_listing::Syntax;
 use std::sync::Arc;
 
@@ -18,6 +18,8 @@ pub struct Comparison {
     pub traces: Memo<Option<[Arc<Compiled>; 2]>>,
     pub texts: RwSignal<Option<Result<Texts, String>>>,
     pub runs: RwSignal<Option<[Result<Run, String>; 2]>>,
+    /// Of those runs, if both gave a result.
+    pub agreement: RwSignal<Option<Result<Agreement, String>>>,
     pub is_running: RwSignal<bool>,
     running: Latest,
 }
@@ -38,9 +40,10 @@ impl Comparison {
                 baseline.finished.get().filter(|it| Some(&it.request) == request.read().as_ref());
             Some([first?, page.current.get()?])
         });
-        let (texts, runs, is_running) = Default::default();
+        let (texts, runs, agreement, is_running) = Default::default();
         let running = Latest::scoped();
-        let comparison = Self { page, baseline, traces, texts, runs, is_running, running };
+        let comparison =
+            Self { page, baseline, traces, texts, runs, agreement, is_running, running };
 
         let kind = Memo::new(move |_| page.state.read().compared.unwrap_or(StepKind::Mlir));
         let fetching = Latest::scoped();
@@ -53,6 +56,7 @@ impl Comparison {
             _ = (traces.get(), call.get());
             comparison.stop();
             runs.set(None);
+            agreement.set(None);
             page.execution.compared.set_value(Vec::new());
         });
         comparison
@@ -98,7 +102,13 @@ impl Comparison {
         self.is_running.set(true);
         self.running.start(async move {
             let mut ran = Vec::new();
-            self.runs.set(Some([run(first, &mut ran).await, run(second, &mut ran).await]));
+            let runs = [run(first, &mut ran).await, run(second, &mut ran).await];
+            let agreement = match (&runs, &ran[..]) {
+                ([Ok(_), Ok(_)], [a, b]) => Some(client::agreement([&a.1, &b.1]).await),
+                _ => None,
+            };
+            self.runs.set(Some(runs));
+            self.agreement.set(agreement.map(|it| it.map_err(|error| error.to_string())));
             self.page.execution.compared.set_value(ran);
             self.is_running.set(false);
         });

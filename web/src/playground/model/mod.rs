@@ -3,7 +3,6 @@
 //! Every action changes one [`State`]. The address, the compile and the panes all follow from it.
 
 pub mod address;
-pub mod agreement;
 mod catalog;
 pub mod command;
 pub mod comparison;

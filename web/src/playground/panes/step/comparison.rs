@@ -5,7 +5,6 @@ use crate::{
     playground::{
         model::{
             Compiled, Playground, Visit,
-            agreement::{Agreement, Verdict},
             comparison::{Comparison, pass_times},
             fields,
         },
@@ -14,7 +13,10 @@ use crate::{
     units,
 };
 use leptos::prelude::*;
-use lowerdeck_api::{Device, Run};
+use lowerdeck_api::{
+    Device, Run,
+    agreement::{Agreement, Verdict},
+};
 use std::sync::Arc;
 
 const KINDS: [(&str, &str); 4] =
@@ -29,6 +31,10 @@ pub fn ComparisonView(page: Playground) -> impl IntoView {
     let lack = move || comparison.texts.get()?.err();
     let size = move || made.get().map(|diff| view! { <DiffSize diff /> }.into_any());
     let kind = fields::named("compared");
+    let agreed = move || {
+        let [Ok(a), Ok(b)] = comparison.runs.get()? else { return None };
+        Some(verdict(comparison.agreement.get()?, [&a, &b]))
+    };
     view! {
         <section class="comparison" aria-label="Comparison">
             <div class="sides">
@@ -42,7 +48,7 @@ pub fn ComparisonView(page: Playground) -> impl IntoView {
                 <button on:click=move |_| comparison.swap()>"Swap"</button>
                 <button on:click=move |_| Comparison::pin(page, Visit::New)>"Keep B as A"</button>
             </p>
-            {move || comparison.runs.get().map(verdict)}
+            {agreed}
             {move || comparison.traces.get().map(|traces| times(&traces))}
         </section>
         <div class="bar-of-view">
@@ -121,19 +127,33 @@ fn Program(page: Playground, comparison: Comparison, side: usize) -> impl IntoVi
     }
 }
 
-pub fn verdict(runs: [Result<Run, String>; 2]) -> Option<impl IntoView> {
-    let [Ok(a), Ok(b)] = runs else { return None };
-    let Agreement { verdict, details } = Agreement::of([&a, &b]);
-    let (class, outputs) = match verdict {
-        Verdict::Same => ("good", "The outputs are the same."),
-        Verdict::Close => ("good", "The outputs agree but for rounding."),
-        Verdict::Different => ("fault", "The outputs differ."),
+/// The server's answer on two runs, and their speeds.
+pub fn verdict(agreement: Result<Agreement, String>, [a, b]: [&Run; 2]) -> AnyView {
+    let Agreement { verdict, summary, findings } = match agreement {
+        Ok(agreement) => agreement,
+        Err(cause) => return fault(format!("The outputs were not compared: {cause}")),
     };
+    let is_timed = [a, b].iter().all(|run| run.calls > 0 && run.device != Device::SimulatedGpu);
     let ratio = b.nanos.median.max(1) as f64 / a.nanos.median.max(1) as f64;
-    let speed = format!(" B takes {} times as long as A. ", units::three_digits(ratio));
-    let is_timed = ![a.device, b.device].contains(&Device::SimulatedGpu);
-    let speed = if is_timed { &speed } else { " " }.to_owned();
-    Some(view! { <p class="verdict"><b class=class>{outputs}</b> {speed} {details.join(" ")}</p> })
+    let speed =
+        is_timed.then(|| format!(" B takes {} times as long as A.", units::three_digits(ratio)));
+    let findings = findings.into_iter().map(|finding| view! { <li>{finding.text}</li> });
+    view! {
+        <div class="verdict">
+            <p><b class=tone(verdict)>{summary}</b>{speed}</p>
+            <ul>{findings.collect_view()}</ul>
+        </div>
+    }
+    .into_any()
+}
+
+/// The class of a verdict's words.
+pub fn tone(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Same | Verdict::Close => "good",
+        Verdict::Unknown | Verdict::OtherInputs => "",
+        Verdict::Different => "fault",
+    }
 }
 
 pub fn times(traces: &[Arc<Compiled>; 2]) -> impl IntoView + use<> {
