@@ -7,6 +7,7 @@ mod browser;
 mod calling;
 mod cases;
 mod cli;
+mod comparing;
 mod corpus;
 mod cuda;
 mod generate;

@@ -48,10 +48,10 @@ fn a_replay_says_what_differs() {
         let url = format!("{}/s/{id}", server.url);
         lowerdeck(folder.path(), &[&["run", &url], flags].concat()).stdout
     };
-    let request = json!({"source": SQUARE, "pipeline": "sccp,cse,symbol-dce"});
-    let steps = replay(request, &["-p", "strip-debuginfo,cse,symbol-dce"]);
+    let request = json!({"source": SQUARE, "pipeline": "sccp,convert-arith-to-llvm"});
+    let steps = replay(request, &["-p", "strip-debuginfo,convert-arith-to-llvm"]);
     for words in
-        ["strip-debuginfo is new", "sccp (step 2) is gone", "cse (step 3) differs from line 3"]
+        ["strip-debuginfo is new", "sccp (step 2) is gone", "llvm (step 3) differs from line 3"]
     {
         assert!(steps.contains(words), "{steps}");
     }

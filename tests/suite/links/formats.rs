@@ -1,27 +1,40 @@
-//! Exports, and links that other versions wrote. Never make `tests/fixtures/format-1` again.
+//! Exports, and links that other versions wrote. Never make one of `tests/fixtures` again.
 
 use super::{LINKS, deployment::Deployment, open};
-use crate::server::{Server, files, repository, text};
-use serde_json::Value;
+use crate::{
+    comparing::agreement,
+    server::{Server, files, repository, text},
+};
+use lowerdeck_api::agreement::Verdict;
+use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use std::{fs, path::PathBuf};
 
 on_both!(
-    an_export_of_format_1_imports_and_comes_out_the_same,
+    an_export_of_each_format_imports_and_comes_out_the_same,
     a_damaged_export_adds_no_damaged_link
 );
 
-fn fixture(name: &str) -> PathBuf {
-    repository().join("tests/fixtures/format-1").join(name)
+/// With how many links each has. The last two have one output of 65,537 elements.
+const FORMATS: [(&str, usize); 3] = [("format-1", 3), ("format-1-large", 1), ("format-2", 1)];
+
+fn fixture(format: &str) -> PathBuf {
+    repository().join("tests/fixtures").join(format)
 }
 
-fn export() -> String {
-    fs::read_to_string(fixture("export.jsonl")).unwrap()
+fn export(format: &str) -> String {
+    fs::read_to_string(fixture(format).join("export.jsonl")).unwrap()
+}
+
+fn server_of(format: &str) -> Server {
+    Server::prepared(|_, data| {
+        fs::copy(fixture(format).join("links.sqlite"), data.join("links.sqlite")).unwrap();
+    })
 }
 
 /// Each `ID.json` is what the server answered when the fixture was made.
-fn serves_format_1(server: &Server) {
-    for file in files(&fixture(""), "json") {
+fn serves(server: &Server, format: &str) {
+    for file in files(&fixture(format), "json") {
         let id = file.file_stem().unwrap().to_str().unwrap();
         let wanted: Value = serde_json::from_slice(&fs::read(&file).unwrap()).unwrap();
         let link = text(server.get(&format!("{LINKS}/{id}?inline_text=true")));
@@ -41,24 +54,64 @@ fn serves_format_1(server: &Server) {
 }
 
 #[test]
-fn a_database_of_format_1_opens() {
-    serves_format_1(&Server::prepared(|_, data| {
-        fs::copy(fixture("links.sqlite"), data.join("links.sqlite")).unwrap();
-    }));
+fn a_database_of_each_format_opens() {
+    FORMATS.iter().for_each(|(format, _)| serves(&server_of(format), format));
 }
 
-fn an_export_of_format_1_imports_and_comes_out_the_same(site: Deployment) {
-    fs::write(site.path("saved"), format!("\u{feff}{}", export().replace('\n', "\r\n"))).unwrap();
-    for counts in ["imported: 3, and already there: 0", "imported: 0, and already there: 3"] {
-        let ran = site.links(&["import", "saved"]);
-        assert!(ran.status == 0 && ran.stderr.contains(counts), "{}", ran.stderr);
+#[test]
+fn a_verdict_on_a_link_goes_as_far_as_its_format_keeps() {
+    for (format, verdicts) in [
+        ("format-1-large", [Verdict::Unknown, Verdict::Unknown]),
+        ("format-2", [Verdict::Same, Verdict::Different]),
+    ] {
+        let (server, file) = (server_of(format), files(&fixture(format), "json").remove(0));
+        let id = file.file_stem().unwrap().to_str().unwrap();
+        let request = open(&server, id).request;
+        // Two elements change places, which no figure of a summary shows.
+        let swap = "%i = arith.constant 5000 : index
+            %j = arith.constant 5001 : index
+            %a = tensor.extract %x[%i] : tensor<?xi8>
+            %b = tensor.extract %x[%j] : tensor<?xi8>
+            %y = tensor.insert %b into %x[%i] : tensor<?xi8>
+            %z = tensor.insert %a into %y[%j] : tensor<?xi8>
+            return %z";
+        let found = ["return %x", swap].map(|body| {
+            let source = request.source.as_ref().unwrap().replace("return %x", body);
+            agreement(
+                &server,
+                id,
+                &server.compile(json!({"source": source, "run": request.run})).id,
+            )
+        });
+        assert_eq!(found.each_ref().map(|it| it.verdict), verdicts, "{found:?}");
+        let words = match format {
+            "format-2" => "2 of 65,537 elements differ. The worst is at [5000]",
+            _ => "only the first 1,024 of 65,537 elements are kept in A",
+        };
+        assert!(found[1].findings[0].text.contains(words), "{found:?}");
     }
-    serves_format_1(&site.server);
-    assert!(site.links(&["export"]).stdout == export());
+}
+
+fn an_export_of_each_format_imports_and_comes_out_the_same(site: Deployment) {
+    for (format, count) in FORMATS {
+        let saved = format!("\u{feff}{}", export(format).replace('\n', "\r\n"));
+        fs::write(site.path("saved"), saved).unwrap();
+        for (new, old) in [(count, 0), (0, count)] {
+            let ran = site.links(&["import", "saved"]);
+            let counts = format!("imported: {new}, and already there: {old}");
+            assert!(ran.status == 0 && ran.stderr.contains(&counts), "{}", ran.stderr);
+        }
+        serves(&site.server, format);
+        assert!(site.links(&["export"]).stdout == export(format));
+        for file in files(&fixture(format), "json") {
+            let id = file.file_stem().unwrap().to_str().unwrap();
+            assert_eq!(site.links(&["delete", id]).status, 0);
+        }
+    }
 }
 
 fn a_damaged_export_adds_no_damaged_link(site: Deployment) {
-    let export = export();
+    let export = export("format-1");
     let before_a_link = &export[..export.find("{\"link\"").unwrap()];
     for (damaged, reason) in [
         ("", "cut short"),

@@ -39,6 +39,7 @@ pub fn of(sides: [Side<'_>; 2], tolerance: Tolerance) -> Agreement {
     }
     if findings.is_empty() && sides.iter().all(|side| side.run.tensors().next().is_none()) {
         let summary = match [stdout.1[0], stderr.1[0]] {
+            _ if sides[0].run.calls == 0 => "Both stop at an error, and print the same until then.",
             ["", ""] => "Neither returns, writes or prints anything.",
             _ => "They print the same, and neither returns anything.",
         };
