@@ -1,8 +1,14 @@
 // The ODS playground's editor.
 
-import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import {
+  defaultKeymap,
+  history,
+  historyKeymap,
+  indentWithTab,
+  isolateHistory,
+} from "@codemirror/commands";
 import { lintKeymap } from "@codemirror/lint";
-import { EditorState, type Text } from "@codemirror/state";
+import { EditorState, type Text, Transaction } from "@codemirror/state";
 import { Decoration, EditorView, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
 import { finding } from "../editor/reading";
 import { CodeView, type Tell } from "./code-view";
@@ -10,6 +16,8 @@ import { type Name, nameLinks, wordAround } from "./name-links";
 
 /** Browsers refuse changes of the address that come as fast as keys repeat. */
 const PAUSE_MS = 200;
+/** Marks a change that the page made, and needs no telling of. */
+const OPEN = "open";
 /** Past this, the server refuses the text anyway. */
 const MAX_COLOURED = 256 << 10;
 
@@ -51,7 +59,7 @@ export function editTableGen(label: string, tell: (deedJson: string) => void): C
 
 class TableGenEditor extends CodeView {
   private timer?: number;
-  private edited = false;
+  private isFresh = true;
 
   constructor(label: string, tell: Tell) {
     const extensions = [
@@ -69,9 +77,20 @@ class TableGenEditor extends CodeView {
     super("", extensions, tell);
   }
 
+  /** Undo brings back the text that it replaces. */
   override setText(text: string): void {
     this.forget();
-    super.setText(text);
+    const { doc } = this.view.state;
+    if (this.isFresh) super.setText(text);
+    else if (text !== doc.toString()) {
+      this.view.dispatch({
+        changes: { from: 0, to: doc.length, insert: text },
+        selection: { anchor: 0 },
+        annotations: [isolateHistory.of("full"), Transaction.userEvent.of(OPEN)],
+        scrollIntoView: true,
+      });
+    }
+    this.isFresh = false;
   }
 
   override destroy(): void {
@@ -80,15 +99,15 @@ class TableGenEditor extends CodeView {
   }
 
   private notice({ docChanged, transactions }: ViewUpdate): void {
-    if (!docChanged && !transactions.some((change) => change.isUserEvent("select"))) return;
-    this.edited ||= docChanged;
+    const has = (event: string) => transactions.some((change) => change.isUserEvent(event));
+    if (has(OPEN) || !(docChanged || has("select"))) return;
+    if (docChanged) this.tell({ edit: this.view.state.doc.toString() });
     window.clearTimeout(this.timer);
     this.timer = window.setTimeout(() => this.report(), PAUSE_MS);
   }
 
   private report(): void {
     if (this.timer === undefined) return;
-    if (this.edited) this.tell({ edit: this.view.state.doc.toString() });
     this.tellPlace("choose", this.view.state.selection.main.head);
     this.forget();
   }
@@ -96,6 +115,5 @@ class TableGenEditor extends CodeView {
   private forget(): void {
     window.clearTimeout(this.timer);
     this.timer = undefined;
-    this.edited = false;
   }
 }

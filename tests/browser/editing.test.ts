@@ -78,8 +78,9 @@ check("the address alone carries a view to someone else", async (it) => {
 });
 
 check("a damaged address says so, and still opens", async (it) => {
-  await it.open("?#source=AAAA");
-  await shows(it.notice, "damaged");
+  await it.page.goto("./?#source=AAAA");
+  await shows(it.page.getByRole("alert"), "damaged");
+  assert.equal(await it.editor.textContent(), "");
   await it.open("?example=tiling&opt_level=9");
   await shows(it.notice, "from 0 to 3");
 });

@@ -25,6 +25,13 @@ const PLAYGROUND: Opening[] = [
   ["Compare", ".comparison .sides"],
   ["Plot", ".uplot"],
   ["Edit", ".pass-editor li"],
+  [
+    async (it) => {
+      await it.field("Input 1").fill("[1, 2]");
+      await it.button("Drafts").click();
+    },
+    ".draft",
+  ],
 ];
 
 const SITE: Opening[] = [

@@ -1,10 +1,13 @@
 //! Follows links without loading the page again, and returns to the same spot on Back.
 
-use crate::site::{Address, HistoryWriter};
+use crate::site::{
+    Address,
+    entry::{self, Move},
+};
 use leptos::{ev, prelude::*};
 use std::collections::BTreeMap;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, History, HtmlAnchorElement};
+use web_sys::{Element, HtmlAnchorElement};
 
 /// How far each pane is scrolled, in a unit of its own.
 type Spots = BTreeMap<String, f64>;
@@ -77,15 +80,11 @@ impl Navigation {
 
     /// Changes the view, so that Back undoes it.
     pub fn push(self, change: impl FnOnce(Address) -> Address) {
-        let address = change(self.address.get_untracked());
-        if address != self.visit.read_untracked().address {
-            self.save_spots();
-            self.write(History::push_state_with_url, address);
-        }
+        self.go(Move::Push, change(self.address.get_untracked()));
     }
 
     pub fn replace(self, change: impl FnOnce(Address) -> Address) {
-        self.write(History::replace_state_with_url, change(self.address.get_untracked()));
+        self.write(Move::Replace, change(self.address.get_untracked()));
     }
 
     pub fn keep_spot(self, pane: &str, spot: f64) {
@@ -96,11 +95,12 @@ impl Navigation {
         self.recalled.read_value().get(pane).copied()
     }
 
-    fn follow(self, to: Address) {
+    /// As a click on a link does.
+    pub fn follow(self, to: Address) {
         let from = self.address.get_untracked();
         let place = |it: &Address| (it.section.clone(), it.name.clone(), it.fragment.clone());
         let stays = place(&to) == place(&from) && to != from;
-        self.push(|_| to);
+        self.go(if stays { Move::Push } else { Move::Open }, to);
         if !stays {
             self.spots.set_value(Spots::new());
             self.recalled.set_value(Spots::new());
@@ -108,9 +108,15 @@ impl Navigation {
         }
     }
 
+    fn go(self, how: Move, address: Address) {
+        if address != self.visit.read_untracked().address {
+            self.save_spots();
+            self.write(how, address);
+        }
+    }
+
     fn arrive(self) {
-        let state = window().history().and_then(|history| history.state()).ok();
-        let spots = state.and_then(|state| serde_json::from_str(&state.as_string()?).ok());
+        let spots = entry::spots().and_then(|spots| serde_json::from_str(&spots).ok());
         self.recalled.set_value(spots.unwrap_or_default());
         self.spots.set_value(self.recalled.get_value());
         self.visit.update(|visit| {
@@ -120,10 +126,10 @@ impl Navigation {
 
     fn save_spots(self) {
         let spots = serde_json::to_string(&*self.spots.read_value()).expect("plain data");
-        _ = window().history().and_then(|history| history.replace_state(&spots.into(), ""));
+        entry::note_spots(&spots);
     }
 
-    fn write(self, how: HistoryWriter, address: Address) {
+    fn write(self, how: Move, address: Address) {
         address.put_in_history(how);
         self.recalled.set_value(Spots::new());
         self.visit.update(|visit| visit.address = address);

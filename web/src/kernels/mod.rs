@@ -7,14 +7,13 @@ use crate::{
     browser::fetch,
     client,
     controls::{Choice, Picker},
-    site::{self, Address, Header},
+    site::{self, Address, Header, entry::Move},
     units,
 };
 use leptos::prelude::*;
 use lowerdeck_api::{Kernel, Target};
 use rows::Row;
 use table::KernelTable;
-use web_sys::History;
 
 /// The page's address, from the playground's.
 pub const PATH: &str = "kernels";
@@ -46,7 +45,7 @@ fn listing(kernels: Vec<Kernel>) -> AnyView {
     Effect::new(move || {
         let target = if target.get() == Target::Gpu { "gpu" } else { "" };
         let address = Address::new(PATH, "").with("filter", &filter.read()).with("target", target);
-        address.put_in_history(History::replace_state_with_url);
+        address.put_in_history(Move::Replace);
     });
     let body = move || match rows.get() {
         rows if rows.is_empty() => {

@@ -1,6 +1,7 @@
 //! An exercise: its editor, its hint, and the server's verdict on an answer.
 
 use super::{
+    attempt::Attempt,
     listing,
     progress::Record,
     route, syntax,
@@ -24,16 +25,13 @@ struct Checked {
 }
 
 pub fn section(id: &str, Exercise { number, start, solution, hint, stops }: Exercise) -> AnyView {
-    let (draft, passed) = (Record::draft(id, number), Record::passed(id, number));
-    let text = RwSignal::new(draft.get().map_or(start.text.clone(), Arc::from));
+    let (attempt, passed) = (Attempt::start(id, number, start.text), Record::passed(id, number));
+    let text = attempt.text;
     let status = RwSignal::new(passed.get().map(|_| "You have solved this before.".to_owned()));
     let (checked, tour) = (RwSignal::new(None::<Checked>), Loaded::default());
     let is_solved =
         move || checked.read().as_ref().is_some_and(|it| it.passed && it.text == text.get());
-    let set_text = Callback::new(move |(edited, _): (Arc<str>, bool)| {
-        draft.set(&edited);
-        text.set(edited);
-    });
+    let edit = move |(text, whole)| if whole { attempt.open(text) } else { attempt.edit(text) };
 
     let (route, task) = (format!("{}/exercises/{number}", route(id)), Latest::scoped());
     let check = Callback::new(move |()| {
@@ -57,13 +55,13 @@ pub fn section(id: &str, Exercise { number, start, solution, hint, stops }: Exer
     };
 
     // Starting over loses nothing: until the next edit, the same button brings the text back.
-    let (put_aside, first) = (RwSignal::new(None), StoredValue::new(start.text));
-    let is_untouched = move || text.get() == first.get_value();
+    let put_aside = RwSignal::new(None);
+    let is_untouched = move || text.get() == attempt.first();
     let can_undo = move || is_untouched() && put_aside.read().is_some();
     let start_over = move |_| {
-        let next = put_aside.get().filter(|_| is_untouched()).unwrap_or(first.get_value());
+        let next = put_aside.get().filter(|_| is_untouched()).unwrap_or(attempt.first());
         put_aside.set(Some(text.get()).filter(|_| !is_untouched()));
-        set_text.run((next, true));
+        attempt.open(next);
     };
 
     let problems = Memo::new(move |_| checked.get().map(|it| it.diagnostics).unwrap_or_default());
@@ -79,13 +77,16 @@ pub fn section(id: &str, Exercise { number, start, solution, hint, stops }: Exer
                 text
                 syntax=syntax(start.notation)
                 problems
-                on_edit=set_text
+                on_edit=Callback::new(edit)
             />
+            {attempt.drafts.warning()}
             <div class="exercise-bar">
                 <button class="primary" title="Ctrl+Enter" on:click=move |_| check.run(())>
                     "Check"
                 </button>
                 <b role="status" class:good=is_solved>{move || status.get()}</b>
+                <span class="spacer" />
+                {attempt.drafts.list(Box::new(move |text| attempt.open(text.into())))}
                 <button on:click=start_over>
                     {move || if can_undo() { "Bring my text back" } else { "Start over" }}
                 </button>

@@ -1,5 +1,6 @@
 //! The lessons: their list, and each lesson's page. The server has rendered and resolved it all.
 
+mod attempt;
 mod exercise;
 mod list;
 mod place;

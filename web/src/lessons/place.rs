@@ -1,9 +1,8 @@
 //! Where a reader is in a lesson. The address holds it: `?example=2&stop=3&present=1`.
 
 use super::PATH;
-use crate::site::{self, Address, HistoryWriter};
+use crate::site::{self, Address, entry::Move};
 use leptos::{ev, prelude::*};
-use web_sys::History;
 
 /// All from 1. Before any example has been touched, `example` is 0.
 #[derive(Clone, Copy, PartialEq)]
@@ -97,22 +96,22 @@ impl Reading {
 
     pub fn go_to(self, example: usize, stop: usize) {
         let place = Place { example, stop, ..self.place.get_untracked() };
-        self.move_to(place, History::replace_state_with_url);
+        self.move_to(place, Move::Replace);
     }
 
     pub fn present(self, presenting: bool) {
         let Place { example, stop, .. } = self.place.get_untracked();
         let place = Place { example: example.max(1), stop, presenting };
-        self.move_to(place, History::push_state_with_url);
+        self.move_to(place, Move::Push);
     }
 
-    fn move_to(self, place: Place, write: HistoryWriter) {
+    fn move_to(self, place: Place, how: Move) {
         self.place.set(place);
         Address::new(PATH, &Address::current().name)
             .with("example", &place.example.to_string())
             .with("stop", &place.stop.to_string())
             .with("present", if place.presenting { "1" } else { "" })
-            .put_in_history(write);
+            .put_in_history(how);
     }
 }
 

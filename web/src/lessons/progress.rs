@@ -1,16 +1,12 @@
 //! What a reader has done, which only their browser knows. If it keeps nothing, lessons still work.
 
-use leptos::prelude::window;
+use crate::site::drafts;
 use lowerdeck_api::lesson::LessonEntry;
 
 #[derive(Clone)]
 pub struct Record(String);
 
 impl Record {
-    pub fn draft(id: &str, exercise: usize) -> Self {
-        Self(format!("lowerdeck.lesson.{id}.{exercise}.draft"))
-    }
-
     pub fn passed(id: &str, exercise: usize) -> Self {
         Self(format!("lowerdeck.lesson.{id}.{exercise}.passed"))
     }
@@ -20,11 +16,11 @@ impl Record {
     }
 
     pub fn get(&self) -> Option<String> {
-        window().local_storage().ok()??.get_item(&self.0).ok()?
+        drafts::stored(&self.0)
     }
 
     pub fn set(&self, text: &str) {
-        _ = window().local_storage().map(|storage| storage?.set_item(&self.0, text).ok());
+        drafts::store(&self.0, text);
     }
 }
 

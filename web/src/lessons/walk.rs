@@ -115,5 +115,5 @@ fn playground(tour: &Tour, sight: &Sight) -> String {
         diff: sight.before.is_some(),
         ..State::default()
     };
-    format!("./{}", address::Address::of(&state, &NO_KERNELS).text)
+    format!("./{}", address::write(&state, Some(&NO_KERNELS)))
 }

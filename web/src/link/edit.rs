@@ -11,12 +11,14 @@ use crate::{
         PlaygroundPage,
         model::{self, Catalog, State, address, steps},
     },
-    site::Address,
+    site::{
+        Address,
+        entry::{self, Move},
+    },
 };
 use leptos::prelude::*;
 use lowerdeck_api::{Kernel, Language, Request, StepKind, link::Link};
 use std::sync::Arc;
-use wasm_bindgen::JsValue;
 
 pub fn address(place: &Place) -> String {
     place.address().with("edit", "1").to_string()
@@ -59,18 +61,9 @@ async fn fork(place: &Place) -> Result<(Vec<Kernel>, Vec<String>), Error> {
         }
         _ => {}
     }
-    let address = address::Address::of(&state, catalog);
-    let beside = address.overflow.as_deref().map_or(JsValue::NULL, JsValue::from_str);
-    let history = window().history();
-    let moved = history.and_then(|it| it.replace_state_with_url(&beside, "", Some(&address.text)));
-    moved.map_err(|_| Error::Refused("the browser will not hold so large a program".into()))?;
+    entry::write(&address::write(&state, Some(catalog)), Move::Replace);
     document().set_title("Lowerdeck");
-
-    let mut lost = unheld(&link.request);
-    if state.baseline.is_some() && address.read(catalog).0.baseline.is_none() {
-        lost.push("the other program, which is too long".into());
-    }
-    Ok((kernels, lost))
+    Ok((kernels, unheld(&link.request)))
 }
 
 async fn program(link: &Link, catalog: &Catalog) -> Result<State, Error> {

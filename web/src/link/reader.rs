@@ -1,7 +1,7 @@
 //! An open link, and where its reader is in it.
 
 use super::{Lines, Passage, Place, View, passage::first_step, sentence, store};
-use crate::{latest::Latest, playground::model::Visit};
+use crate::{latest::Latest, playground::model::Visit, site::entry::Move};
 use leptos::prelude::*;
 use lowerdeck_api::{
     StepIndex, StepKind,
@@ -85,11 +85,11 @@ impl Reader {
             Place { step: Some(self.step.get_untracked()), ..self.place.get_untracked() };
         let before = place.clone();
         change(&mut place);
-        let write = match visit {
-            Visit::New if place != before => web_sys::History::push_state_with_url,
-            _ => web_sys::History::replace_state_with_url,
+        let how = match visit {
+            Visit::New if place != before => Move::Push,
+            _ => Move::Replace,
         };
-        place.address().put_in_history(write);
+        place.address().put_in_history(how);
         self.notice.set(None);
         self.place.set(place);
     }

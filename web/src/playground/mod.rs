@@ -11,7 +11,9 @@ use crate::controls::{Axis, Splitter};
 use leptos::prelude::*;
 use lowerdeck_api::Kernel;
 use model::{Playground, log, study::Study, trail::Trails};
-use panes::{LogBar, Notice, PassList, RewritesPane, RunPane, SourcePane, StepPane, Toolbar};
+use panes::{
+    Cautions, LogBar, Notice, PassList, RewritesPane, RunPane, SourcePane, StepPane, Toolbar,
+};
 
 #[component]
 pub fn PlaygroundPage(kernels: Vec<Kernel>) -> impl IntoView {
@@ -33,6 +35,7 @@ pub fn PlaygroundPage(kernels: Vec<Kernel>) -> impl IntoView {
     let percent = |share: RwSignal<f64>| move || format!("{}%", share.get());
     view! {
         <Toolbar page />
+        <Cautions page />
         <LogBar page />
         <main
             class="playground"

@@ -1,15 +1,16 @@
 //! An address within the site. The site may live under a path, so all are relative to its `<base>`.
 
+use super::entry::{self, Move};
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use js_sys::decode_uri_component;
 use leptos::prelude::*;
 use lowerdeck_api::browser::escaped;
 use std::fmt;
-use wasm_bindgen::JsValue;
-use web_sys::History;
 
-/// `History::push_state_with_url` or `History::replace_state_with_url`.
-pub type HistoryWriter = fn(&History, &JsValue, &str, Option<&str>) -> Result<(), JsValue>;
+/// Twice the largest file that the page opens.
+const MAX_UNPACKED: usize = 128 << 20;
+/// A longer text is packed fast and loosely, since that is done at each pause in typing.
+const MAX_PACKED_WELL: usize = 1 << 20;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Address {
@@ -27,7 +28,7 @@ impl Address {
     }
 
     pub fn current() -> Self {
-        window().location().href().ok().and_then(|url| Self::of_url(&url)).unwrap_or_default()
+        Self::of_url(&entry::address()).unwrap_or_default()
     }
 
     /// `None` for an address outside the site.
@@ -61,10 +62,8 @@ impl Address {
         Self { fragment: fragment.into(), ..self }
     }
 
-    pub fn put_in_history(&self, write: HistoryWriter) {
-        let text = self.to_string();
-        // The page works on if the browser refuses; only Back and reload suffer.
-        _ = window().history().and_then(|history| write(&history, &JsValue::NULL, "", Some(&text)));
+    pub fn put_in_history(&self, how: Move) {
+        entry::write(&self.to_string(), how);
     }
 }
 
@@ -86,11 +85,13 @@ impl fmt::Display for Address {
 
 /// A text as raw DEFLATE in base64url, for a fragment.
 pub fn pack(text: &str) -> String {
-    URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec(text.as_bytes(), 6))
+    let level = if text.len() > MAX_PACKED_WELL { 1 } else { 6 };
+    URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec(text.as_bytes(), level))
 }
 
-/// `None` if it is damaged, or longer than `limit` bytes.
-pub fn unpack(packed: &str, limit: usize) -> Option<String> {
+/// `None` if it is damaged, or longer than [`MAX_UNPACKED`].
+pub fn unpack(packed: &str) -> Option<String> {
     let packed = URL_SAFE_NO_PAD.decode(packed).ok()?;
-    String::from_utf8(miniz_oxide::inflate::decompress_to_vec_with_limit(&packed, limit).ok()?).ok()
+    let bytes = miniz_oxide::inflate::decompress_to_vec_with_limit(&packed, MAX_UNPACKED);
+    String::from_utf8(bytes.ok()?).ok()
 }

@@ -1,11 +1,13 @@
-//! What every page has: its address, its header, and the search box.
+//! What every page has: its address, its drafts, its header, and the search box.
 
 mod address;
+pub mod drafts;
+pub mod entry;
 mod header;
 mod results;
 mod search;
 
-pub use address::{Address, HistoryWriter, pack, unpack};
+pub use address::{Address, pack, unpack};
 pub use header::{Header, SiteLinks};
 
 use leptos::{ev, prelude::*};

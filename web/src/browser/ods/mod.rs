@@ -1,6 +1,7 @@
 //! The ODS playground: TableGen on the left, and what `mlir-tblgen` makes of it on the right.
 
 mod output;
+mod text;
 
 use super::{
     glue::{self, Code, Deed},
@@ -20,14 +21,8 @@ use lowerdeck_api::{
 };
 use output::OutputPane;
 use std::sync::Arc;
+use text::{EXAMPLES, SECTION, Source, Text};
 
-/// Each with its fragment of the address. The first is where the page opens.
-const EXAMPLES: [(&str, &str, &str); 2] = [
-    ("an op", "", include_str!("example.td")),
-    ("a rewrite", "example=rewrite", include_str!("rewrite.td")),
-];
-/// Far over what the server takes, so that a text that is too long can still be shortened.
-const MAX_UNPACKED: usize = 16 << 20;
 /// The parameters that hold the chosen place, in the source or in the output.
 const AT: &str = "at";
 const OUTPUT_AT: &str = "output_at";
@@ -44,7 +39,7 @@ struct Generation {
 }
 
 impl Generation {
-    async fn run(self, source: Option<String>, shown: Memo<String>) {
+    async fn run(self, source: Source, shown: Memo<String>) {
         self.busy.set(true);
         let answer = generate(source).await.unwrap_or_else(|message| OdsResult {
             diagnostics: vec![OdsDiagnostic {
@@ -68,8 +63,8 @@ impl Generation {
     }
 }
 
-async fn generate(source: Option<String>) -> Result<OdsResult, String> {
-    let source = source.ok_or("The text in the address is damaged or cut short.")?;
+async fn generate(source: Source) -> Result<OdsResult, String> {
+    let source = source?.to_string();
     if source.len() > OdsRequest::MAX_BYTES {
         let limit = OdsRequest::MAX_BYTES >> 10;
         return Err(format!("The text is over {limit} KiB. Leave out the records that you can."));
@@ -78,34 +73,32 @@ async fn generate(source: Option<String>) -> Result<OdsResult, String> {
     answer.await.map_err(|error| error.to_string())
 }
 
-fn source_in(fragment: &str) -> Option<String> {
-    match fragment.strip_prefix("source=") {
-        Some(packed) => site::unpack(packed, MAX_UNPACKED),
-        None => Some(EXAMPLES.iter().find(|it| it.1 == fragment).unwrap_or(&EXAMPLES[0]).2.into()),
-    }
-}
-
 fn choose(address: Address, key: &str, line: u32, column: u32) -> Address {
     address.with(AT, "").with(OUTPUT_AT, "").with(key, &format!("{line}:{column}"))
 }
 
 pub fn page(navigation: Navigation) -> AnyView {
     site::set_title("ODS playground");
-    let fragment = Memo::new(move |_| navigation.address.read().fragment.clone());
-    let source = Memo::new(move |_| source_in(&fragment.read()));
+    let text = Text::start(navigation);
+    let source = Memo::new(move |_| text.settled.get());
     let (generation, request) = (Generation::default(), Latest::scoped());
     let shown = output::shown(navigation, generation.result);
-    Effect::new(move || request.start(generation.run(source.get(), shown)));
+    Effect::new(move || {
+        source.get().into_iter().for_each(|source| request.start(generation.run(source, shown)));
+    });
 
     let editor = Code::tablegen_editor(move |deed| match deed {
-        Deed::Edit(text) => navigation.replace(|it| it.at(format!("source={}", site::pack(&text)))),
-        Deed::Choose(line, column) => navigation.replace(|it| choose(it, AT, line, column)),
+        Deed::Edit(edited) => text.edit(edited.into()),
+        Deed::Choose(line, column) => {
+            text.drafts.flush();
+            text.replace(|it| choose(it, AT, line, column));
+        }
         Deed::Scroll(top, _) => navigation.keep_spot(OdsRequest::FILE, top),
         Deed::Anchor(..) | Deed::Uses(..) => {}
     });
     Effect::new(move || {
         navigation.track_arrivals();
-        editor.view().set_text(&source.get_untracked().unwrap_or_default());
+        editor.view().set_text(&text.arrive());
         if let Some(choice) = Choice::parse("", navigation.address.read_untracked().get(AT)) {
             editor.view().reveal(choice.line, choice.column);
         }
@@ -134,15 +127,22 @@ pub fn page(navigation: Navigation) -> AnyView {
         generation.diagnostics.get().into_iter().map(move |it| problem(it, editor)).collect_view()
     };
     let example = |(title, fragment, _): (&'static str, &str, &str)| {
-        view! { <a href=Address::new("ods", "").at(fragment).to_string()>{title}</a> }
+        view! { <a href=Address::new(SECTION, "").at(fragment).to_string()>{title}</a> }
     };
+    let is_short =
+        move || source.read().as_ref().is_none_or(Result::is_err) || !site::entry::is_long();
     let width = RwSignal::new(44.0);
     view! {
+        {text.drafts.warning()}
+        <div class="caution" hidden=is_short>
+            "This text is too long for the address, which opens it only in this browser."
+        </div>
         <main class="browser ods">
             <div class="file-panes">
                 <div class="file-pane" style:flex=move || format!("0 0 {}%", width.get())>
                     <div class="file-bar">
                         <h2>"ODS playground"</h2>
+                        {text.drafts.list(Box::new(move |content| text.open(&content)))}
                         <span class="extent examples">"Examples:" {EXAMPLES.map(example)}</span>
                     </div>
                     {editor.element()}

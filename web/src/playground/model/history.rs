@@ -1,22 +1,24 @@
-//! Keeps the state in the browser's history, and a person's own text in its storage.
+//! Keeps the state in the browser's history, and a person's own work among the drafts.
 
-use super::{Announcement, Catalog, State, address::Address};
-use crate::latest::Latest;
-use gloo_timers::future::TimeoutFuture;
+use super::{
+    Announcement, Catalog, State,
+    address::{self, Lack, Reading},
+    draft,
+};
+use crate::site::{
+    drafts::Drafts,
+    entry::{self, Move, Openings},
+};
 use leptos::{ev, prelude::*};
-use std::sync::Arc;
-use wasm_bindgen::JsValue;
-use web_sys::Storage;
-
-const DRAFT_KEY: &str = "lowerdeck.draft";
-const UNSAVED_KEY: &str = "lowerdeck.unsaved";
-/// Browsers refuse history writes that come as fast as keys repeat.
-const SAVE_AFTER_MS: u32 = 350;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Visit {
     /// Back returns to the state before.
     New,
+    /// As `New`, to another program.
+    Open,
+    /// As `New`, by a control that edits a text and does not replace it.
+    Edit,
     Same,
     /// As `Same`, and more is likely to follow at once.
     Typing,
@@ -25,66 +27,85 @@ pub enum Visit {
 #[derive(Clone, Copy)]
 pub struct History {
     pub(super) state: RwSignal<State>,
-    pub has_draft: RwSignal<bool>,
+    pub drafts: Drafts,
+    /// Until the page has a program, its address stays as it came.
+    pub lack: RwSignal<Option<Lack>>,
+    /// The address bar has too little room for the state.
+    pub is_long: RwSignal<bool>,
     catalog: &'static Catalog,
     announcement: RwSignal<Option<Announcement>>,
-    /// The text last typed or dropped. Examples and other people's links never replace the draft.
-    draft: StoredValue<Option<Arc<str>>>,
+    openings: StoredValue<Openings<State>>,
     last_visit: StoredValue<Visit>,
-    saving: Latest,
 }
 
 impl History {
     pub fn start(catalog: &'static Catalog, announcement: RwSignal<Option<Announcement>>) -> Self {
+        let drafts = Drafts::of("playground");
         let history = Self {
             state: RwSignal::default(),
-            has_draft: RwSignal::new(stored_draft().is_some()),
+            drafts,
+            lack: RwSignal::default(),
+            is_long: RwSignal::default(),
             catalog,
             announcement,
-            draft: StoredValue::new(None),
+            openings: StoredValue::default(),
             last_visit: StoredValue::new(Visit::New),
-            saving: Latest::default(),
         };
-        let address = take_unsaved().unwrap_or_else(current_address);
-        match address.is_bare().then(|| history.draft()).flatten() {
-            Some(draft) => history.state.set(draft),
-            None => history.load(&address),
-        }
-        history.save();
-        let listeners = [
-            window_event_listener(ev::popstate, move |_| history.load(&current_address())),
-            window_event_listener(ev::beforeunload, move |_| history.save_on_leaving()),
-            // On the way to the address bar, to copy it.
-            window_event_listener(ev::blur, move |_| history.save()),
-        ];
-        on_cleanup(|| listeners.into_iter().for_each(WindowListenerHandle::remove));
+        drafts.connect(Box::new(move || history.save(Move::Replace)));
+        draft::inherit(drafts, catalog);
+        history.arrive();
+        let listener = window_event_listener(ev::popstate, move |_| history.arrive());
+        on_cleanup(|| listener.remove());
         history
     }
 
     pub fn change(self, visit: Visit, change: impl FnOnce(&mut State)) {
-        let mut state = self.state.get_untracked();
+        let before = self.state.get_untracked();
+        let mut state = before.clone();
         change(&mut state);
-        if state == *self.state.read_untracked() {
-            return;
-        }
-        self.last_visit.set_value(visit);
-        if visit == Visit::New {
-            self.save();
-            self.state.set(state);
-            self.write(web_sys::History::push_state_with_url);
-            // Back would no longer undo what was announced.
-            self.announcement.set(None);
-        } else {
-            self.state.set(state);
-            self.saving.start(async move {
-                TimeoutFuture::new(SAVE_AFTER_MS).await;
-                self.save();
-            });
+        if state != before {
+            self.move_on(visit, before, state);
         }
     }
 
+    fn move_on(self, visit: Visit, before: State, state: State) {
+        let is_another_text =
+            (&state.source, &state.options.rewrites) != (&before.source, &before.options.rewrites);
+        let how = match visit {
+            Visit::Same | Visit::Typing => None,
+            Visit::New | Visit::Edit if !is_another_text => Some(Move::Push),
+            _ => Some(Move::Open),
+        };
+        let leaves_draft = match visit {
+            Visit::Open => true,
+            Visit::New | Visit::Same => draft::loses_text(&before, &state, self.catalog),
+            Visit::Edit => false,
+            Visit::Typing => draft::is_written_over(&before, &state),
+        };
+        if how.is_some() {
+            self.drafts.flush();
+        }
+        if leaves_draft {
+            self.drafts.let_go();
+        }
+        // Leafing through kernels makes no drafts, though rewrites or a comparison come along.
+        if visit == Visit::Open && self.catalog.origin_of(&state.source).is_some() {
+            self.drafts.arrive(&state.source, &draft::settings(&state));
+        }
+        if visit == Visit::Open || is_another_text {
+            self.lack.set(None);
+        }
+        self.last_visit.set_value(visit);
+        self.state.set(state);
+        let Some(how) = how else { return self.drafts.save_soon() };
+        self.save(how);
+        self.openings.write_value().turn_from(before);
+        // Back would no longer undo what was announced.
+        self.announcement.set(None);
+    }
+
     pub fn back(self) {
-        self.save();
+        self.drafts.flush();
         _ = window().history().and_then(|history| history.back());
     }
 
@@ -92,83 +113,69 @@ impl History {
         self.last_visit.get_value() == Visit::Typing
     }
 
-    pub fn keep_as_draft(self, source: Arc<str>) {
-        self.draft.set_value(Some(source));
+    pub fn draft(self, content: &str) -> State {
+        address::read(content, self.catalog).state
     }
 
-    pub fn draft(self) -> Option<State> {
-        let (state, _) = stored_draft()?.read(self.catalog);
-        self.draft.set_value(Some(state.source.clone()));
-        Some(state)
+    pub fn newest_draft(self) -> Option<State> {
+        Some(self.draft(&self.drafts.newest()?))
     }
 
-    fn load(self, address: &Address) {
-        self.saving.cancel();
+    /// At the page's start, and after Back, Forward or an address that was typed.
+    fn arrive(self) {
+        let before = self.state.get_untracked();
+        // The address is another entry's by now.
+        if self.drafts.cancel() {
+            self.keep(&before, None);
+        }
+        let address = address::current();
+        let newest = address::is_bare(&address).then(|| self.drafts.newest()).flatten();
+        let Reading { mut state, faults, mut lack } =
+            address::read(&newest.unwrap_or(address), self.catalog);
+        let latest = self.openings.write_value().turn_from(before.clone());
+        let is_same_opening = latest.as_ref() == Some(&before);
+        if let Some(latest) = latest {
+            lack.take_if(|_| !latest.source.is_empty());
+            (state.source, state.options.rewrites) = (latest.source, latest.options.rewrites);
+        }
+        let goes_on = is_same_opening && !draft::loses_text(&before, &state, self.catalog);
+        if !goes_on {
+            self.drafts.arrive(&state.source, &draft::settings(&state));
+        }
+        self.lack.set(lack);
         self.last_visit.set_value(Visit::New);
-        let (state, faults) = address.read(self.catalog);
-        self.state.set(state);
+        self.state.set(state.clone());
+        let address = self.write(&state, Move::Replace);
+        if goes_on {
+            self.keep(&state, address);
+        }
         let text = (!faults.is_empty()).then(|| faults.join(" "));
         self.announcement.set(text.map(|text| Announcement { text, undoable: false }));
     }
 
-    fn save(self) {
-        self.write(web_sys::History::replace_state_with_url);
-    }
-
-    /// A reload has picked its address by now, and misses the last keys. They go round by storage.
-    fn save_on_leaving(self) {
-        let stale = current_address();
-        self.save();
-        let fresh = current_address();
-        if let Some(storage) = tab_storage().filter(|_| fresh != stale) {
-            _ = storage.set_item(UNSAVED_KEY, &format!("{}\n{}", stale.text, fresh.stored()));
-        }
-    }
-
-    fn write(
-        self,
-        how: fn(&web_sys::History, &JsValue, &str, Option<&str>) -> Result<(), JsValue>,
-    ) {
-        self.saving.cancel();
+    fn save(self, how: Move) {
         let state = self.state.get_untracked();
-        let address = Address::of(&state, self.catalog);
-        let beside = address.overflow.as_deref().map_or(JsValue::NULL, JsValue::from_str);
-        // The page works on if the browser refuses; only Back and reload suffer.
-        _ = window().history().and_then(|history| how(&history, &beside, "", Some(&address.text)));
+        let address = self.write(&state, how);
+        self.keep(&state, address);
+    }
 
-        let is_own = self.catalog.origin_of(&state.source).is_none();
-        if is_own && self.draft.read_value().as_ref() == Some(&state.source) {
-            let draft = address.stored();
-            if storage().is_some_and(|storage| storage.set_item(DRAFT_KEY, &draft).is_ok()) {
-                self.has_draft.set(true);
-            }
+    /// Gives the address, if it has every text spelled out: packing a large source takes time.
+    fn write(self, state: &State, how: Move) -> Option<String> {
+        if self.lack.get_untracked().is_some() {
+            self.is_long.set(false);
+            return None;
+        }
+        let address = address::write(state, Some(self.catalog));
+        entry::write(&address, how);
+        self.is_long.set(entry::is_long());
+        let is_alone = state.baseline.is_none() && state.options.rewrites.is_none();
+        (is_alone && self.catalog.origin_of(&state.source).is_none()).then_some(address)
+    }
+
+    fn keep(self, state: &State, address: Option<String>) {
+        if draft::is_own(state, self.catalog) {
+            let content = address.unwrap_or_else(|| address::write(state, None));
+            self.drafts.keep(&draft::work(state, content));
         }
     }
-}
-
-fn current_address() -> Address {
-    let location = window().location();
-    let text = [location.search(), location.hash()].map(Result::unwrap_or_default).concat();
-    let beside = window().history().and_then(|history| history.state()).ok();
-    Address { text, overflow: beside.and_then(|value| value.as_string()).map(Arc::from) }
-}
-
-fn storage() -> Option<Storage> {
-    window().local_storage().ok()?
-}
-
-fn tab_storage() -> Option<Storage> {
-    window().session_storage().ok()?
-}
-
-fn stored_draft() -> Option<Address> {
-    Address::from_stored(&storage()?.get_item(DRAFT_KEY).ok()??)
-}
-
-fn take_unsaved() -> Option<Address> {
-    let storage = tab_storage()?;
-    let unsaved = storage.get_item(UNSAVED_KEY).ok()??;
-    storage.remove_item(UNSAVED_KEY).ok()?;
-    let (stale, fresh) = unsaved.split_once('\n')?;
-    Address::from_stored(fresh).filter(|_| stale == current_address().text)
 }

@@ -6,6 +6,12 @@ use lowerdeck_api::{Container, Function, Input, Parameter, TypeClass, ValueType,
 /// Up to this many elements, values say more than a fill does.
 const MAX_SPELLED: u64 = 16;
 
+pub const FILLS: [&str; 4] = ["random", "iota", "ones", "zeros"];
+
+pub fn fill_of(text: &str) -> Option<&'static str> {
+    FILLS.into_iter().find(|fill| text.trim_start().starts_with(fill))
+}
+
 /// An input that fits the parameter. It has no zero, so that a division works too.
 pub fn suggestion(entry: &Function, index: usize) -> String {
     let Some(value) = &entry.inputs[index].value else { return String::new() };

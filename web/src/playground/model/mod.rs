@@ -7,6 +7,7 @@ mod catalog;
 pub mod command;
 pub mod comparison;
 mod compilation;
+mod draft;
 mod execution;
 pub mod fields;
 mod history;
@@ -30,7 +31,7 @@ pub use execution::{Execution, Outcome};
 pub use history::Visit;
 pub use inquiry::{Answer, ask};
 pub use listing::{Listing, Listings};
-pub use passes::Registry;
+pub use passes::{FIRST_PIPELINE, PLAIN, PLANNERS, Registry};
 pub use state::{State, View};
 
 use crate::{client, latest::Latest};

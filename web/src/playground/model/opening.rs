@@ -1,8 +1,8 @@
 //! The ways in which another program, or a mended one, takes the place of this one.
 
 use super::{
-    Origin, Playground, State, View, Visit, compilation::Compiled, log, rewrites::starter, source,
-    steps,
+    Origin, Playground, State, View, Visit, compilation::Compiled, log, rewrites::is_starter,
+    source, steps,
 };
 use leptos::prelude::*;
 use lowerdeck_api::{Fix, Kernel, Language, Request, Rewrites, StepIndex};
@@ -13,9 +13,10 @@ impl Playground {
         self.execution.clear();
         self.upload.cancel();
         self.uploading.set(None);
-        self.change(Visit::New, |old| {
+        self.change(Visit::Open, |old| {
             // Opening another program is how two of them come to be compared.
-            let is_comparing = old.view == View::Compare && state.log.is_none();
+            let is_comparing =
+                old.view == View::Compare && state.log.is_none() && state.baseline.is_none();
             *old = match is_comparing {
                 true => State { view: old.view, baseline: old.baseline.take(), ..state },
                 false => state,
@@ -31,7 +32,7 @@ impl Playground {
         }
         (state.wrap, state.simulate) = (old.wrap, old.simulate);
         (state.options.target, state.options.gpu_arch) = (old.options.target, old.options.gpu_arch);
-        state.options.rewrites = old.options.rewrites.filter(|it| *it != starter(it.language));
+        state.options.rewrites = old.options.rewrites.filter(|it| !is_starter(it));
         // Staying on the step lets a person leaf through kernels and compare them.
         if self.is_template.get_untracked() {
             (state.step, state.diff, state.study) = (old.step, old.diff, old.study);
@@ -41,7 +42,6 @@ impl Playground {
     }
 
     pub fn edit_source(self, source: Arc<str>) {
-        self.history.keep_as_draft(source.clone());
         self.change(Visit::Typing, |state| state.source = source);
     }
 
@@ -59,7 +59,6 @@ impl Playground {
             options.pipeline.take_if(|it| its.pipeline.as_ref() == Some(it));
             options.rewrites.take_if(|it| its.rewrites.as_ref() == Some(it));
         }
-        self.history.keep_as_draft(source.clone());
         let mut state = State { source, options, wrap, simulate, ..State::default() };
         if language == Language::Graphdef {
             (state.step, state.view) = (steps::IMPORT.into(), View::Graph);
@@ -75,7 +74,6 @@ impl Playground {
             return log::open_text(self, &self.state.get_untracked().source);
         }
         let mended = fix.source.as_deref().map(Arc::<str>::from);
-        mended.iter().for_each(|source| self.history.keep_as_draft(source.clone()));
         // A fix that a run asked for is applied in order to run.
         let outcome = self.execution.outcome.get_untracked();
         let mut offered = outcome.iter().flat_map(|it| &it.errors).map(|it| it.fix.as_deref());

@@ -8,6 +8,15 @@ use lowerdeck_listing::pipeline::{self, Pass};
 use std::sync::Arc;
 use wasm_bindgen_futures::spawn_local;
 
+/// What a pipeline of one's own starts as.
+pub const FIRST_PIPELINE: &str = "--canonicalize --cse";
+pub const PLAIN: &str = "plain";
+/// The words that may end a pipeline, for the passes that the server then chooses.
+pub const PLANNERS: [(&str, &str); 2] = [
+    ("auto", "Last only: lower the rest, for speed"),
+    (PLAIN, "Last only: lower the rest by the shortest way"),
+];
+
 /// The server's list of passes, which is fetched when it is first read.
 #[derive(Clone, Copy, Default)]
 pub struct Registry {
@@ -57,12 +66,14 @@ impl Playground {
     /// None while a pipeline that only the server can read has not been read by it.
     pub fn passes(self) -> Option<Vec<Pass>> {
         let written = self.state.read().options.pipeline.as_deref().and_then(pipeline::read);
+        let plans = |pass: &Pass| PLANNERS.iter().any(|it| pass.name.eq_ignore_ascii_case(it.0));
+        let written = written.filter(|passes| !passes.iter().any(plans));
         written.or_else(|| pipeline::read(&Trace::pipeline_of(&self.current.get()?.trace.passes)))
     }
 
     pub fn edit_passes(self, edit: impl FnOnce(&mut Vec<Pass>, &mut State)) {
         let Some(mut passes) = untrack(|| self.passes()) else { return };
-        self.change(Visit::New, |state| {
+        self.change(Visit::Edit, |state| {
             // The flags of a pasted command have no place among passes.
             state.options = command::with_flags(&state.options, &state.source);
             edit(&mut passes, state);

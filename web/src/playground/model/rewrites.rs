@@ -14,6 +14,10 @@ pub fn starter(language: RewriteLanguage) -> Rewrites {
     Rewrites { language, text: text.into() }
 }
 
+pub fn is_starter(rewrites: &Rewrites) -> bool {
+    *rewrites == starter(rewrites.language)
+}
+
 /// Those that belong under the source, and those under the rewrites. A note stays with what it
 /// follows, wherever it points.
 pub fn by_pane(diagnostics: &[Diagnostic]) -> [Vec<Diagnostic>; 2] {

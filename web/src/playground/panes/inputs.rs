@@ -7,8 +7,6 @@ use crate::{
 use leptos::{ev, prelude::*};
 use lowerdeck_api::Function;
 
-const FILLS: [&str; 4] = ["random", "iota", "ones", "zeros"];
-
 #[component]
 pub fn Inputs(page: Playground) -> impl IntoView {
     move || {
@@ -25,10 +23,7 @@ fn InputRow(page: Playground, entry: Function, index: usize) -> impl IntoView {
     let text = Memo::new(move |_| page.state.read().input_text(&entry, index));
     let fault = Memo::new(move |_| inputs::parse(&text.read(), &parameter.read_value()).err());
     let set = move |visit, text| page.change(visit, |state| _ = state.inputs.insert(index, text));
-    let fill = move || {
-        let named = FILLS.into_iter().find(|fill| text.read().trim_start().starts_with(fill));
-        named.unwrap_or("values").to_owned()
-    };
+    let fill = move || inputs::fill_of(&text.read()).unwrap_or("values").to_owned();
     let pick_fill = move |fill: String| {
         let text = match &*fill {
             "values" => suggestion.clone(),
@@ -41,6 +36,7 @@ fn InputRow(page: Playground, entry: Function, index: usize) -> impl IntoView {
             page.run();
         }
     };
+    let fills = ["values"].into_iter().chain(inputs::FILLS);
     let number = index + 1;
     let type_text = move || parameter.read_value().text.clone();
     view! {
@@ -60,7 +56,7 @@ fn InputRow(page: Playground, entry: Function, index: usize) -> impl IntoView {
         <Picker
             label=format!("Fill of input {number}")
             bare=true
-            choices={["values"].into_iter().chain(FILLS).map(Choice::plain).collect::<Vec<_>>()}
+            choices={fills.map(Choice::plain).collect::<Vec<_>>()}
             value=Signal::derive(fill)
             on_pick=pick_fill
         />

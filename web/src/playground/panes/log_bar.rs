@@ -10,7 +10,8 @@ use leptos::prelude::*;
 #[component]
 pub fn LogBar(page: Playground) -> impl IntoView {
     let dumps = move || Some(units::count(page.current.get()?.trace.steps.len() - 1, "dump"));
-    let close = move |_| page.open(page.history.draft().unwrap_or_else(|| EXAMPLES[0].state()));
+    let close =
+        move |_| page.open(page.history.newest_draft().unwrap_or_else(|| EXAMPLES[0].state()));
     let problems = move || {
         let mut diagnostics = page.compilation.diagnostics.get();
         // There is no editor to go to the line in.

@@ -1,5 +1,6 @@
 //! The parts of the playground, each a view of the model.
 
+mod cautions;
 mod export;
 mod fix;
 mod gpu;
@@ -23,6 +24,7 @@ mod switch;
 mod tensor;
 mod toolbar;
 
+pub use cautions::Cautions;
 pub use log_bar::LogBar;
 pub use notice::Notice;
 pub use passes::PassList;

@@ -12,10 +12,12 @@ use lowerdeck_api::{DeviceCode, ElemType, Status, Target, TypePair};
 
 #[component]
 pub fn Toolbar(page: Playground) -> impl IntoView {
+    let open = move |content: String| page.open(page.history.draft(&content));
     view! {
         <header class="toolbar">
             <h1>"Lowerdeck"</h1>
             <ProgramPicker page />
+            {page.history.drafts.list(Box::new(open))}
             <Show when=move || !page.is_log.get()>
                 <TargetPickers page />
                 <OptionsMenu page />
@@ -37,7 +39,7 @@ fn ProgramPicker(page: Playground) -> impl IntoView {
         let own = match page.origin.get() {
             None if page.is_log.get() => Some(Choice::new("", "your log")),
             None => Some(Choice::new("", "your text")),
-            Some(_) => page.history.has_draft.get().then(|| Choice::new("draft", "your draft")),
+            Some(_) => page.history.drafts.newest().map(|_| Choice::new("draft", "your draft")),
         };
         let built_in = page.catalog.origins().map(|origin| match origin {
             Origin::Example(it) => Choice::new(value_of(origin), it.title).under(it.group),
@@ -51,7 +53,7 @@ fn ProgramPicker(page: Playground) -> impl IntoView {
     {
         Some(Origin::Kernel(kernel)) => page.open_kernel(kernel),
         Some(example) => page.open(example.state()),
-        None => page.history.draft().into_iter().for_each(|draft| page.open(draft)),
+        None => page.history.newest_draft().into_iter().for_each(|draft| page.open(draft)),
     };
     view! {
         <div class="program-picker">

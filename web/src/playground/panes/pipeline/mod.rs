@@ -11,7 +11,7 @@ pub use text::PipelineText;
 use super::Switch;
 use crate::{
     controls::{Choice, Picker},
-    playground::model::{Playground, Visit, source::run_line},
+    playground::model::{FIRST_PIPELINE, PLAIN, Playground, Visit, source::run_line},
 };
 use leptos::prelude::*;
 use lowerdeck_api::Trace;
@@ -24,6 +24,7 @@ pub fn PipelinePicker(page: Playground) -> impl IntoView {
     let mode = Memo::new(move |_| match &page.state.read().options.pipeline {
         None => "auto",
         given if *given == *run_line.read() => "run-line",
+        Some(given) if given.trim().eq_ignore_ascii_case(PLAIN) => PLAIN,
         Some(_) => "custom",
     });
     let chosen_by_auto = move || {
@@ -36,6 +37,7 @@ pub fn PipelinePicker(page: Playground) -> impl IntoView {
         let editable = mode.get() == "auto" && chosen_by_auto().is_some();
         let choices = [
             Some(Choice::plain("auto")),
+            Some(Choice::plain(PLAIN)),
             editable.then(|| Choice::new("edit", "edit what auto chose")),
             run_line.read().is_some().then(|| Choice::new("run-line", "from the RUN line")),
             Some(Choice::plain("custom")),
@@ -45,9 +47,10 @@ pub fn PipelinePicker(page: Playground) -> impl IntoView {
     let pick = move |mode: String| {
         let pipeline = match &*mode {
             "auto" => None,
+            PLAIN => Some(mode),
             "edit" => chosen_by_auto(),
             "run-line" => run_line.get(),
-            _ => Some("--canonicalize --cse".to_owned()),
+            _ => Some(FIRST_PIPELINE.to_owned()),
         };
         page.change(Visit::New, |state| state.options.pipeline = pipeline);
     };
