@@ -90,6 +90,22 @@ check("the name of a pass is completed", async (it) => {
   await shows(it.ir, "scf.for");
 });
 
+check("plain is a choice, and a pipeline may end in it or in auto", async (it) => {
+  await it.openText(TWICE);
+  await it.pick("Pipeline", "plain");
+  await it.run("1");
+  assert.deepEqual(await it.table(), [["3"]]);
+  const text = it.field("Passes to run");
+  await text.fill("cse,");
+  await text.pressSequentially("au");
+  await shows(it.page.getByRole("listbox", { name: "Completions" }), "auto");
+  await text.press("Tab");
+  assert.equal(await text.inputValue(), "cse,auto");
+  await text.fill("builtin.module(cse,plain)");
+  await it.button("Edit").click();
+  await shows(it.page.getByRole("list", { name: "Pipeline's passes" }), "to-llvm");
+});
+
 check(
   "the command is one that a shell reads, and names what mlir-opt lacks",
   async (it) => {

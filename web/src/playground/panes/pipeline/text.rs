@@ -1,6 +1,6 @@
 //! A pipeline as text, with the names of passes completed.
 
-use crate::playground::model::{Playground, Visit};
+use crate::playground::model::{PLANNERS, Playground, Visit};
 use leptos::{ev, html::Textarea, prelude::*};
 use lowerdeck_api::PassInfo;
 use std::ops::Range;
@@ -25,14 +25,18 @@ pub fn PipelineText(page: Playground) -> impl IntoView {
     // The name that is being typed, with its place in UTF-16 units.
     let typing = RwSignal::new(None::<(String, [u32; 2])>);
     let active = RwSignal::new(0);
-    let offered = Memo::new(move |_| {
-        let found = typing.get().map(|(name, _)| (page.registry.search(&name), name));
-        let (mut found, name) = found.unwrap_or_default();
-        found.retain(|pass| pass.name.contains(&name));
-        let is_whole = found.first().is_some_and(|first| first.name == name);
-        found.truncate(if is_whole { 0 } else { MAX_OFFERED });
-        found
-    });
+    let offered =
+        Memo::new(move |_| {
+            let Some((name, _)) = typing.get() else { return Vec::new() };
+            let planners = PLANNERS.iter().filter(|it| it.0.starts_with(&name)).map(|it| {
+                PassInfo { name: it.0.into(), summary: it.1.into(), ..PassInfo::default() }
+            });
+            let mut found: Vec<_> = planners.chain(page.registry.search(&name)).collect();
+            found.retain(|pass| pass.name.contains(&name));
+            let is_whole = found.first().is_some_and(|first| first.name == name);
+            found.truncate(if is_whole { 0 } else { MAX_OFFERED });
+            found
+        });
     let keep = move |text| page.change(Visit::Typing, |state| state.options.pipeline = Some(text));
     let edit = move |_| {
         let Some(area) = area.get() else { return };
@@ -97,7 +101,7 @@ pub fn PipelineText(page: Playground) -> impl IntoView {
                 aria-autocomplete="list"
                 aria-controls="completions"
                 aria-activedescendant=active_id
-                placeholder="--cse --canonicalize, builtin.module(cse), or a whole mlir-opt command"
+                placeholder="--cse --canonicalize, builtin.module(cse,auto), or a mlir-opt command"
                 spellcheck="false"
                 autocapitalize="off"
                 rows="4"
