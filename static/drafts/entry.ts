@@ -65,19 +65,22 @@ export class Entry {
     this.note({ spots });
   }
 
-  /** A reload has picked its address by now, and would miss what `save` writes to it. */
+  /** A reload has picked its address by now, and would miss what `save` writes, and the notes. */
   leave(save: () => void): void {
     const stale = location.href;
     save();
-    if (location.href !== stale) this.tab.put(LAST_KEYS, `${stale}\n${this.address()}`);
+    if (location.href === stale) return;
+    this.tab.put(LAST_KEYS, [stale, this.address(), this.opening()].join("\n"));
   }
 
   /** The other half of `leave`, for a page that has just loaded. */
   recover(): void {
-    const [stale, fresh] = this.tab.get(LAST_KEYS)?.split("\n") ?? [];
+    const [stale, fresh, opening] = this.tab.get(LAST_KEYS)?.split("\n") ?? [];
     if (fresh === undefined) return;
     this.tab.delete(LAST_KEYS);
-    if (stale === location.href) this.write(fresh, "replace");
+    if (stale !== location.href) return;
+    this.note({ opening: Number(opening) });
+    this.write(fresh, "replace");
   }
 
   private drafted(short: string): string | undefined {
