@@ -46,6 +46,7 @@ fn miss(program: &Program, trace: &Trace) -> Option<String> {
         Some(expected) if without_addresses(trace.stdout()) != expected => {
             format!("printed {}", trace.stdout())
         }
+        _ if trace.run.as_ref().is_some_and(|run| !run.checked) => trace.messages(),
         _ if !trace.steps.iter().any(|step| step.kind == StepKind::LlvmIr) => "no LLVM IR".into(),
         _ => return None,
     };

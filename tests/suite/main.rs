@@ -6,6 +6,7 @@ mod auto;
 mod browser;
 mod calling;
 mod cases;
+mod checks;
 mod cli;
 mod comparing;
 mod corpus;

@@ -135,6 +135,9 @@ pub struct RunRequest {
     /// Give every element of a large output, not a summary.
     #[serde(skip_serializing_if = "is_default")]
     pub whole_outputs: bool,
+    /// Stop at an access out of bounds, a division by zero and the like. Default: true.
+    #[serde(skip_serializing_if = "is_default")]
+    pub checks: Option<bool>,
 }
 
 /// `{}` is two bytes of JSON and a hundred times that as an input, so this counts as it reads.
@@ -194,6 +197,10 @@ impl RunRequest {
     pub const MAX_INPUTS: usize = 65_536;
     pub const MAX_REPEAT: u32 = 1_000_000;
     pub const MAX_THREADS: u32 = 256;
+
+    pub fn is_checked(&self) -> bool {
+        self.checks.unwrap_or(true)
+    }
 
     fn check(&self) -> Result<(), String> {
         let within = |value: Option<u32>, most| value.is_none_or(|n| (1..=most).contains(&n));

@@ -241,6 +241,9 @@ pub struct Run {
     pub stdout: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub stderr: String,
+    /// The call passed its checks.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub checked: bool,
     pub nanos: Nanos,
     /// How many calls were timed; fewer than `repeat` if they took too long.
     #[serde(default)]

@@ -10,9 +10,10 @@ use crate::{
     passes,
     report::{Reporter, timed_step},
     session::stopped_by_until,
+    signatures::Signatures,
 };
 use lowerdeck_api::{Diagnostic, Request, Step, StepKind};
-use lowerdeck_runtime::Program;
+use lowerdeck_runtime::{Program, checks::Checks};
 use std::time::Instant;
 
 pub fn generate(mut lowering: Lowering<'_, '_>, cpu: &Cpu) -> Outcome {
@@ -89,21 +90,21 @@ fn for_host(lowering: &mut Lowering<'_, '_>, cpu: &Cpu) -> Result<Outcome, Strin
 
     let summary = format!("Choose instructions and registers for {}", cpu.name);
     let step = Timed::start("emit-assembly", &summary, reporter);
-    let program = program(lowering, &module, cpu);
+    let program = program(&lowering.signatures, &module, cpu);
     let assembly = module.assembly()?;
     let object = LlvmModule::assemble(&assembly, &machine)?;
     step.finish_with_code(StepKind::Asm, assembly, lowering.reporter);
     Ok(Ok(Program { object, device: gpu::unpack(lowering, cpu), ..program }))
 }
 
-/// The program that the host's module will be, less its code.
-pub fn program(lowering: &Lowering<'_, '_>, module: &LlvmModule<'_>, cpu: &Cpu) -> Program {
-    let Lowering { signatures, assertions, .. } = lowering;
+/// The program that the host's module will be, less its code and what only its source tells.
+pub fn program(signatures: &Signatures, module: &LlvmModule<'_>, cpu: &Cpu) -> Program {
     Program {
         object: Vec::new(),
         callables: signatures.callables(|name| module.exported(name)),
         entry: signatures.entry.clone(),
-        assertions: assertions.clone(),
+        assertions: Default::default(),
+        checks: Checks::Due,
         cpu: cpu.name.clone(),
         features: cpu.features.clone(),
         obstacle: cpu.obstacle.clone(),

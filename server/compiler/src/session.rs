@@ -4,17 +4,18 @@ use crate::{
     Event, Outcome,
     auto::Rehearsal,
     codegen, gpu,
-    ir::context,
+    ir::{Op, context},
     kernels,
     llvm::{self, Cpu},
     lowering::Lowering,
     pipeline::{self, Reading},
     report::Reporter,
+    risk::Risk,
     source::{self, Placeholders, Source},
 };
 use itertools::Itertools;
 use lowerdeck_api::{Diagnostic, Language, Request, Step, StepKind};
-use lowerdeck_runtime::{Program, missing_symbols};
+use lowerdeck_runtime::{Program, checks::Checks, missing_symbols};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 static MAX_PASSES: AtomicUsize = AtomicUsize::new(1000);
@@ -120,6 +121,10 @@ fn compile_source(
     context().set_allow_unregistered_dialects(request.allow_unregistered);
 
     let (module, first) = source::read(&request, reporter).ok_or_else(Vec::new)?;
+    let checks = match Risk::of(Op::of_module(&module), &entries) {
+        Risk::None => Checks::Needless,
+        _ => Checks::Due,
+    };
     let mut lowering = Lowering::start(module, first, entry, &request, reporter);
     let leftovers = match rest {
         None => lowering.run_given(entries),
@@ -132,6 +137,7 @@ fn compile_source(
     if !leftovers.is_empty() {
         return Err(leftovers);
     }
+    let assertions = std::mem::take(&mut lowering.assertions);
     let program = codegen::generate(lowering, cpu)?;
-    Ok(Program { links: missing_symbols(&program).is_empty(), ..program })
+    Ok(Program { links: missing_symbols(&program).is_empty(), assertions, checks, ..program })
 }

@@ -6,6 +6,8 @@ use crate::{
     Program,
     abi::{self, Convention, Passed, Passing},
     buffer::Buffer,
+    checks::{self, Checks},
+    descriptor::{GLOBAL, WORD, read_descriptor, word},
     inputs::Argument,
     jit::{self, Linked},
     outputs::View,
@@ -21,10 +23,6 @@ use std::{
     ffi::{CStr, c_void},
     time::{Duration, Instant},
 };
-
-/// What MLIR puts in place of the allocated pointer of a global.
-const GLOBAL: usize = 0xdead_beef;
-const WORD: usize = size_of::<usize>();
 
 /// What a call gave.
 pub struct Results {
@@ -103,7 +101,8 @@ impl<'a> Call<'a> {
 
         let mut originals = Vec::new();
         for (index, (passed, argument)) in convention.inputs.iter().zip(&arguments).enumerate() {
-            if passed.value.container == Container::Memref && (repeats || !passed.slot.was_tensor) {
+            let is_compared = !passed.slot.was_tensor && !program.is_twin();
+            if passed.value.container == Container::Memref && (repeats || is_compared) {
                 let mut copy = Vec::new();
                 copy.try_reserve_exact(argument.buffer.len())
                     .map_err(|_| "The inputs are over the memory limit.")?;
@@ -115,6 +114,12 @@ impl<'a> Call<'a> {
         let results = results.ok_or("The results are over the memory limit.")?;
         let result_addresses = results.iter().map(Buffer::address).collect();
         lowerdeck_set_threads(threads as usize);
+        if let Checks::Inside(sites) = &program.checks {
+            checks::install(sites);
+            for (Argument { buffer, .. }, number) in arguments.iter().zip(1..) {
+                checks::admit_argument(buffer.address(), buffer.len(), number);
+            }
+        }
         Ok(Self {
             program,
             convention,
@@ -154,6 +159,7 @@ impl<'a> Call<'a> {
 
     /// The first call, between the constructors and the destructors. With `whole`, large outputs
     /// are not cut to a summary. Without, `room` bytes of them are kept beside their summaries.
+    /// A twin only looks whether its results are good, and gives none.
     pub fn run(&mut self, whole: bool, mut room: u64) -> Result<Results, Diagnostic> {
         self.code.constructors.inspect(|construct| construct());
         let took = self.invoke()?;
@@ -167,6 +173,16 @@ impl<'a> Call<'a> {
         let returned = izip!(outputs, &self.results)
             .map(|(passed, bytes)| (passed.slot.number, result_view(passed, bytes)));
         let outputs = filled.chain(returned).sorted_by_key(|&(number, _)| number);
+        if self.program.is_twin() {
+            for ((_, view), number) in outputs.zip(1..) {
+                checks::inspect_result(&view, &format!("output {number}"));
+            }
+            for index in (0..self.given_inputs).filter(|&index| !inputs[index].slot.was_tensor) {
+                checks::inspect_result(&view(index), &format!("input {}", index + 1));
+            }
+            self.code.destructors.inspect(|destruct| destruct());
+            return Ok(Results { outputs: Vec::new(), written: Vec::new(), took });
+        }
         let outputs = outputs.map(|(_, view)| view.to_tensor(whole, &mut room)).collect();
 
         self.originals.retain(|(index, original)| *self.arguments[*index].buffer != **original);
@@ -269,22 +285,6 @@ fn as_typed(&Passed { slot, value, .. }: &Passed<'_>) -> Strided {
     let sizes = sizes.into_iter().flatten().flatten().copied().collect_vec();
     let offset = slot.layout.as_ref().and_then(|layout| layout.offset).unwrap_or(0);
     Strided { offset, ..abi::strided(slot, value, &sizes) }
-}
-
-fn word(address: usize, index: usize) -> usize {
-    // SAFETY: as for `View`: the program says where its descriptors are.
-    unsafe { ((address + index * WORD) as *const usize).read_unaligned() }
-}
-
-/// The base and the numbers of the ranked descriptor at an address.
-fn read_descriptor(descriptor: usize, rank: usize) -> (usize, Strided) {
-    let list = |first: usize| (first..first + rank).map(move |index| word(descriptor, index));
-    let stored = Strided {
-        offset: word(descriptor, 2) as i64,
-        sizes: list(3).map(|size| size as u64).collect(),
-        strides: list(3 + rank).map(|stride| stride as i64).collect(),
-    };
-    (word(descriptor, 1), stored)
 }
 
 fn result_view(passed: &Passed<'_>, bytes: &Buffer) -> View {

@@ -5,6 +5,9 @@
 mod abi;
 mod buffer;
 mod call;
+pub mod checks;
+mod descriptor;
+mod fault;
 pub mod gpu;
 mod inputs;
 mod jit;
@@ -17,8 +20,9 @@ mod symbols;
 
 pub use buffer::encode;
 pub use call::{Call, Results, summarize};
+pub use fault::{Fault, on_fault};
 pub use inputs::{input_numbers, input_shape};
 pub use jit::{imports, missing_symbols};
 pub use layout::{Layout, LayoutMap, Term};
 pub use program::{CONSTRUCTORS, Callable, DESTRUCTORS, LlvmFunction, Program, Slot};
-pub use symbols::{Fault, UNDEFINED, is_provided, load_libraries, on_fault, successor};
+pub use symbols::{UNDEFINED, is_provided, load_libraries, successor};

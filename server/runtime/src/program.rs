@@ -1,6 +1,7 @@
 //! What the compiler hands to the runtime.
 
 use crate::{
+    checks::Checks,
     gpu::DeviceProgram,
     layout::{Layout, LayoutMap},
 };
@@ -23,6 +24,7 @@ pub struct Program {
     pub entry: Option<String>,
     /// Where in the source the check with each message is, if there is one such place.
     pub assertions: BTreeMap<String, Option<Position>>,
+    pub checks: Checks,
     /// LLVM's name and features for the CPU, which decide how vectors are passed.
     pub cpu: String,
     pub features: String,
@@ -81,6 +83,10 @@ pub struct Slot {
 }
 
 impl Program {
+    pub fn is_twin(&self) -> bool {
+        matches!(self.checks, Checks::Inside(_))
+    }
+
     pub fn callable(&self, requested: Option<&str>) -> Result<&Callable, String> {
         let names = || {
             itertools::join(self.callables.iter().take(20).map(|c| format!("`{}`", c.name)), ", ")

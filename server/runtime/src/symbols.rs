@@ -2,7 +2,11 @@
 
 #![allow(unsafe_code)]
 
-use crate::gpu;
+use crate::{
+    checks,
+    fault::{Fault, raise},
+    gpu,
+};
 use libloading::Library;
 use std::{
     ffi::{CStr, c_char, c_int, c_void},
@@ -48,40 +52,7 @@ pub fn load_libraries() -> Result<&'static [Library], String> {
     libraries.as_deref().map_err(|cause| format!("MLIR's runner libraries are missing: {cause}"))
 }
 
-/// Why a program cannot go on, where that is better known here than from a signal.
-pub enum Fault {
-    /// It called `abort`. `cf.assert` prints its message just before.
-    Aborted {
-        last_printed: Option<String>,
-    },
-    OutOfMemory {
-        bytes: usize,
-    },
-    Exited {
-        status: i32,
-    },
-    /// The card or the simulation failed, and says why.
-    Gpu(String),
-    /// Likewise, at an allocation.
-    GpuMemory(String),
-}
-
-type Handler = Box<dyn Fn(Fault) + Send + Sync>;
-
-static HANDLER: OnceLock<Handler> = OnceLock::new();
 static LAST_PRINTED: AtomicPtr<c_char> = AtomicPtr::new(std::ptr::null_mut());
-
-/// The process aborts if the handler returns.
-pub fn on_fault(handler: impl Fn(Fault) + Send + Sync + 'static) {
-    HANDLER.get_or_init(|| Box::new(handler));
-}
-
-pub fn raise(fault: Fault) -> ! {
-    if let Some(handler) = HANDLER.get() {
-        handler(fault);
-    }
-    std::process::abort()
-}
 
 unsafe extern "C" fn puts(text: *const c_char) -> c_int {
     LAST_PRINTED.store(text.cast_mut(), Ordering::Relaxed);
@@ -139,7 +110,7 @@ pub fn find(name: &str) -> Option<usize> {
     // SAFETY: only the address is taken.
     let look_up =
         |library: &Library| unsafe { library.get::<*const ()>(name.as_bytes()) }.map(|s| *s).ok();
-    let address = ours.map(|(_, address)| address);
+    let address = ours.map(|(_, address)| address).or_else(|| checks::hooks::find(name));
     address
         .or_else(|| load_libraries().ok()?.iter().find_map(look_up))
         .map(|address| address as usize)

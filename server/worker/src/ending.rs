@@ -7,6 +7,8 @@ use syscalls::Sysno;
 pub enum Ending {
     /// The job said why.
     Failed(Diagnostic),
+    /// Likewise, for a twin whose check has failed.
+    Caught(Diagnostic),
     Forbidden(i32),
     Exited(Exit),
     OutOfTime,
@@ -43,7 +45,7 @@ impl Ending {
         let out_of_memory =
             || format!("passed the memory limit of {} (`--max-memory`)", mebibytes(limits.memory));
         let what = match self {
-            Self::Failed(diagnostic) => return diagnostic,
+            Self::Failed(diagnostic) | Self::Caught(diagnostic) => return diagnostic,
             Self::Forbidden(number) => forbidden(number),
             Self::OutOfTime | Self::Exited(Exit::Signal(libc::SIGXCPU)) => {
                 format!(

@@ -6,7 +6,7 @@ use crate::{
     Limits,
     gpu::{Variables, open_card},
     limits::mebibytes,
-    protocol::{self, Event, HEADER, Job},
+    protocol::{self, Event, Goal, HEADER, Job},
     sandbox,
 };
 use lowerdeck_api::{Diagnostic, Nanos, RunRequest, Tensor};
@@ -82,7 +82,15 @@ pub fn main(limits: &Limits, address_space: u64, warm: bool) -> ! {
     while confined.is_ok() {
         match receive() {
             Job::Patterns(translation) => lowerdeck_compiler::rewrites::accept(translation),
-            Job::Compile(request, rehearsal) => {
+            Job::Compile(request, Goal::Twin(twin)) => {
+                let refusal = |why| {
+                    vec![Diagnostic::error(format!(
+                        "The checks cannot be put in the program: {why}."
+                    ))]
+                };
+                send(Event::Compiled(twin.build(&request).map_err(refusal)));
+            }
+            Job::Compile(request, Goal::Trace(rehearsal)) => {
                 let sink = &mut |event| send(Event::Compiler(event));
                 send(Event::Compiled(lowerdeck_compiler::compile_rehearsed(
                     &request, rehearsal, sink,
@@ -219,6 +227,7 @@ fn describe(fault: Fault, program: &Program, memory: u64) -> Event {
             let (outputs, written) = Default::default();
             Event::Ran { outputs, written, nanos: Nanos::default(), gpu: None }
         }
+        Fault::Caught(error) => Event::Caught(error),
         Fault::Gpu(message) | Fault::GpuMemory(message) => failed(message),
         Fault::Exited { status } => failed(format!("The program called `exit({status})`.")),
         Fault::OutOfMemory { bytes } => failed(format!(

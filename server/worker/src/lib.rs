@@ -4,6 +4,7 @@
 //! that it reaches through [`nats`]. A machine starts the zygote, a single-threaded process with
 //! MLIR set up and warm, which forks the job processes. `Job` goes in and `Event` comes out.
 
+mod checking;
 mod compilation;
 mod ending;
 mod found;

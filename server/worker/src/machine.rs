@@ -4,7 +4,7 @@ use crate::{
     PoolError, PoolOptions,
     compilation::Compilation,
     process::{JobProcess, ZygoteHandle},
-    protocol::{Event, Job, Profile},
+    protocol::{Event, Goal, Job, Profile},
     supervisor::{Hush, Supervisor},
     turn::{Host, Need, OnEvent, Order, Outcome, Processor},
     zygote::Setup,
@@ -13,7 +13,6 @@ use lowerdeck_api::{
     Request, Step, Target,
     workers::{Worker, WorkerState},
 };
-use lowerdeck_compiler::Rehearsal;
 use std::{
     hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
     io, mem,
@@ -161,8 +160,8 @@ impl<'a> Slot<'a> {
         };
         let mut supervisor = within.into_iter().fold(supervisor, Supervisor::within);
         Ok(match (job, patience) {
-            (Job::Compile(request, rehearsal), _) => {
-                self.compile(supervisor, *request, rehearsal, on_event).await?
+            (Job::Compile(request, goal), _) => {
+                self.compile(supervisor, *request, goal, on_event).await?
             }
             (Job::Run { program, run, threads }, _) => {
                 let (run, error) = supervisor.run(program, &run, threads).await;
@@ -186,7 +185,7 @@ impl<'a> Slot<'a> {
         &mut self,
         mut supervisor: Supervisor<'a>,
         request: Request,
-        rehearsal: Rehearsal,
+        goal: Goal,
         on_event: OnEvent<'_>,
     ) -> Result<Outcome, PoolError> {
         let source = lowerdeck_compiler::source_step(&request).map_err(PoolError::Malformed)?;
@@ -195,7 +194,7 @@ impl<'a> Slot<'a> {
             let step = Step { text: step.text.clone().filter(|_| step.changed), ..step.clone() };
             let _ = on_event(Event::Compiler(lowerdeck_compiler::Event::Step(step)));
         };
-        let finished = supervisor.compile(request, rehearsal, &mut compilation, on_step).await;
+        let finished = supervisor.compile(request, goal, &mut compilation, on_step).await;
         self.compiler = Some(supervisor);
         Ok(Outcome::Compiled(Box::new(compilation.conclusion(finished))))
     }

@@ -41,12 +41,20 @@ pub enum Profile {
     Card,
 }
 
+#[derive(Serialize, Deserialize)]
+pub enum Goal {
+    /// The steps and the program, where `auto` begins with these passes.
+    Trace(lowerdeck_compiler::Rehearsal),
+    /// The program's checked twin alone.
+    Twin(lowerdeck_compiler::Twin),
+}
+
 /// A process takes these in this order, each at most once.
 #[derive(Serialize, Deserialize)]
 pub enum Job {
     /// Before a compile or an inquiry, if its request has PDLL.
     Patterns(lowerdeck_compiler::rewrites::Translation),
-    Compile(Box<Request>, lowerdeck_compiler::Rehearsal),
+    Compile(Box<Request>, Goal),
     Run {
         program: Arc<Program>,
         run: RunRequest,
@@ -90,6 +98,8 @@ pub enum Event {
         calls: u32,
     },
     Failed(Diagnostic),
+    /// A twin has found what is wrong with its program.
+    Caught(Diagnostic),
     /// The program made the system call of this number.
     Forbidden(i32),
 }

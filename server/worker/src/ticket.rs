@@ -2,16 +2,17 @@
 
 use crate::{
     Found, Pool, PoolError,
+    checking::Checking,
     compilation::{Compilation, compiled_part},
     gpu::no_card,
     pool::Place,
-    protocol::{self, Event, Job},
+    protocol::{self, Event, Goal, Job},
     screening,
     turn::{Losses, Need, Outcome, Processor, Turn},
 };
 use lowerdeck_api::{Diagnostic, Request, Run, RunRequest, Status, Step, Target, Trace};
 use lowerdeck_runtime::Program;
-use std::{collections::BTreeSet, ops::ControlFlow, sync::Arc};
+use std::{collections::BTreeSet, ops::ControlFlow, sync::Arc, time::Instant};
 
 /// A sound request, with a place in the queue.
 pub struct Ticket {
@@ -129,10 +130,20 @@ impl<'a> Build<'a> {
                 processors = [host.processor].into();
                 continue;
             }
-            let job = Job::Run { program, threads: run.threads.unwrap_or(host.cores), run };
-            let ran = turn.perform(job.into(), &mut |_| ControlFlow::Continue(())).await?;
-            let Outcome::Ran(run, error) = ran else { return Err(PoolError::out_of_order()) };
-            return Ok((compilation, run.map(|run| *run), error.into_iter().collect()));
+            let (threads, start) = (run.threads.unwrap_or(host.cores), Instant::now());
+            let job = Job::Run { program: Arc::clone(&program), threads, run: run.clone() };
+            let ran = turn.run(job.into()).await?;
+            let (request, took) = (self.request, start.elapsed());
+            let checking = Checking {
+                pool,
+                request,
+                compilation: &compilation,
+                program: &program,
+                inputs: &run,
+                took,
+            };
+            let (run, error) = checking.judge(turn, ran).await?;
+            return Ok((compilation, run, error.into_iter().collect()));
         }
     }
 
@@ -196,7 +207,7 @@ impl<'a> Build<'a> {
             }
             ControlFlow::Continue(())
         };
-        let job = Job::Compile(Box::new(request), rehearsal);
+        let job = Job::Compile(Box::new(request), Goal::Trace(rehearsal));
         let Outcome::Compiled(conclusion) = turn.perform(job.into(), on_event).await? else {
             return Err(PoolError::out_of_order());
         };

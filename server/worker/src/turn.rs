@@ -80,6 +80,9 @@ pub enum Outcome {
     Inquired { finished: bool, printed: String },
 }
 
+/// The run, if the program started, and what there is to say of it.
+pub type Ran = (Option<Run>, Option<Diagnostic>);
+
 /// Gets a job's steps and answers. After a break, the turn is good for nothing more.
 pub type OnEvent<'a> = &'a mut (dyn FnMut(Event) -> ControlFlow<()> + Send);
 
@@ -113,6 +116,14 @@ impl Turn<'_> {
         match self {
             Self::Here(slot) => slot.perform(order, on_event).await,
             Self::Away(lease) => lease.perform(order, on_event).await,
+        }
+    }
+
+    /// For an order to run a program.
+    pub async fn run(&mut self, order: Order) -> Result<Ran, PoolError> {
+        match self.perform(order, &mut |_| ControlFlow::Continue(())).await? {
+            Outcome::Ran(run, error) => Ok((run.map(|run| *run), error)),
+            _ => Err(PoolError::out_of_order()),
         }
     }
 }

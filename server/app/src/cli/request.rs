@@ -158,6 +158,9 @@ pub struct RunFlags {
     /// Run a GPU's kernels on the CPU, thread by thread
     #[arg(long)]
     simulate: bool,
+    /// Do not look for accesses out of bounds, divisions by zero and the like
+    #[arg(long)]
+    no_checks: bool,
     /// Fail if the result cannot be run
     #[arg(long)]
     run: bool,
@@ -165,7 +168,7 @@ pub struct RunFlags {
     #[arg(
         long,
         conflicts_with_all = [
-            "run", "input", "inputs", "output", "entry", "repeat", "threads", "simulate",
+            "run", "input", "inputs", "output", "entry", "repeat", "threads", "simulate", "no_checks",
         ]
     )]
     pub no_run: bool,
@@ -181,6 +184,7 @@ impl RunFlags {
             repeat: self.repeat,
             threads: self.threads,
             simulate: self.simulate,
+            checks: self.no_checks.then_some(false),
             whole_outputs: !self.output.is_empty(),
         };
         (self.run || run != RunRequest::default()).then_some(run)

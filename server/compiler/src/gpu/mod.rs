@@ -72,13 +72,13 @@ pub fn generate(lowering: &mut Lowering<'_, '_>, cpu: &Cpu) -> Result<Outcome, S
     step.finish_with_code(StepKind::Ptx, ptx.clone(), reporter);
 
     reporter.begin("compiling the host's code");
-    let simulation = simulate(kernels, cpu, request).map(|object| vec![object.into()]);
+    let simulation = simulate(kernels, cpu, request, |_| Ok(())).map(|object| vec![object.into()]);
     modules::embed(kernels, &ptx, &arch);
     // Its time is not what a run reports, so it gets little of the compiler's.
     let host = Machine::new(cpu, level.min(1))?;
     let mut module = codegen::translate(root, &host, request)?;
     module.optimize_for_host()?;
-    let program = codegen::program(lowering, &module, cpu);
+    let program = codegen::program(&lowering.signatures, &module, cpu);
     let device = Some(DeviceProgram { arch: arch.name, ptx: vec![ptx], simulation });
     Ok(Ok(Program { object: module.object()?, device, ..program }))
 }
@@ -99,17 +99,37 @@ pub fn unpack(lowering: &mut Lowering<'_, '_>, cpu: &Cpu) -> Option<DeviceProgra
         let module = module.ok_or(
             "A `gpu.binary` cannot be simulated. Start from a text that has its `gpu.module`.",
         )?;
-        simulate(*module, cpu, request).map(Into::into)
+        simulate(*module, cpu, request, |_| Ok(())).map(Into::into)
     });
     Some(DeviceProgram { arch, simulation: simulation.try_collect(), ptx })
 }
 
-/// An object with a module's kernels for the CPU.
-fn simulate(kernels: Op, cpu: &Cpu, request: &Request) -> Result<Vec<u8>, String> {
+/// Takes the kernels out of a module, if it has any, for the simulator alone.
+pub fn simulate_only(
+    root: Op,
+    cpu: &Cpu,
+    finish: impl FnOnce(&mut LlvmModule<'_>) -> Result<(), String>,
+) -> Result<Option<DeviceProgram>, String> {
+    let Some(kernels) = merge(root) else { return Ok(None) };
+    let simulation = Ok(vec![simulate(kernels, cpu, &Request::default(), finish)?.into()]);
+    // The simulator knows a module by this text, and never reads it.
+    let (arch, ptx) = (Arch::default(), "// simulated");
+    modules::embed(kernels, ptx, &arch);
+    Ok(Some(DeviceProgram { arch: arch.name, ptx: vec![ptx.into()], simulation }))
+}
+
+/// An object with a module's kernels for the CPU. `finish` has the last word on their code.
+fn simulate(
+    kernels: Op,
+    cpu: &Cpu,
+    request: &Request,
+    finish: impl FnOnce(&mut LlvmModule<'_>) -> Result<(), String>,
+) -> Result<Vec<u8>, String> {
     // Checking each access takes most of a simulation's time, whatever the code is like.
     let machine = Machine::new(cpu, 0)?;
     let mut module = codegen::translate(kernels, &machine, request)?;
     module.prepare_simulation()?;
+    finish(&mut module)?;
     module.object()
 }
 

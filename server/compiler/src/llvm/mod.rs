@@ -5,6 +5,7 @@
 mod constructors;
 mod cpu;
 mod debug_lines;
+pub mod handles;
 mod libdevice;
 mod libraries;
 mod machine;

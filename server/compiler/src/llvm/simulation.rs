@@ -9,8 +9,8 @@ use super::{
 };
 use itertools::Itertools;
 use llvm_sys::{
-    LLVMCallConv, LLVMLinkage::LLVMExternalLinkage, LLVMOpcode, LLVMTypeKind, core::*,
-    ir_reader::LLVMParseIRInContext2, prelude::*, target::*,
+    LLVMCallConv, LLVMLinkage::LLVMExternalLinkage, LLVMOpcode, LLVMTypeKind, core::*, prelude::*,
+    target::*,
 };
 use lowerdeck_runtime::gpu::names;
 use std::ptr::null_mut;
@@ -168,7 +168,7 @@ impl LlvmModule<'_> {
         let Some(plain) = plain else { return Ok(()) };
         let of = if plain.ends_with("f32") { "float" } else { "i32" };
         let (name, in_range) = (format!("{}{plain}", names::NVVM), names::WAS_IN_RANGE);
-        let text = c_string(&format!(
+        self.link_text(&format!(
             "declare {of} @{name}(i32, {of}, i32, i32)
              declare i1 @{in_range}()
              define {{{of}, i1}} @{name}p(i32 %mask, {of} %own, i32 %lane, i32 %bounds) {{
@@ -178,16 +178,6 @@ impl LlvmModule<'_> {
                %pair = insertvalue {{{of}, i1}} %half, i1 %in_range, 1
                ret {{{of}, i1}} %pair
              }}"
-        ));
-        let (mut module, mut message) = (null_mut(), null_mut());
-        // SAFETY: the text outlives the parser, and the module is linked only if there is one.
-        unsafe {
-            let length = text.count_bytes();
-            let buffer = LLVMCreateMemoryBufferWithMemoryRange(text.as_ptr(), length, UNNAMED, 1);
-            let context = LLVMGetModuleContext(self.raw);
-            let failed = LLVMParseIRInContext2(context, buffer, &mut module, &mut message) != 0;
-            LLVMDisposeMemoryBuffer(buffer);
-            if failed { Err(super::take_message(message)) } else { self.link(module) }
-        }
+        ))
     }
 }

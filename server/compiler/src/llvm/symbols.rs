@@ -1,9 +1,12 @@
 //! A module's functions and variables.
 
 use super::{LlvmModule, c_string, take_message};
-use llvm_sys::{LLVMCallConv, LLVMLinkage, core::*, linker::LLVMLinkModules2, prelude::*};
+use llvm_sys::{
+    LLVMCallConv, LLVMLinkage, core::*, ir_reader::LLVMParseIRInContext2, linker::LLVMLinkModules2,
+    prelude::*,
+};
 use lowerdeck_runtime::LlvmFunction;
-use std::{ffi::CStr, iter::successors};
+use std::{ffi::CStr, iter::successors, ptr::null_mut};
 
 /// The attributes of a parameter on which a function and its caller must agree.
 const PASSING: &str = "signext zeroext inreg nest swiftself swiftasync swifterror byval sret \
@@ -102,6 +105,22 @@ impl LlvmModule<'_> {
         unsafe {
             LLVMReplaceAllUsesWith(function, self.declare(name, LLVMGlobalGetValueType(function)));
             LLVMDeleteFunction(function);
+        }
+    }
+
+    /// Links a module that is written in LLVM IR.
+    pub fn link_text(&mut self, text: &str) -> Result<(), String> {
+        let text = c_string(text);
+        let (mut module, mut message) = (null_mut(), null_mut());
+        // SAFETY: the text outlives the parser, and the module is linked only if there is one.
+        unsafe {
+            let length = text.count_bytes();
+            let buffer =
+                LLVMCreateMemoryBufferWithMemoryRange(text.as_ptr(), length, c"".as_ptr(), 1);
+            let context = LLVMGetModuleContext(self.raw);
+            let failed = LLVMParseIRInContext2(context, buffer, &mut module, &mut message) != 0;
+            LLVMDisposeMemoryBuffer(buffer);
+            if failed { Err(take_message(message)) } else { self.link(module) }
         }
     }
 

@@ -5,7 +5,7 @@
 #![allow(unsafe_code)]
 
 use super::record::with;
-use crate::symbols::{Fault, raise};
+use crate::fault::{Fault, raise};
 use std::{
     ffi::{CStr, c_char, c_void},
     slice,

@@ -3,7 +3,7 @@
 use super::Gpu;
 use crate::{
     Results,
-    symbols::{Fault, raise},
+    fault::{Fault, raise},
 };
 use lowerdeck_api::{GpuRun, Launch, element_count};
 use std::{

@@ -10,11 +10,11 @@ use crate::{
     ending::Ending,
     gpu::{self, Card},
     process::JobProcess,
-    protocol::{Event, Job, control},
+    protocol::{Event, Goal, Job, control},
 };
 use clock::Deadline;
 use lowerdeck_api::{Device, Diagnostic, Request, Run, RunRequest, Severity, Step, Tensor};
-use lowerdeck_compiler::{Answer, Inquiry, Rehearsal};
+use lowerdeck_compiler::{Answer, Inquiry};
 use lowerdeck_runtime::Program;
 use std::{io, ops::ControlFlow, sync::Arc, time::Duration};
 
@@ -44,6 +44,7 @@ impl<'a> Supervisor<'a> {
     async fn receive(&mut self) -> Result<Event, Ending> {
         match self.deadline.bound(self.process.receive()).await? {
             Ok(Event::Failed(error)) if error.is_error() => Err(Ending::Failed(error)),
+            Ok(Event::Caught(error)) if error.is_error() => Err(Ending::Caught(error)),
             Ok(Event::Forbidden(call)) => Err(Ending::Forbidden(call)),
             Ok(event) => Ok(event),
             Err(error) if error.kind() == io::ErrorKind::FileTooLarge => Err(Ending::TraceTooLarge),
@@ -60,11 +61,11 @@ impl<'a> Supervisor<'a> {
     pub async fn compile(
         &mut self,
         request: Request,
-        rehearsal: Rehearsal,
+        goal: Goal,
         compilation: &mut Compilation,
         on_step: &mut (dyn FnMut(&Step) + Send),
     ) -> bool {
-        let ended = self.follow_compiler(request, rehearsal, compilation, on_step).await.err();
+        let ended = self.follow_compiler(request, goal, compilation, on_step).await.err();
         let printed = self.process.stdout.take() + &self.process.stderr.take();
         let finished = ended.is_none();
         compilation.timed_out = matches!(ended, Some(Ending::OutOfTime));
@@ -88,11 +89,11 @@ impl<'a> Supervisor<'a> {
     async fn follow_compiler(
         &mut self,
         request: Request,
-        rehearsal: Rehearsal,
+        goal: Goal,
         compilation: &mut Compilation,
         on_step: &mut (dyn FnMut(&Step) + Send),
     ) -> Result<(), Ending> {
-        self.send(Job::Compile(Box::new(request), rehearsal)).await?;
+        self.send(Job::Compile(Box::new(request), goal)).await?;
         loop {
             match self.receive().await? {
                 Event::Compiler(event) => compilation
@@ -160,13 +161,14 @@ impl<'a> Supervisor<'a> {
     }
 
     /// Gives no run if the program never started. To run on a card, the process needs that profile.
+    /// A twin's run is `checked` if it came to a verdict, either way.
     pub async fn run(
         mut self,
         program: Arc<Program>,
         request: &RunRequest,
         cores: u32,
     ) -> (Option<Run>, Option<Diagnostic>) {
-        let mut run = None;
+        let (mut run, is_twin) = (None, program.is_twin());
         let (device, card) = match program.device {
             None => (Device::Cpu, None),
             Some(_) if request.simulate => (Device::SimulatedGpu, None),
@@ -179,7 +181,12 @@ impl<'a> Supervisor<'a> {
             Job::Run { program, run: request.clone(), threads: request.threads.unwrap_or(cores) };
         let ended = self.follow_program(job, request.repeat.unwrap_or(1), &mut run).await.err();
         let (stdout, stderr) = (self.process.stdout.take(), self.process.stderr.take());
-        let who = if run.is_some() { "The program" } else { "Loading the program" };
+        let checked = is_twin && matches!(ended, None | Some(Ending::Caught(_)));
+        let who = match (is_twin, &run) {
+            (true, _) => "The checked call",
+            (false, Some(_)) => "The program",
+            (false, None) => "Loading the program",
+        };
         let mut error = ended.map(|ending| ending.describe(who, &stderr, self.limits));
         // The linker prints its reasons, and there is no run to carry them.
         if let Some(error) = error.as_mut().filter(|_| run.is_none() && !stderr.is_empty()) {
@@ -188,7 +195,7 @@ impl<'a> Supervisor<'a> {
         let threads = request.threads.unwrap_or(cores);
         let finish = |run: Run| {
             let gpu = run.gpu.filter(|_| device != Device::Cpu).map(|run| gpu::label(run, card));
-            Run { device, stdout, stderr, threads, gpu, ..run }
+            Run { device, stdout, stderr, checked, threads, gpu, ..run }
         };
         (run.map(finish), error)
     }
