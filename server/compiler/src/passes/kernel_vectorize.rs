@@ -278,7 +278,7 @@ impl Widener {
         let floats = ty(float).vector_of(self.lanes);
         let [x, y] = [0, 1].map(|at| b.convert(to_float, operands[at], floats));
         let half = b.convert("vector.broadcast", b.constant(float_attr(0.5, ty(float))), floats);
-        let x = b.add(x, b.apply("math.copysign", &[half, x]));
+        let x = b.apply("arith.addf", &[x, b.apply("math.copysign", &[half, x])]);
         Some(b.convert(to_int, b.apply("arith.divf", &[x, y]), operands[0].r#type()))
     }
 }
