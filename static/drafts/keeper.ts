@@ -9,7 +9,7 @@ import type { Refusal } from "./store";
 const PAUSE_MS = 350;
 
 const WARNINGS: Record<Refusal, string> = {
-  full: "Not saved: this browser's storage is full. Delete some drafts, or copy your text elsewhere.",
+  full: "Not saved: this browser's storage is full. Delete drafts, or copy your text elsewhere.",
   off: "Not saved: this browser lets the page store nothing. Copy your text elsewhere to keep it.",
 };
 

@@ -70,7 +70,7 @@ export class DraftList {
     ];
     const name = make("span", "", make("b", "", draft.title), " ", ...tags);
     const when = make("time", "", WHEN.format(draft.saved));
-    const open = make("button", "draft", name, " ", when, " ", make("small", "", draft.detail));
+    const open = make("button", "draft", name, " ", make("small", "", draft.detail), " ", when);
     open.autofocus = shelved === this.shown[0];
     open.onclick = () => {
       this.panel.hidePopover();

@@ -42,7 +42,7 @@ export class Shelf {
     return this.store.refusal(key);
   }
 
-  /** The page now shows work that came from elsewhere. If that is a draft, editing goes on in it. */
+  /** The page shows work that came from elsewhere. If that is a draft, editing goes on in it. */
   arrive(work: Identity): void {
     this.letGo();
     const key = this.keyOf(work);

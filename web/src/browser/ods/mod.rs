@@ -134,7 +134,7 @@ pub fn page(navigation: Navigation) -> AnyView {
     let width = RwSignal::new(44.0);
     view! {
         {text.drafts.warning()}
-        <div class="caution" hidden=is_short>
+        <div class="caution" role="status" hidden=is_short>
             "This text is too long for the address, which opens it only in this browser."
         </div>
         <main class="browser ods">

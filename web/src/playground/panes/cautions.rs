@@ -24,7 +24,7 @@ pub fn Cautions(page: Playground) -> impl IntoView {
     view! {
         {history.drafts.warning()}
         <div class="caution" role="alert">{lack}</div>
-        <div class="caution" hidden=move || !history.is_long.get()>
+        <div class="caution" role="status" hidden=move || !history.is_long.get()>
             "This program is too long for the address, which opens it only in this browser."
             <button class="quiet" on:click=share>"Share it as a link"</button>
         </div>
