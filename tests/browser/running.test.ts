@@ -141,3 +141,26 @@ check("options reach the compiler, and a wrong one is refused in place", async (
   await shows(it.ir, "tensor<2xf32>");
   await gives(it, [11, 22]);
 });
+
+check("a run is checked, unless Checks is switched off", async (it) => {
+  const mark = it.page.getByText("checked", { exact: true });
+  await it.openText(`func.func @shift(%x: i8, %by: i8) -> i8 {
+  %y = arith.shli %x, %by : i8
+  return %y : i8
+}`);
+  await it.run("1", "3");
+  assert.deepEqual(await it.table(), [["8"]]);
+  await mark.waitFor();
+  await it.run("1", "9");
+  await it.results.getByTitle("Go to line 2").waitFor();
+  assert(await mark.isHidden());
+
+  await it.button("Options").click();
+  await it.field("Checks").uncheck();
+  assert.equal(new URL(it.page.url()).searchParams.get("checks"), "0");
+  await it.open();
+  assert.equal(await it.field("Checks").isChecked(), false);
+  await it.run("1", "3");
+  assert.deepEqual(await it.table(), [["8"]]);
+  assert(await mark.isHidden());
+});

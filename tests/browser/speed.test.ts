@@ -8,7 +8,12 @@ interface Timed {
   source: string;
   tile_size?: number[];
   unroll_factors?: number[];
-  run: { inputs: { shape: number[]; low?: number }[]; repeat: number; threads?: number };
+  run: {
+    inputs: { shape: number[]; low?: number }[];
+    repeat: number;
+    threads?: number;
+    checks?: boolean;
+  };
   nanos: number;
 }
 
@@ -85,6 +90,7 @@ check("a sweep times each point in turn, and a click applies the best", async (i
   assert.equal(seen.overlapped, false);
   for (const point of points) {
     assert.deepEqual(point.run.inputs[0]!.shape, [1024, 1024]);
+    assert.equal(point.run.checks, false);
     const cell = it.results.getByTitle(`Apply ${name(point)}`);
     reads(await cell.textContent(), (8 * 2 ** 20) / point.nanos);
   }

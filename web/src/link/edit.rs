@@ -90,6 +90,7 @@ async fn program(link: &Link, catalog: &Catalog) -> Result<State, Error> {
         repeat: run.repeat.filter(|&calls| Some(calls) != default_repeat()),
         threads: run.threads,
         simulate: run.simulate,
+        skips_checks: run.checks == Some(false),
         ..State::default()
     })
 }

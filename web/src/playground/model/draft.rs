@@ -15,7 +15,7 @@ use crate::{
 };
 use lowerdeck_api::Target;
 
-/// Format 1 had one draft: its address, a line's end, and the source if that was not in the address.
+/// Format 1 had one draft: its address on a line, and then the source if the address lacked it.
 const FORMAT_1_KEY: &str = "lowerdeck.draft";
 
 /// The texts that are not built in, and that no control would bring back.
@@ -57,9 +57,17 @@ pub fn is_written_over(before: &State, after: &State) -> bool {
 
 /// All that is compiled and run, but for the source.
 pub fn settings(state: &State) -> String {
-    let State { options, entry, inputs, repeat, threads, simulate, baseline, .. } = state.clone();
-    let rest = State::default();
-    let work = State { options, entry, inputs, repeat, threads, simulate, baseline, ..rest };
+    let work = State {
+        options: state.options.clone(),
+        entry: state.entry.clone(),
+        inputs: state.inputs.clone(),
+        repeat: state.repeat,
+        threads: state.threads,
+        simulate: state.simulate,
+        skips_checks: state.skips_checks,
+        baseline: state.baseline.clone(),
+        ..State::default()
+    };
     address::write(&work, None)
 }
 

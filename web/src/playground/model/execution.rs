@@ -12,6 +12,8 @@ pub struct Outcome {
     pub trace: String,
     pub run: Option<Run>,
     pub errors: Vec<Diagnostic>,
+    /// The warnings and notes of a run that ended, with those of its compile.
+    pub remarks: Vec<Diagnostic>,
     pub functions: Vec<Function>,
     pub default_entry: Option<String>,
 }
@@ -56,11 +58,12 @@ impl Execution {
             };
             let unanswered =
                 |cause| Trace { diagnostics: vec![Diagnostic::error(cause)], ..Trace::default() };
-            let Trace { id, run, diagnostics: mut errors, functions, entry: default_entry, .. } =
+            let Trace { id, run, diagnostics, functions, entry: default_entry, .. } =
                 answer.unwrap_or_else(unanswered);
-            // Warnings are the compile's, and stand under the source already.
-            errors.retain(|diagnostic| diagnostic.is_error() || run.is_none());
-            let outcome = Outcome { request, trace: id, run, errors, functions, default_entry };
+            let (errors, remarks) =
+                diagnostics.into_iter().partition(|it| it.is_error() || run.is_none());
+            let outcome =
+                Outcome { request, trace: id, run, errors, remarks, functions, default_entry };
             self.outcome.set(Some(Arc::new(outcome)));
             self.activity.set(Activity::Idle);
         });

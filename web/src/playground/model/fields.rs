@@ -23,8 +23,15 @@ pub struct MenuEntry {
     pub label: &'static str,
     /// What it is for a GPU, where that is something else.
     pub gpu_label: Option<&'static str>,
-    /// What an empty box stands for. A switch has none.
-    pub default: Option<&'static str>,
+    pub control: Control,
+}
+
+#[derive(Clone, Copy)]
+pub enum Control {
+    /// With what an empty box stands for.
+    Text(&'static str),
+    /// With whether it is on by default.
+    Switch(bool),
 }
 
 /// A field whose text comes from `$show` and whose value comes from `$read`.
@@ -132,6 +139,11 @@ pub static FIELDS: &[Field] = &[
     field!("opt_level", options.opt_level in 0..=3).text("LLVM", "Optimization level", "2"),
     field!("cpu", options.cpu).text("LLVM", "CPU", "host"),
     field!("fast_math", switch options.fast_math).switch("LLVM", "Fast math"),
+    field!("checks", skips_checks, show_off, read_off).in_menu(
+        "Run",
+        "Checks",
+        Control::Switch(true),
+    ),
     field!("threads", threads in 1..=RunRequest::MAX_THREADS).text("Run", "Threads", "all"),
     field!("repeat", repeat in 1..=RunRequest::MAX_REPEAT).text("Run", "Calls to time", "100"),
 ];
@@ -141,13 +153,16 @@ pub fn named(key: &str) -> &'static Field {
 }
 
 impl Field {
+    const fn in_menu(self, group: &'static str, label: &'static str, control: Control) -> Self {
+        Self { menu: Some(MenuEntry { group, label, gpu_label: None, control }), ..self }
+    }
+
     const fn switch(self, group: &'static str, label: &'static str) -> Self {
-        Self { menu: Some(MenuEntry { group, label, gpu_label: None, default: None }), ..self }
+        self.in_menu(group, label, Control::Switch(false))
     }
 
     const fn text(self, group: &'static str, label: &'static str, default: &'static str) -> Self {
-        let entry = MenuEntry { group, label, gpu_label: None, default: Some(default) };
-        Self { menu: Some(entry), ..self }
+        self.in_menu(group, label, Control::Text(default))
     }
 
     const fn on_gpu(self, label: &'static str) -> Self {
@@ -183,6 +198,15 @@ fn show_switch(on: &bool) -> String {
 
 fn read_switch(text: &str) -> Result<bool, String> {
     Ok(!matches!(text, "" | "0" | "false"))
+}
+
+/// For a switch that is on by default.
+fn show_off(off: &bool) -> String {
+    if *off { "0" } else { "" }.into()
+}
+
+fn read_off(text: &str) -> Result<bool, String> {
+    Ok(!text.is_empty() && !read_switch(text)?)
 }
 
 fn show_name<T: PartialEq>(value: &T, names: &[(&str, T)]) -> String {

@@ -33,6 +33,8 @@ pub struct State {
     pub threads: Option<u32>,
     /// A run takes a GPU's kernels to the CPU.
     pub simulate: bool,
+    /// A run does without its checks.
+    pub skips_checks: bool,
     /// A key of [`super::steps`], or empty for the last MLIR step.
     pub step: String,
     pub view: View,
@@ -138,6 +140,7 @@ impl State {
             repeat: self.repeat.or(Some(DEFAULT_REPEAT)).filter(|_| !self.simulate),
             simulate: self.simulate,
             threads: self.threads,
+            checks: self.skips_checks.then_some(false),
             ..RunRequest::default()
         })
     }

@@ -2,7 +2,7 @@
 
 use crate::playground::model::{
     Playground, Visit,
-    fields::{FIELDS, Field, MenuEntry},
+    fields::{Control, FIELDS, Field, MenuEntry},
 };
 use leptos::prelude::*;
 use lowerdeck_api::Target;
@@ -37,16 +37,16 @@ fn OptionRow(page: Playground, field: &'static Field, entry: MenuEntry) -> impl 
     let set = move |text: &str| {
         page.change(Visit::New, |state| fault.set((field.set)(state, text.trim()).err()));
     };
-    let control = match entry.default {
-        None => view! {
+    let control = match entry.control {
+        Control::Switch(is_on_by_default) => view! {
             <input
                 type="checkbox"
-                prop:checked=move || !value.read().is_empty()
-                on:change=move |event| set(if event_target_checked(&event) { "1" } else { "" })
+                prop:checked=move || value.read().is_empty() == is_on_by_default
+                on:change=move |event| set(if event_target_checked(&event) { "1" } else { "0" })
             />
         }
         .into_any(),
-        Some(default) => view! {
+        Control::Text(default) => view! {
             <input
                 type="text"
                 spellcheck="false"

@@ -13,7 +13,10 @@ use crate::{
     units,
 };
 use leptos::{html, prelude::*};
-use lowerdeck_api::{Device, Run};
+use lowerdeck_api::{Device, Diagnostic, Run};
+
+const CHECKED: &str = "This run passed its checks, such as those for an access out of bounds and \
+                       for a division by zero. The timed calls ran without them.";
 
 #[component]
 pub fn RunPane(page: Playground) -> impl IntoView {
@@ -24,6 +27,9 @@ pub fn RunPane(page: Playground) -> impl IntoView {
     let timing = move || {
         let outcome = execution.outcome.get()?;
         outcome.run.as_ref().filter(|run| run.calls > 0).map(timing)
+    };
+    let is_checked = move || {
+        execution.outcome.get().is_some_and(|it| it.run.as_ref().is_some_and(|run| run.checked))
     };
     let values = move || match execution.outcome.get() {
         Some(outcome) => results(page, &outcome).into_any(),
@@ -56,6 +62,7 @@ pub fn RunPane(page: Playground) -> impl IntoView {
                 </button>
                 <EntryPicker page />
                 <span class="spacer" />
+                <span class="checked" title=CHECKED hidden=move || !is_checked()>"checked"</span>
                 {timing}
                 <SimulateSwitch page />
             </header>
@@ -130,10 +137,16 @@ fn card(run: &Run) -> Option<String> {
 fn results(page: Playground, outcome: &Outcome) -> impl IntoView + use<> {
     let diagnostics = outcome.errors.clone();
     let has_failed = !diagnostics.is_empty();
+    // The compile's stand under the source already.
+    let shown = page.compilation.diagnostics.get_untracked();
+    let is_new = |it: &&Diagnostic| shown.iter().all(|other| other.message != it.message);
+    let remarks = outcome.remarks.iter().filter(is_new).map(|it| studies::hint(it.message.clone()));
+    let remarks = remarks.collect_view();
     view! {
         <Problems page diagnostics />
         {gpu::launches(page, outcome)}
         {outputs(outcome.run.clone().unwrap_or_default(), has_failed)}
+        {remarks}
     }
 }
 

@@ -72,12 +72,13 @@ pub async fn copy(subject: &Subject) -> Result<Rate, String> {
     let bytes_per_element = 2 * ElemType::F32.bytes() as u64;
     let elements = subject.rate().bytes.div_ceil(bytes_per_element);
     let input = Input { fill: Some(Fill::Ones), shape: Some(vec![elements]), ..Input::default() };
+    let (inputs, checks) = (vec![input], Some(false));
     let request = Request {
         source: Some(COPY.into()),
         elem_type: Some(ElemType::F32),
         target: subject.request.target,
         gpu_arch: subject.request.gpu_arch.clone(),
-        run: Some(RunRequest { entry: None, inputs: vec![input], ..subject.call() }),
+        run: Some(RunRequest { entry: None, inputs, checks, ..subject.call() }),
         ..Request::default()
     };
     let nanos = subject::run(&request).await?.nanos.median.max(1);

@@ -73,6 +73,7 @@ impl Plan {
             return Err("A given pipeline sets its own tiling. A sweep needs `auto`.".into());
         }
         let (mut call, mut enlarged) = (subject.call(), Vec::new());
+        call.checks = Some(false);
         call.repeat = call.repeat.max(Some(FEWEST_CALLS));
         // With fewer elements, the larger tiles would all be one and the same.
         if subject.rate().elements < subject.timed_side().pow(2) / 2 {
