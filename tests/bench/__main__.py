@@ -6,6 +6,7 @@ import platform
 from pathlib import Path
 
 import browser
+import files
 import gpu
 import latency
 import load
@@ -25,11 +26,12 @@ def main() -> None:
     parser.add_argument(
         "what",
         nargs="?",
-        choices=["latency", "kernels", "browser", "load", "scale", "workers", "gpu"],
+        choices=["latency", "kernels", "browser", "load", "scale", "files", "workers", "gpu"],
         default="latency",
         help="latency: beside mlir-opt, mlir-runner and NumPy; kernels: beside TensorFlow too; "
         "browser: the index; load: 64 clients; scale: long modules and logs; "
-        "workers: over NATS; gpu: kernels on this machine's card",
+        "files: a large .npy, beside NumPy; workers: over NATS; "
+        "gpu: kernels on this machine's card",
     )
     parser.add_argument("only", nargs="*", help="with `kernels`: names of kernels, or `special`")
     shared = Path(os.environ.get("LOWERDECK_SHARED", REPOSITORY.parent / "shared"))
@@ -39,6 +41,9 @@ def main() -> None:
     print(f"Machine: {machine()}")
     if options.what == "browser":
         browser.measure()
+        return
+    if options.what == "files":
+        files.measure()
         return
     with serve() as server:
         # The first index is built in the background, which would disturb the clocks.

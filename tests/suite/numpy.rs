@@ -150,6 +150,44 @@ fn outputs_are_saved_whole_as_numpy_reads_them() {
 }
 
 #[test]
+fn a_bf16_file_that_we_wrote_reads_back_and_no_other_is_rounded() {
+    let source =
+        "func.func @f(%x: tensor<?xbf16>) -> tensor<?xbf16> { return %x : tensor<?xbf16> }";
+    let folder = folder_with(source);
+    let run =
+        |input| lowerdeck(folder.path(), &["run", "x.mlir", "--json", "-i", input, "-oy.npy"]);
+    let wanted = [r#"bf16 [4] [0.10009765625,-0.0,"nan","-inf"]"#];
+    assert_eq!(outputs(&run("[0.1, -0.0, nan, -inf]")), wanted);
+    let saved = npyz::NpyFile::new(fs::File::open(folder.path().join("y.npy")).unwrap()).unwrap();
+    assert_eq!(f64::from(saved.into_vec::<f32>().unwrap()[0]), 0.10009765625);
+    assert_eq!(outputs(&run("y.npy")), wanted);
+
+    let singles = npy("<f4", false, &[2], &[0.5f32, 0.1].map(f32::to_le_bytes).concat());
+    fs::write(folder.path().join("x.npy"), singles).unwrap();
+    let ran = run("x.npy");
+    assert!(ran.status == 1 && ran.stderr.contains("cannot hold 0.1"), "{}", ran.stderr);
+}
+
+#[test]
+fn a_large_output_may_be_an_argument_or_a_part_of_one() {
+    let (row, half) = ("memref<?xi32>", "memref<1048576xi32, strided<[1], offset: 1048576>>");
+    let folder = folder_with(format!(
+        "func.func @f(%a: {row}, %b: {row}, %unused: {row}) -> ({row}, {half}, {row}) {{
+           %half = memref.subview %b[1048576] [1048576] [1] : {row} to {half}
+           return %a, %half, %a : {row}, {half}, {row}
+         }}"
+    ));
+    let data = (0..2 << 20).flat_map(i32::to_le_bytes).collect_vec();
+    fs::write(folder.path().join("x.npy"), npy("<i4", false, &[2 << 20], &data)).unwrap();
+    let arguments = "run x.mlir -ix.npy -ix.npy -ix.npy -oa.npy -ob.npy -oc.npy";
+    let ran = lowerdeck(folder.path(), &arguments.split(' ').collect_vec());
+    assert_eq!(ran.status, 0, "{}", ran.stderr);
+    for (name, wanted) in [("a.npy", &data[..]), ("b.npy", &data[4 << 20..]), ("c.npy", &data)] {
+        assert!(fs::read(folder.path().join(name)).unwrap()[128..] == *wanted, "{name}");
+    }
+}
+
+#[test]
 fn the_constants_of_pythons_json_are_numbers_outside_strings() {
     let input = r#"{"data": [NaN, Infinity,-Infinity, -1]}"#;
     let source = r#"// é \"NaN\" -Infinity \\"#;

@@ -12,6 +12,7 @@ use crate::{
     jit::{self, Linked},
     outputs::View,
     packing::Checkpoint,
+    pages,
     placement::{Placement, Strided},
 };
 use itertools::{Itertools, izip};
@@ -36,6 +37,7 @@ pub struct Call<'a> {
     program: &'a Program,
     convention: Convention<'a>,
     given_inputs: usize,
+    repeats: bool,
     code: Linked,
     /// A second copy for the timed calls, if destructors leave the first one's globals unfit.
     spare_code: Option<Linked>,
@@ -124,6 +126,7 @@ impl<'a> Call<'a> {
             program,
             convention,
             given_inputs,
+            repeats,
             code,
             spare_code,
             arguments,
@@ -183,9 +186,14 @@ impl<'a> Call<'a> {
             self.code.destructors.inspect(|destruct| destruct());
             return Ok(Results { outputs: Vec::new(), written: Vec::new(), took });
         }
-        let outputs = outputs.map(|(_, view)| view.to_tensor(whole, &mut room)).collect();
-
+        let views = outputs.map(|(_, view)| view).collect_vec();
         self.originals.retain(|(index, original)| *self.arguments[*index].buffer != **original);
+        // Whole outputs are copied, and then copied again by their reader, so make room for that.
+        let makes_room = whole && !self.repeats;
+        if makes_room && self.code.destructors.is_none() {
+            self.discard_arguments(&views);
+        }
+        let outputs = views.iter().map(|view| view.to_tensor(whole, &mut room)).collect();
         let changed = self.originals.iter().map(|&(index, _)| index);
         let written = changed
             .filter(|&index| {
@@ -197,7 +205,25 @@ impl<'a> Call<'a> {
             });
         let written = written.collect();
         self.code.destructors.inspect(|destruct| destruct());
+        if makes_room {
+            // SAFETY: they have been copied, and none of the program's code runs again.
+            views.iter().for_each(|view| unsafe { view.discard() });
+        }
         Ok(Results { outputs, written, took })
+    }
+
+    /// After the last call: those that it neither changed nor gave back in a result.
+    fn discard_arguments(&self, results: &[View]) {
+        for (index, Argument { buffer, .. }) in self.arguments.iter().enumerate() {
+            let is_changed = self.originals.iter().any(|&(changed, _)| changed == index);
+            if pages::is_large(buffer)
+                && !is_changed
+                && !results.iter().any(|it| it.overlaps(buffer))
+            {
+                // SAFETY: nothing reads it again.
+                unsafe { pages::discard(&raw const **buffer) };
+            }
+        }
     }
 
     /// Times up to `repeat` more calls on the same inputs, while `go_on` allows.

@@ -30,6 +30,15 @@ impl Argument {
         let given = input.dtype.unwrap_or(dtype);
         // A variant is typed as the string of its bytes.
         let is_typed_variant = (given, dtype) == (ElemType::String, ElemType::Variant);
+        // NumPy has no bf16, so a file of them is one of f32.
+        let is_widened = (given, dtype) == (ElemType::F32, ElemType::Bf16) && input.data.is_some();
+        if is_widened {
+            check_exact(input, dtype).map_err(|number| {
+                let number = number.display(given);
+                format!("it is {given}, and the entry takes `{text}`, which cannot hold {number}")
+            })?;
+        }
+        let given = if is_widened { dtype } else { given };
         if given != dtype && !same_bits(given) && !is_typed_variant {
             return Err(format!("it is {given}, and the entry takes `{text}`"));
         }
@@ -100,6 +109,21 @@ fn too_large(shape: &[u64], dtype: ElemType) -> String {
     format!("the shape {shape:?} of {dtype} is over the memory limit")
 }
 
+/// Gives the first number that `dtype` would round.
+fn check_exact(input: &Input, dtype: ElemType) -> Result<(), Element> {
+    let is_rounded = |&number: &Element| {
+        let (given, held) = (number.as_complex().0, held_as(number, dtype).as_complex().0);
+        given != held && !given.is_nan()
+    };
+    input.data.iter().flatten().find(is_rounded).map_or(Ok(()), Err)
+}
+
+fn held_as(number: Element, dtype: ElemType) -> Element {
+    let bytes = &mut [0; 16][..dtype.bytes()];
+    encode(number, dtype, bytes);
+    Element::from_bytes(bytes, dtype)
+}
+
 /// The numbers that were given must fit. Those of a fill wrap, as they do in any other width.
 fn check_width(input: &Input, given: ElemType, bits: u32) -> Result<(), String> {
     let low = if given.class() == TypeClass::Signed { -(1i128 << (bits - 1)) } else { 0 };
@@ -127,11 +151,8 @@ pub fn input_numbers<'a>(
     let count = input_shape(input, value).and_then(|shape| element_count(&shape));
     let count = count.filter(|_| !dtype.is_bytes() && input.strings.is_none()).unwrap_or(0);
     let given = values(input, input.dtype.unwrap_or(dtype), number);
-    given.chain(std::iter::repeat(Element::Int(0))).take(count as usize).map(move |value| {
-        let bytes = &mut [0; 16][..dtype.bytes()];
-        encode(value, dtype, bytes);
-        Element::from_bytes(bytes, dtype)
-    })
+    let given = given.chain(std::iter::repeat(Element::Int(0))).take(count as usize);
+    given.map(move |number| held_as(number, dtype))
 }
 
 /// `buffer` is zeroed, and has room for `placement`.

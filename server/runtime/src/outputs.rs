@@ -2,7 +2,7 @@
 
 #![allow(unsafe_code)]
 
-use crate::{buffer::encode, packing, placement::Placement};
+use crate::{buffer::encode, packing, pages, placement::Placement};
 use lowerdeck_api::{ElemType, Element, Numbers, Summary, Tensor, TypeClass};
 
 /// Elements somewhere in this process.
@@ -34,8 +34,25 @@ impl View {
     fn copied(&self) -> Numbers {
         let size = (self.placement.count() as usize).saturating_mul(self.dtype.bytes());
         let mut bytes = Vec::with_capacity(size);
+        pages::prefer_huge_pages(&mut bytes);
         self.runs().for_each(|run| bytes.extend_from_slice(run));
+        if self.dtype == ElemType::I1 {
+            // LLVM leaves the other bits open, and NumPy reads them.
+            bytes.iter_mut().for_each(|byte| *byte &= 1);
+        }
         Numbers::from_bytes(self.dtype, bytes)
+    }
+
+    pub fn overlaps(&self, bytes: &[u8]) -> bool {
+        let other = bytes.as_ptr_range();
+        self.runs().map(<[u8]>::as_ptr_range).any(|it| it.start < other.end && other.start < it.end)
+    }
+
+    /// # Safety
+    /// As for [`pages::discard`].
+    pub unsafe fn discard(&self) {
+        // SAFETY: as the caller promises.
+        self.runs().for_each(|run| unsafe { pages::discard(run) });
     }
 
     /// In row-major order, with each integer extended from its own bits to all of its bytes.

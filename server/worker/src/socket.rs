@@ -2,6 +2,7 @@
 
 use crate::protocol::{self, HEADER, Message};
 use bytes::Bytes;
+use lowerdeck_runtime::prefer_huge_pages;
 use std::{io, mem, os::unix::net};
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt, BufReader, BufWriter},
@@ -57,7 +58,10 @@ impl Socket {
 
     async fn fill(&mut self, length: usize) -> io::Result<()> {
         while let missing @ 1.. = length.saturating_sub(self.partial.len()) {
-            self.partial.try_reserve_exact(missing)?;
+            if self.partial.capacity() < length {
+                self.partial.try_reserve_exact(missing)?;
+                prefer_huge_pages(&mut self.partial);
+            }
             if (&mut self.stream).take(missing as u64).read_buf(&mut self.partial).await? == 0 {
                 return Err(io::ErrorKind::UnexpectedEof.into());
             }

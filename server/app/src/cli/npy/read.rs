@@ -5,6 +5,7 @@ use crate::cli::terminal::printable;
 use anyhow::{Context, anyhow, bail, ensure};
 use itertools::Itertools;
 use lowerdeck_api::{ElemType, Input, Numbers, element_count};
+use lowerdeck_runtime::prefer_huge_pages;
 use npyz::{DType, NpyHeader, Order};
 use std::{
     fs::File,
@@ -74,6 +75,7 @@ fn array(mut file: impl Read) -> anyhow::Result<Input> {
         let axes = shape.iter().zip(header.strides()).filter(|(size, _)| **size > 1);
         let axes = axes.map(|(&size, &stride)| (size as usize, stride as usize * dtype.bytes()));
         let mut rows = Vec::with_capacity(bytes.len());
+        prefer_huge_pages(&mut rows);
         gather(&bytes, &axes.collect_vec(), dtype.bytes(), &mut rows);
         bytes = rows;
     }
@@ -87,6 +89,7 @@ fn data(mut file: impl Read, shape: &[u64], dtype: ElemType) -> anyhow::Result<V
     let mut bytes = Vec::new();
     let size = size.filter(|&size| bytes.try_reserve_exact(size as usize).is_ok());
     let size = size.with_context(|| format!("its shape {shape:?} is too large for memory"))?;
+    prefer_huge_pages(&mut bytes);
     let found = file.by_ref().take(size).read_to_end(&mut bytes).context("cannot read it")?;
     ensure!(
         found as u64 == size,
