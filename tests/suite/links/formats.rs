@@ -15,8 +15,10 @@ on_both!(
     a_damaged_export_adds_no_damaged_link
 );
 
-/// With how many links each has. The last two have one output of 65,537 elements.
-const FORMATS: [(&str, usize); 3] = [("format-1", 3), ("format-1-large", 1), ("format-2", 1)];
+/// With how many links each has. The middle two have one output of 65,537 elements, and the last
+/// has its two runs in pieces, which are far shorter than a server makes them.
+const FORMATS: [(&str, usize); 4] =
+    [("format-1", 3), ("format-1-large", 1), ("format-2", 1), ("format-2-pieces", 1)];
 
 fn fixture(format: &str) -> PathBuf {
     repository().join("tests/fixtures").join(format)
