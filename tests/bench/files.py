@@ -33,6 +33,8 @@ def peak_memory(command: list[str], folder: Path) -> int:
         while process.poll() is None:
             peak = max(peak, memory(process.pid))
             time.sleep(0.002)
+    if process.returncode:
+        raise RuntimeError(f"{command[0]} failed")
     return peak
 
 
