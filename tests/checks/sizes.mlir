@@ -87,3 +87,14 @@ func.func @main(%n: index) -> memref<?xf32> {
   %m = memref.alloc(%n) : memref<?xf32> // stops: is given the size -1
   return %m : memref<?xf32>
 }
+// -----
+// run: ones; 1
+// run: ones; 2 passes
+func.func @main(%a: tensor<4xf32>, %n: index) -> tensor<6xf32> {
+  %zero = arith.constant 0.0 : f32
+  %r = tensor.pad %a low[0] high[%n] { // stops: padded axis 0 is 5, and the result's is 6
+  ^bb0(%i: index):
+    tensor.yield %zero : f32
+  } : tensor<4xf32> to tensor<6xf32>
+  return %r : tensor<6xf32>
+}

@@ -52,6 +52,9 @@ fn check(server: &Server, golden: &Golden, extra: &Value) -> Result<(), String> 
     if (run.device == Device::Cpu) == (extra["target"] == "gpu") {
         return Err(format!("it ran on {:?}", run.device));
     }
+    if !run.checked {
+        return Err(trace.messages());
+    }
     let ([got], [wanted]) = (&run.outputs[..], &golden.outputs[..]) else {
         return Err("not one output".into());
     };
@@ -117,6 +120,12 @@ pub fn is_in_sample(golden: &Golden) -> bool {
 #[test]
 fn specialized_for_their_shapes() {
     check_all(is_in_sample, json!({"specialize": true}));
+}
+
+/// A pass of the user's is what gives a template a twin.
+#[test]
+fn with_no_false_alarm_from_their_checks() {
+    check_all(is_in_sample, json!({"pipeline": "cse,auto"}));
 }
 
 #[test]

@@ -6,6 +6,7 @@ use crate::{
     ir::{Op, Structured, Type, TypeExt, Value, ValueExt, ValueLike, attr},
     pipeline::Entry,
 };
+use melior::ir::TypeLike;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Risk {
@@ -62,9 +63,14 @@ fn of_op(op: Op) -> Risk {
     }
     let is_static =
         |of: &Type| of.element() == *of || of.shape().is_some_and(|it| !it.contains(&None));
+    let is_sized_at_run_time = match name {
+        "scf.for" => op.operand(2).constant_integer().is_none_or(|step| step < 1),
+        "tensor.pad" => op.operands().len() > 1,
+        _ => matches(INDEXING, name),
+    };
     match () {
+        () if is_sized_at_run_time => Risk::Sizes,
         () if matches(CONTROL, name) => Risk::None,
-        () if matches(INDEXING, name) => Risk::Sizes,
         () if !matches(VERIFIED, name) && Structured::of(op).is_none() => Risk::Any,
         () if types.iter().all(is_static) => Risk::None,
         () => Risk::Sizes,
@@ -103,6 +109,10 @@ pub fn may_poison(op: Op) -> bool {
                 || op.attribute("isExact").is_some()
                 || says("overflowFlags", "#arith.overflow<none>")
                 || says("fastmath", "#arith.fastmath<none>")
+        }
+        "tosa" if name == "tosa.cast" => {
+            op.operand(0).r#type().element().is_float()
+                && op.result().r#type().element().is_integer()
         }
         "tosa" => name.ends_with("_shift"),
         "vector" => op.integers("static_position").contains(&None),

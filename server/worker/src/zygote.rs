@@ -10,6 +10,7 @@ use crate::{
     tool,
 };
 use lowerdeck_api::Request;
+use lowerdeck_compiler::Twin;
 use rustix::{
     event::{PollFd, PollFlags, Timespec, poll},
     net::{RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, recvmsg},
@@ -94,6 +95,12 @@ fn warm_up() {
     for request in [kernel, flags] {
         drop(lowerdeck_compiler::compile(&request, &mut drop));
     }
+    let source = "func.func @f(%m: memref<?xi8>, %i: index) -> i8 {
+      %x = memref.load %m[%i] : memref<?xi8>
+      %y = arith.shli %x, %x : i8
+      return %y : i8
+    }";
+    drop(Twin::default().build(&Request { source: Some(source.into()), ..Request::default() }));
 }
 
 /// A number from `/proc/PID/status`.

@@ -14,6 +14,7 @@ use crate::{
     signatures::Signatures,
     trial::{Trial, silently},
 };
+use itertools::Itertools;
 use lowerdeck_api::{Request, Target};
 use lowerdeck_runtime::{Program, checks::Checks};
 use serde::{Deserialize, Serialize};
@@ -28,7 +29,7 @@ const PLANNING: Duration = Duration::from_secs(3600);
 const ALIGNMENT: i64 = 64;
 
 /// Which twin to build.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Twin {
     /// The passes that made the program.
     pub pipeline: String,
@@ -60,12 +61,13 @@ impl Twin {
 
         // Kernels that the passes made are loops in the source, and loops are checked much faster.
         let makes_kernels = self.has_kernels && !census.has("gpu.*");
-        // A pass may refuse the guards, as one that vectorizes does.
-        let ways: [(&[Entry], bool); 3] = [(&own, true), (&[], true), (&own, false)];
-        let mut ways = ways.into_iter().skip(makes_kernels.into());
-        let lowered = ways.find_map(|(entries, is_guarded)| {
+        let mut lower = |entries: &[Entry], is_guarded: bool| {
             silently(|| lower(source, entries, is_guarded.then_some(&mut ledger), &planner))?
-        });
+        };
+        // A pass may refuse the guards, as one that vectorizes does.
+        let lowered = if makes_kernels { None } else { lower(&own, true) }
+            .or_else(|| lower(&plan(source, &planner)?, true))
+            .or_else(|| lower(&own, false));
         let Lowered { module, mut signatures } = lowered.ok_or("its checks do not lower")?;
         signatures.entry = replay.reading.entry.clone().or(signatures.entry);
 
@@ -108,28 +110,26 @@ fn lower(
     let root = Op::of_module(&module);
     let mut signatures = Signatures::of(root);
     let mut run = |entries: &[Entry]| {
-        for stage in entries
-            .iter()
-            .map(Stage::build)
-            .collect::<Result<Vec<_>, _>>()
-            .ok()?
-            .into_iter()
-            .flatten()
-        {
+        let stages: Vec<_> = entries.iter().map(Stage::build).flatten_ok().try_collect().ok()?;
+        for stage in stages {
             if matches!(&*stage.name, "finalize-memref-to-llvm" | "convert-to-llvm" | "gpu-to-llvm")
             {
                 drop_padding(root);
             }
             stage.run(root).ok()?;
             signatures.follow(root, &stage.name);
+            // A graph has no function to call until it has left its dialect.
+            if signatures.functions.is_empty() {
+                signatures = Signatures::of(root);
+            }
         }
         Some(())
     };
     // The sizes of TOSA's ops are told by what they become.
-    let is_high = |op: Op| matches!(op.dialect(), "tosa" | "tfg");
+    let is_tosa = |op: Op| op.dialect() == "tosa";
     let mut entries = entries;
     while let (Some(_), [first, rest @ ..]) = (&ledger, entries)
-        && root.walk().into_iter().any(is_high)
+        && root.walk().into_iter().any(is_tosa)
     {
         run(std::slice::from_ref(first))?;
         entries = rest;
@@ -139,10 +139,14 @@ fn lower(
     }
     run(entries)?;
     if Census::of(&root.walk()).leftovers().next().is_some() {
-        let plan = auto::search(&Trial::of(root), planner, Instant::now() + PLANNING);
-        run(plan.lowers.then_some(&plan.entries)?)?;
+        run(&plan(root, planner)?)?;
     }
     root.verify().then(|| Lowered { module: ManuallyDrop::into_inner(module), signatures })
+}
+
+fn plan(root: Op, planner: &Planner) -> Option<Vec<Entry>> {
+    let plan = auto::search(&Trial::of(root), planner, Instant::now() + PLANNING);
+    plan.lowers.then_some(plan.entries)
 }
 
 /// An aligned allocation asks for more than it needs, and an access past its end would land there.

@@ -54,6 +54,7 @@ fn guard(g: &mut Guards<'_, '_>, op: Op) {
         "tensor.cast" | "memref.cast" => sizes::cast(g, op),
         "tensor.expand_shape" | "memref.expand_shape" => sizes::expansion(g, op),
         "tensor.reshape" | "memref.reshape" => sizes::reshape(g, op),
+        "tensor.pad" => sizes::padding(g, op),
         "tensor.concat" => sizes::alike(g, op, op.integer("dim")),
         "memref.copy" | "gpu.memcpy" | "linalg.softmax" => sizes::alike(g, op, None),
         "bufferization.materialize_in_destination" => sizes::alike(g, op, None),

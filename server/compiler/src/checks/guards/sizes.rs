@@ -86,6 +86,20 @@ pub fn expansion(g: &mut Guards<'_, '_>, op: Op) {
     }
 }
 
+pub fn padding(g: &mut Guards<'_, '_>, op: Op) {
+    let (segments, sizes) = (op.operand_segments(), g.sizes(op.operand(0)));
+    let low = mixed(op.integers("static_low"), &segments[1]);
+    let high = mixed(op.integers("static_high"), &segments[2]);
+    for (axis, said) in op.result().r#type().shape().into_iter().flatten().enumerate() {
+        let Some(said) = said else { continue };
+        let padded = g.add(g.add(low[axis], sizes[axis]), high[axis]);
+        g.demand_equal(
+            (&format!("padded axis {axis}"), padded),
+            ("the result's", Known(said as i64)),
+        );
+    }
+}
+
 /// The new sizes are in a tensor or a memref.
 pub fn reshape(g: &mut Guards<'_, '_>, op: Op) {
     let (from, list) = (op.operand(0), op.operand(1));
