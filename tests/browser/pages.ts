@@ -25,6 +25,9 @@ const PLAYGROUND: Opening[] = [
   ["Compare", ".comparison .sides"],
   ["Plot", ".uplot"],
   ["Edit", ".pass-editor li"],
+];
+
+const DRAFTS: Opening[] = [
   [
     async (it) => {
       await it.field("Input 1").fill("[1, 2]");
@@ -68,7 +71,7 @@ export async function pages(it: Playground): Promise<Page[]> {
   const { lessons } = (await listed.json()) as { lessons: { id: string }[] };
   const results = ".run[aria-busy=false] .results table";
   return [
-    { address: "./", loaded: results },
+    { address: "./", loaded: results, openings: DRAFTS },
     { address: "?kernel=tanh", loaded: results, openings: PLAYGROUND },
     { address: `s/${ran}`, loaded: ".pinned", openings: LINK },
     { address: `s/${gpu}`, loaded: ".launches canvas" },
