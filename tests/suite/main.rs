@@ -11,6 +11,7 @@ mod cli;
 mod comparing;
 mod corpus;
 mod cuda;
+mod faults;
 mod generate;
 mod goldens;
 mod gpu;

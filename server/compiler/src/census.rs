@@ -157,4 +157,5 @@ pub fn marks(op: Op) -> impl Iterator<Item = &'static str> {
     .into_iter()
     .filter_map(|(mark, applies)| applies.then_some(mark))
     .chain(passes::gpu::mark(op))
+    .chain(passes::faults::marks(op))
 }

@@ -4,7 +4,7 @@ use crate::{
     Outcome,
     assistant::leftovers,
     gpu,
-    ir::{Op, string_attr},
+    ir::{AttributeExt, Op, string_attr},
     llvm::{Cpu, LlvmModule, Machine},
     lowering::Lowering,
     passes,
@@ -50,11 +50,18 @@ pub fn translate<'m>(
     let mut module =
         LlvmModule::translate(op, machine).ok_or("The module does not translate to LLVM IR.")?;
     if request.fast_math {
-        module.relax_floats(
-            op.ancestors().last().unwrap_or(op).attribute(passes::INLINED_MATH).is_some(),
-        );
+        let root = op.ancestors().last().unwrap_or(op);
+        let keep_order = root.attribute(passes::INLINED_MATH).is_some();
+        module.relax_floats(keep_order, op.walk().into_iter().any(is_non_finite));
     }
     Ok(module)
+}
+
+/// Whether an op is an infinity or a NaN. Passes start maxima from those, so the person's promise
+/// that their numbers are finite does not cover the code.
+fn is_non_finite(op: Op) -> bool {
+    let number = op.attribute("value").and_then(|it| it.as_splat().unwrap_or(it).as_float());
+    number.is_some_and(|number| !number.is_finite())
 }
 
 fn for_host(lowering: &mut Lowering<'_, '_>, cpu: &Cpu) -> Result<Outcome, String> {

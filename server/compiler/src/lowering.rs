@@ -86,7 +86,8 @@ impl<'a, 'sink> Lowering<'a, 'sink> {
         cpu: &Cpu,
         rehearsal: Rehearsal,
     ) -> Option<Vec<Diagnostic>> {
-        let mut planner = Planner::new(self.request, mode, &self.census, cpu.vector_bits);
+        let source = Census::with_marks(&self.root().walk());
+        let mut planner = Planner::new(self.request, mode, &source, cpu.vector_bits);
         self.run_entries(given)?;
         if self.census.has_unregistered() {
             let note = format!("`{mode}` only cleans up IR that has ops of unregistered dialects.");

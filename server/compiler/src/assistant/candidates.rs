@@ -44,7 +44,7 @@ pub fn try_passes(
     from: usize,
     sink: &mut dyn FnMut(Tried),
 ) -> Option<()> {
-    let planner = replay.planner(&Census::of(&replay.root().walk()));
+    let planner = replay.planner(&Census::with_marks(&replay.root().walk()));
     let prefix = replay.advance(trace, step)?;
     let start = Trial::of(replay.root());
     let before = bridge::print(&start.module, PRINTING);

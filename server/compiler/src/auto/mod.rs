@@ -1,5 +1,6 @@
 //! `auto` and `plain`: they choose each pass from the ops that are present at that point.
 
+mod detours;
 mod planner;
 mod rehearsal;
 mod rules;

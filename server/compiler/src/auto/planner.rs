@@ -1,6 +1,9 @@
 //! Picks the next rule for a module.
 
-use super::rules::{For, RULES, Role};
+use super::{
+    detours::{self, Detours},
+    rules::{For, RULES, Role, Rule},
+};
 use crate::{
     census::Census,
     gpu, kernels, passes,
@@ -26,10 +29,13 @@ pub struct Planner {
     uses: Vec<Uses>,
     running: Option<usize>,
     rewritten: bool,
+    detours: Detours,
 }
 
 #[derive(Clone, Copy, Default)]
 struct Uses {
+    /// The source rules it out.
+    is_barred: bool,
     times: usize,
     /// The fewest matching ops seen since the rule last ran. Only new ones are worth another try.
     left: usize,
@@ -43,7 +49,7 @@ pub fn specialized_shapes(request: &Request) -> Option<String> {
 }
 
 impl Planner {
-    /// `census` is that of the source.
+    /// `census` is that of the source, with its marks.
     pub fn new(request: &Request, mode: Mode, census: &Census, vector_bits: u32) -> Self {
         let defaults = kernels::default_tiling(census.ops().map(|(name, _)| name));
         let product = |given: &Option<Vec<u64>>, default: &Vec<u64>| {
@@ -63,7 +69,9 @@ impl Planner {
             ("$arch", gpu::Arch::requested(request).ok().flatten().unwrap_or_default().name),
         ];
         let values = values.into_iter().chain(shapes.map(|shapes| ("$shapes", shapes))).collect();
-        let uses = vec![Uses::default(); RULES.len()];
+        let is_barred = |rule: &Rule| !rule.source.is_empty() && !census.has(rule.source);
+        let uses = RULES.iter().map(|rule| Uses { is_barred: is_barred(rule), ..Uses::default() });
+        let (uses, detours) = (uses.collect(), Detours::default());
         let rewritten = crate::rewrites::of(request).is_some();
         let scope = match census.has("tf.* tfg.*") {
             // Rewrites may bring in any op.
@@ -71,7 +79,8 @@ impl Planner {
             true => For::Kernels,
             false => For::Others,
         };
-        Self { scope, target: request.target, mode, values, uses, running: None, rewritten }
+        let target = request.target;
+        Self { scope, target, mode, values, uses, running: None, rewritten, detours }
     }
 
     pub fn specializes(&self) -> bool {
@@ -94,14 +103,31 @@ impl Planner {
                 && rule.mode.is_none_or(|mode| mode == self.mode)
                 && count > uses.left
                 && uses.times < most
+                && !uses.is_barred
                 && !census.has(rule.unless)
             {
-                uses.times += 1;
                 chosen = Some(index);
             }
         }
+        self.running = None;
+        let ways = RULES[chosen?].ways.iter().map(|way| self.entries(way)).collect_vec();
+        if let Some(detour) = self.detours.next(census, &ways.concat()) {
+            return Some(vec![self.entries(detour)]);
+        }
         self.running = chosen;
-        Some(RULES[chosen?].ways.iter().map(|way| self.entries(way)).collect_vec())
+        self.uses[chosen?].times += 1;
+        Some(ways)
+    }
+
+    /// Whether [`Self::next`] last gave a way round a fault, and no rule's.
+    pub fn is_on_detour(&self) -> bool {
+        self.detours.is_running()
+    }
+
+    /// Passes that are to come before any rule, with the ways round their own faults.
+    pub fn opening(&self, passes: &str, census: &Census) -> Vec<Entry> {
+        let detours = detours::all_before(census, &self.entries(passes));
+        self.entries(&detours.into_iter().chain([passes]).join(","))
     }
 
     /// Lets each rule have another go at the ops that it left, which may have changed since.
@@ -109,7 +135,7 @@ impl Planner {
         self.uses.iter_mut().for_each(|uses| uses.left = 0);
     }
 
-    pub fn entries(&self, passes: &str) -> Vec<Entry> {
+    fn entries(&self, passes: &str) -> Vec<Entry> {
         let fill = |text: String, (name, value): &(&str, String)| text.replace(name, value);
         let entries = pipeline::parse(&self.values.iter().fold(passes.to_owned(), fill));
         let entries = entries.ok().and_then(|entries| pipeline::resolve(entries).ok());

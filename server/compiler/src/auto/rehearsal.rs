@@ -58,7 +58,7 @@ fn names_only_tf_ops(source: &str) -> bool {
 pub fn rehearse(request: &Request) -> Option<Rehearsal> {
     let deadline = Instant::now() + PLANNING;
     let mut replay = Replay::open(request)?;
-    let planner = replay.planner(&Census::of(&replay.root().walk()));
+    let planner = replay.planner(&Census::with_marks(&replay.root().walk()));
     replay.run_given()?;
     let start = Trial::of(replay.root());
     if start.census.has_unregistered() {

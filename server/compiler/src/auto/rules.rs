@@ -46,6 +46,8 @@ pub struct Rule {
     pub when: &'static str,
     /// Patterns that rule it out.
     pub unless: &'static str,
+    /// Patterns of which the source must have had one, if any are given.
+    pub source: &'static str,
     /// Pipelines, best first. The next is tried if one fails, gets no closer or leads to a dead
     /// end. `$name` stands for a value that the request decides. With no `$shapes`, a rule that
     /// needs them is passed over.
@@ -53,7 +55,16 @@ pub struct Rule {
 }
 
 const fn take(when: &'static str, ways: &'static [&'static str]) -> Rule {
-    Rule { scope: For::Any, target: None, mode: None, role: Role::Takes, when, unless: "", ways }
+    Rule {
+        scope: For::Any,
+        target: None,
+        mode: None,
+        role: Role::Takes,
+        when,
+        unless: "",
+        source: "",
+        ways,
+    }
 }
 
 const fn prepare(when: &'static str, ways: &'static [&'static str]) -> Rule {
@@ -83,6 +94,10 @@ impl Rule {
 
     const fn under(self, mode: Mode) -> Self {
         Self { mode: Some(mode), ..self }
+    }
+
+    const fn if_source_has(self, source: &'static str) -> Self {
+        Self { source, ..self }
     }
 
     const fn unless(self, unless: &'static str) -> Self {
@@ -169,9 +184,9 @@ pub const RULES: &[Rule] = &[
     // Before any pass brings in a library's names; and again below, for math ops that come later.
     prepare("<libm-name>", &["rename-libm-functions"]),
     take("<sparse> sparse_tensor.*", &[
+        SPARSE_LOOPS,
         "sparsifier{enable-runtime-library=false}",
         "sparsifier",
-        SPARSE_LOOPS,
     ]),
 
     // Tensors to buffers.
@@ -188,6 +203,7 @@ pub const RULES: &[Rule] = &[
     take("bufferization.dealloc", &["bufferization-lower-deallocations"]),
     take("bufferization.*", &["convert-bufferization-to-memref", "canonicalize"]),
 
+    prepare("memref.alloc", &["free-buffers"]).only(Others).if_source_has("<tensor>"),
     prepare("<temporary>", &["kernel-free-temporaries"]).only(Kernels),
     prepare("<unstrided-memref>", &["normalize-memrefs"]).unless("<unnormalizable-memref>"),
     prepare("<unstrided-memref>", &["drop-layout-maps"]),
@@ -281,10 +297,8 @@ pub const RULES: &[Rule] = &[
     prepare("nvvm.*", &["convert-nvvm-to-llvm"]).only(Others),
     prepare("<libm-name>", &["rename-libm-functions"]),
     take("math.clampf", &["math-expand-ops{ops=clampf}"]),
-    take("arith.ceildiv* arith.floordivsi arith.scaling_*", &["arith-expand"]),
-    // `convert-math-to-llvm` would make it exp(x) - 1. This pass fails on any op that libm lacks.
-    take("math.expm1", &["convert-math-to-libm"])
-        .unless("math.copysign math.absi math.ct* math.is* math.sincos math.rsqrt"),
+    // This pass loses the sign of a zero in any maximum or minimum that is still there.
+    take("arith.scaling_*", &["convert-arith-to-llvm,arith-expand", "arith-expand"]),
     take("x86vector.* amx.* arm_sve.* arm_neon.*", &[
         "convert-vector-to-llvm{enable-x86vector enable-amx enable-arm-sve enable-arm-neon}",
     ]),
@@ -293,11 +307,8 @@ pub const RULES: &[Rule] = &[
         "convert-vector-to-llvm{vector-contract-lowering=outerproduct}",
     ]),
     take("math.*", &["convert-math-to-llvm"])
-        .unless("math.erf* math.cbrt math.asinh math.acosh math.atanh math.log1p"),
-    take("math.*", &[
-        "convert-math-to-llvm{approximate-log1p=false},convert-math-to-libm",
-        "convert-math-to-llvm,convert-math-to-libm",
-    ]),
+        .unless("math.erf* math.cbrt math.asinh math.acosh math.atanh"),
+    take("math.*", &["convert-math-to-llvm,convert-math-to-libm"]),
     take("complex.*", &["convert-complex-to-llvm", "convert-complex-to-libm"]),
     take("memref.*", &["finalize-memref-to-llvm{use-generic-functions}"]).only(TfOps),
     take("memref.*", &["finalize-memref-to-llvm"]).only(Others),
@@ -317,9 +328,11 @@ const RUN_SCRIPT: &str = "transform-interpreter,test-transform-dialect-erase-sch
 
 const ORDERED_LOOPS: &str = "gpu-order-loops,convert-linalg-to-parallel-loops";
 
-/// The first half of `sparsifier`, which leaves the rest to the other rules.
+/// The first half of `sparsifier`, which leaves the rest to the other rules. It frees nothing, so
+/// the buffers that grow are left to `free-buffers` too.
 const SPARSE_LOOPS: &str = "linalg-generalize-named-ops,sparsification-and-bufferization,\
-                            sparse-storage-specifier-to-llvm,canonicalize";
+                            sparse-storage-specifier-to-llvm,canonicalize,\
+                            expand-realloc{emit-deallocs=false}";
 
 /// Tried before the rules, if those alone lead nowhere. They fold away what no pass would take.
 pub const OPENINGS: &[&str] = &["canonicalize", "inline,symbol-dce"];

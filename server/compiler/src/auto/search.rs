@@ -51,7 +51,9 @@ impl Plan {
                 None => return Err(Failure { entries, before: Rc::clone(&self.end) }),
             }
         }
-        let closer = !state.census.is_like(&self.end.census);
+        // A way round a fault may change no op's count.
+        let is_detour = self.planner.is_on_detour() && !Rc::ptr_eq(&state, &self.end);
+        let closer = is_detour || !state.census.is_like(&self.end.census);
         if closer {
             (self.end, self.entries) = (state, entries);
         }
@@ -113,7 +115,7 @@ pub fn descend(start: &Rc<Trial>, planner: &Planner, deadline: Instant) -> Plan 
 /// The first plan that lowers the module, or else the one that gets closest.
 pub fn search(start: &Rc<Trial>, planner: &Planner, deadline: Instant) -> Plan {
     let mut best = Plan::start(start, planner);
-    let ways = OPENINGS.iter().map(|way| planner.entries(way)).collect();
+    let ways = OPENINGS.iter().map(|way| planner.opening(way, &start.census)).collect();
     let openings = Fork { before: best.clone(), ways };
     let mut forks = VecDeque::from(best.finish(deadline));
     forks.push_back(openings);

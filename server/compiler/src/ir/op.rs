@@ -192,6 +192,11 @@ impl Op {
         Block(self.0.block().expect("the op is in a block"))
     }
 
+    /// The blocks that a terminator may branch to.
+    pub fn successors(self) -> Vec<Block> {
+        self.0.successors().map(Block).collect()
+    }
+
     pub fn parent(self) -> Option<Op> {
         self.0.parent_operation().map(Op)
     }
@@ -250,6 +255,12 @@ impl Op {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Block(pub(super) BlockRef<'static, 'static>);
+
+impl Hash for Block {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.to_raw().ptr.hash(state);
+    }
+}
 
 impl Block {
     pub fn ops(self) -> Vec<Op> {

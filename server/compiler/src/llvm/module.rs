@@ -3,8 +3,9 @@
 use super::{Machine, c_string, symbols::name_of, take_message};
 use crate::ir::Op;
 use llvm_sys::{
-    LLVMDiagnosticSeverity, LLVMFastMathAll, LLVMFastMathAllowReassoc, core::*, error::*,
-    prelude::*, target_machine::*, transforms::pass_builder::*,
+    LLVMDiagnosticSeverity, LLVMFastMathAll, LLVMFastMathAllowReassoc, LLVMFastMathNoInfs,
+    LLVMFastMathNoNaNs, core::*, error::*, prelude::*, target_machine::*,
+    transforms::pass_builder::*,
 };
 use std::{
     cell::RefCell,
@@ -72,8 +73,10 @@ impl<'m> LlvmModule<'m> {
     }
 
     /// Lets LLVM treat floats as real numbers; with `keep_order`, short of regrouping them.
-    pub fn relax_floats(&mut self, keep_order: bool) {
-        let flags = LLVMFastMathAll & !(if keep_order { LLVMFastMathAllowReassoc } else { 0 });
+    pub fn relax_floats(&mut self, keep_order: bool, keep_non_finite: bool) {
+        let order = if keep_order { LLVMFastMathAllowReassoc } else { 0 };
+        let finite = if keep_non_finite { LLVMFastMathNoNaNs | LLVMFastMathNoInfs } else { 0 };
+        let flags = LLVMFastMathAll & !order & !finite;
         for instruction in self.instructions() {
             // SAFETY: only instructions that can have the flags get them.
             unsafe {

@@ -107,7 +107,7 @@ fn type_of_call(op: Op) -> Type {
 
 /// In place of a call of libm. `convert-gpu-to-nvvm` would look for a `func.func` under the name
 /// of its C wrapper.
-fn call_libdevice(call: Op, name: &str, symbols: &mut Symbols) {
+pub(super) fn call_libdevice(call: Op, name: &str, symbols: &mut Symbols) {
     let (name, results) = (format!("{LIBDEVICE_PREFIX}{name}"), types_of(&call.results()));
     call.replace(&symbols.call_in_llvm(Builder::before(call), &name, &call.operands(), &results));
 }
@@ -147,7 +147,7 @@ fn is_bf16_arithmetic(value: Value) -> bool {
 }
 
 /// Gives the new ops, which take the location of the one that they replace.
-fn inline(op: Op, definition: Op) -> Vec<Op> {
+pub(super) fn inline(op: Op, definition: Op) -> Vec<Op> {
     let (b, mut mapping) = (Builder::before(op), Mapping::default());
     mapping.extend(&definition.body().arguments(), &op.operands());
     let (body, returned) = definition.body().contents();

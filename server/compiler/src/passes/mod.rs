@@ -1,9 +1,11 @@
-//! Our passes. Each is a file, a line in [`ALL`], and a test in `tests/passes`.
+//! Our passes. Each is a file, a line in [`LISTED`], and a test in `tests/passes`.
 
 mod decompose_ops;
 mod drop_layout_maps;
 mod erase_schedule;
+pub mod faults;
 mod flat;
+mod free_buffers;
 mod generic;
 pub mod gpu;
 mod kernel_check_integers;
@@ -51,7 +53,7 @@ use crate::{
 use std::{collections::HashMap, ops::RangeInclusive};
 
 /// Those for templates come first, in the order in which they run.
-pub const ALL: &[&Pass] = &[
+const LISTED: &[&Pass] = &[
     &tfg_lift_graph::PASS,
     &tfg_inline_calls::PASS,
     &tfg_to_tf::PASS,
@@ -80,6 +82,7 @@ pub const ALL: &[&Pass] = &[
     &gpu::add_streams::PASS,
     &gpu::share_buffers::PASS,
     &gpu::lower_vectors::PASS,
+    &free_buffers::PASS,
     &decompose_ops::PASS,
     &lower_packs::PASS,
     &lower_expand_shape::PASS,
@@ -98,8 +101,12 @@ pub struct Pass {
     pub run: fn(Op, &Options) -> Result<(), Failure>,
 }
 
+pub fn all() -> impl Iterator<Item = &'static Pass> {
+    LISTED.iter().copied().chain(faults::FAULTS.iter().filter_map(|fault| fault.pass.as_ref()))
+}
+
 pub fn find(name: &str) -> Option<&'static Pass> {
-    ALL.iter().copied().find(|pass| pass.name == name)
+    all().find(|pass| pass.name == name)
 }
 
 /// Why a pass cannot do its work.

@@ -16,7 +16,7 @@ pub fn pass_summaries() -> Vec<(String, String)> {
 }
 
 fn own_passes() -> Vec<PassInfo> {
-    let own = |pass: &&passes::Pass| PassInfo {
+    let own = |pass: &passes::Pass| PassInfo {
         name: pass.name.into(),
         summary: pass.summary.into(),
         own: !pass.name.starts_with("test-"),
@@ -31,7 +31,7 @@ fn own_passes() -> Vec<PassInfo> {
             .collect(),
         ..PassInfo::default()
     };
-    passes::ALL.iter().map(own).collect()
+    passes::all().map(own).collect()
 }
 
 /// Upstream's options have only their defaults here. MLIR prints the rest to standard output.

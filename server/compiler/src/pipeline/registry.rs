@@ -17,7 +17,7 @@ pub const TEST_LOWER_TO_LLVM_PASSES: &str = "func.func(convert-vector-to-scf,\
 
 static SUMMARIES: LazyLock<BTreeMap<String, String>> = LazyLock::new(|| {
     melior::utility::register_all_passes();
-    let ours = passes::ALL.iter().map(|pass| (pass.name, pass.summary));
+    let ours = passes::all().map(|pass| (pass.name, pass.summary));
     let ours = ours.chain([
         (TEST_LOWER_TO_LLVM, "Lower the main dialects to the LLVM dialect"),
         (Rewrites::PASS, rewrites::SUMMARY),
