@@ -215,7 +215,7 @@ fn each_is_freed_once_and_after_its_last_use() {
         let counted = dealloc.replace_all(freed, "func.call @spoil($1) : (memref<i32>) -> ()");
         let counted = counted.replace("memref.alloc() :", "func.call @make() : () ->");
         let source = counted.replacen("module {", &format!("module {{{TALLY}"), 1);
-        let request = json!({"source": source, "opt_level": 0, "run": {}, "inline_text": false});
+        let request = json!({"source": source, "opt_level": 0, "run": {"checks": false}, "inline_text": false});
         let wanted = [format!("i32 [] [{total}]"), "i32 [] [0]".into()];
         assert_eq!(server.compile(request).outputs(), wanted, "seed {seed}:\n{freed}");
     }

@@ -32,6 +32,8 @@ fn upstream_still_has_each() {
     let (server, mut mended) = (Server::start(), Vec::new());
     for (name, mut case) in cases_of_faults() {
         let upstream = case["upstream"].take();
+        // The checks would stop some faults before their answer is seen.
+        case["request"]["run"]["checks"] = false.into();
         let ours = server.compile(case["request"].clone());
         case["request"]["pipeline"] = upstream["pipeline"].clone();
         let trace = server.compile(case["request"].take());
@@ -80,7 +82,7 @@ fn a_way_round_is_taken_only_before_its_culprit() {
 fn printed(server: &Server, source: &str) -> Vec<String> {
     let [auto, plain] = ["auto", "plain"].map(|pipeline| {
         let request =
-            json!({"source": source, "pipeline": pipeline, "run": {}, "inline_text": false});
+            json!({"source": source, "pipeline": pipeline, "run": {"checks": false}, "inline_text": false});
         let trace = server.compile(request);
         assert_eq!(trace.status, Status::Ok, "{}\n{source}", trace.messages());
         trace.stdout().lines().map(String::from).collect_vec()

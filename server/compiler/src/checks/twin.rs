@@ -49,7 +49,7 @@ impl Twin {
     pub fn build(&self, request: &Request) -> Result<Program, String> {
         session::initialize();
         let replay = Replay::open(request).ok_or("the source does not parse")?;
-        let (source, census) = (replay.root(), Census::of(&replay.root().walk()));
+        let (source, census) = (replay.root(), Census::with_marks(&replay.root().walk()));
         let mut ledger = Ledger::of(source, &replay.reporter);
         let own = pipeline::parse(&self.pipeline).ok().and_then(|it| pipeline::resolve(it).ok());
         // The simulator takes its kernels from their module.

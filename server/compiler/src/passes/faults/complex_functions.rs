@@ -16,7 +16,6 @@ use crate::{
     },
 };
 use itertools::Itertools;
-use melior::ir::TypeLike;
 
 pub const FAULT: Fault = Fault {
     mark: "<complex-functions>",

@@ -15,6 +15,7 @@ mod lanes;
 mod lost_digits;
 mod masked_extreme;
 mod narrow_lanes;
+mod narrow_shape;
 mod negated_dividend;
 mod reductions;
 mod skipped_quantizing;
@@ -44,6 +45,7 @@ pub const FAULTS: &[&Fault] = &[
     &strided_gather::FAULT,
     &wide_mask::FAULT,
     &wide_switch::FAULT,
+    &narrow_shape::FAULT,
     &growing_stack::FAULT,
     &complex_functions::FAULT,
     &lost_digits::FAULT,
