@@ -9,11 +9,20 @@ use std::ptr::null_mut;
 pub struct Machine {
     pub(super) raw: LLVMTargetMachineRef,
     pub(super) level: u8,
+    /// The features as they were asked for, with those of [`FLUSHING`] still on.
+    pub(super) all_features: String,
 }
+
+/// LLVM would round to bf16 with these instructions of x86, which make zero of a denormal.
+const FLUSHING: &str = "-avx512bf16,-avxneconvert";
 
 impl Machine {
     pub fn new(cpu: &Cpu, level: u8) -> Result<Self, String> {
-        Self::of([&cpu.triple, &cpu.name, &cpu.features], level)
+        let off = if cpu.triple.starts_with("x86") { FLUSHING } else { "" };
+        let features = format!("{},{off}", cpu.features);
+        let mut machine = Self::of([&cpu.triple, &cpu.name, features.trim_matches(',')], level)?;
+        machine.all_features.clone_from(&cpu.features);
+        Ok(machine)
     }
 
     pub fn for_gpu(arch: &Arch, level: u8) -> Result<Self, String> {
@@ -54,7 +63,7 @@ impl Machine {
                 LLVMRelocMode::LLVMRelocPIC,
                 LLVMCodeModel::LLVMCodeModelSmall,
             );
-            Ok(Self { raw, level })
+            Ok(Self { raw, level, all_features: names[2].into() })
         }
     }
 }

@@ -91,9 +91,31 @@ impl<'m> LlvmModule<'m> {
     pub fn optimize_for_host(&mut self) -> Result<(), String> {
         self.keep_own_names();
         self.wrap_runner_functions();
+        self.allow_named_instructions();
         self.optimize()?;
         self.export_constructors();
         Ok(())
+    }
+
+    /// A program that names x86's instructions for bf16 gets them, denormals or not.
+    fn allow_named_instructions(&mut self) {
+        let is_for_bf16 = |name: &str| {
+            name.starts_with("llvm.x86.")
+                && (name.contains("bf16") || name.contains("vcvtne") || name.contains("vbcstne"))
+        };
+        if self.functions().any(|function| is_for_bf16(&name_of(function))) {
+            let features = c_string(&self.machine.all_features);
+            for function in self.functions() {
+                // SAFETY: the function is live, and both strings are copied.
+                unsafe {
+                    LLVMAddTargetDependentFunctionAttr(
+                        function,
+                        c"target-features".as_ptr(),
+                        features.as_ptr(),
+                    );
+                }
+            }
+        }
     }
 
     pub fn optimize(&mut self) -> Result<(), String> {
