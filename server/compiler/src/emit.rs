@@ -2,8 +2,8 @@
 
 use crate::ir::{
     AffineMap, Attribute, Builder, Loop, Op, Region, Type, TypeExt, Value, ValueLike,
-    affine_map_attr, array_attr, attr, attribute_type, context, float_attr, i64_attr, integer_attr,
-    integers_attr, layout_of, string_attr, ty, type_attr,
+    affine_map_attr, array_attr, attr, attribute_type, context, dense_attr, float_attr, i64_attr,
+    integer_attr, integers_attr, layout_of, string_attr, ty, type_attr,
 };
 use itertools::Itertools;
 use melior::ir::{TypeLike, attribute::FlatSymbolRefAttribute, r#type::FunctionType};
@@ -42,12 +42,18 @@ impl Builder {
         self.op("arith.constant", &[], &[attribute_type(value)]).attr("value", value).value()
     }
 
-    /// A whole number, in an integer or a float type.
+    /// A scalar, or a vector with that scalar in each lane.
+    pub fn splat(self, scalar: Attribute, of: Type) -> Value {
+        self.constant(if of.is_vector() { dense_attr(of, &[scalar]) } else { scalar })
+    }
+
+    /// A whole number, in an integer or a float type, or in each lane of a vector of them.
     pub fn number(self, value: impl Into<i128>, of: Type) -> Value {
-        self.constant(match of.is_float() {
-            true => float_attr(value.into() as f64, of),
-            false => integer_attr(value, of),
-        })
+        let scalar = match of.element().is_float() {
+            true => float_attr(value.into() as f64, of.element()),
+            false => integer_attr(value, of.element()),
+        };
+        self.splat(scalar, of)
     }
 
     pub fn index(self, value: u64) -> Value {
@@ -60,13 +66,15 @@ impl Builder {
 
     /// `arith.cmpi` or `arith.cmpf`, by the operands' type.
     pub fn compare(self, predicate: &str, x: Value, y: Value) -> Value {
-        let (name, predicates) = match x.r#type().is_float() {
+        let (name, predicates) = match x.r#type().element().is_float() {
             true => ("arith.cmpf", FLOAT_PREDICATES),
             false => ("arith.cmpi", INT_PREDICATES),
         };
         let number = predicates.split(' ').position(|known| known == predicate);
         let predicate = i64_attr(number.expect("a known predicate") as i64);
-        self.op(name, &[x, y], &[ty("i1")]).attr("predicate", predicate).value()
+        self.op(name, &[x, y], &[x.r#type().with_element(ty("i1"))])
+            .attr("predicate", predicate)
+            .value()
     }
 
     pub fn compare_with(self, predicate: &str, x: Value, number: i64) -> Value {
@@ -79,7 +87,10 @@ impl Builder {
 
     /// `arith.addi` or `arith.addf`, by the operands' type.
     pub fn add(self, x: Value, y: Value) -> Value {
-        self.apply(if x.r#type().is_float() { "arith.addf" } else { "arith.addi" }, &[x, y])
+        self.apply(
+            if x.r#type().element().is_float() { "arith.addf" } else { "arith.addi" },
+            &[x, y],
+        )
     }
 
     pub fn addi(self, x: Value, y: Value) -> Value {

@@ -6,23 +6,34 @@
 mod apart;
 mod complex_functions;
 mod contract_kind;
+mod empty_at_the_end;
 mod empty_reduction;
 mod fault;
 mod finite_start;
 mod forwarded_twice;
 mod growing_stack;
+mod hidden_sizes;
+mod index_carry;
 mod lanes;
 mod lost_digits;
 mod masked_extreme;
 mod narrow_lanes;
 mod narrow_shape;
 mod negated_dividend;
+mod partial_write;
 mod reductions;
+mod rounded_twice;
+mod several_axes;
+mod shared_results;
+mod sizeless_constant;
 mod skipped_quantizing;
 mod sparse_hoisting;
 mod splat_constant;
 mod splat_global;
 mod strided_gather;
+mod unfused;
+mod unlowered_classes;
+mod unseen_loops;
 mod wide_mask;
 mod wide_switch;
 
@@ -35,14 +46,24 @@ pub const FAULTS: &[&Fault] = &[
     &skipped_quantizing::FAULT,
     &negated_dividend::FAULT,
     &empty_reduction::FAULT,
+    &sizeless_constant::FAULT,
     &forwarded_twice::FAULT,
     &finite_start::FAULT,
     &splat_constant::FAULT,
     &sparse_hoisting::FAULT,
+    &empty_at_the_end::FAULT,
+    &partial_write::FAULT,
+    &shared_results::FAULT,
+    &unseen_loops::FAULT,
     &contract_kind::FAULT,
     &masked_extreme::FAULT,
     &narrow_lanes::FAULT,
     &strided_gather::FAULT,
+    &unfused::FAULT,
+    &rounded_twice::FAULT,
+    &unlowered_classes::FAULT,
+    &index_carry::FAULT,
+    &several_axes::FAULT,
     &wide_mask::FAULT,
     &wide_switch::FAULT,
     &narrow_shape::FAULT,
