@@ -13,6 +13,7 @@ mod corpus;
 mod cuda;
 mod faults;
 mod generate;
+mod generated;
 mod goldens;
 mod gpu;
 mod graphs;

@@ -1,0 +1,32 @@
+//! Generated programs give the evaluator's answers by every way down. `scripts/fuzz` tries more.
+
+use crate::server::{Server, text};
+use lowerdeck_generator::{WAYS, generate};
+use std::ops::Range;
+
+fn hold(seeds: Range<u64>) {
+    let (server, mut failures) = (Server::start(), Vec::new());
+    for seed in seeds {
+        let program = generate(seed);
+        for way in WAYS {
+            let outcome = way.hold(&program, &|body| text(server.post("/api/v1/compile", body)));
+            if let Err(failure) = outcome {
+                let again = format!("scripts/fuzz --seed {seed} --count 1 --way {}", way.name);
+                failures.push(format!("{failure}\n  {again}"));
+            }
+        }
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+// Two tests, so that two cores share the work.
+
+#[test]
+fn the_first_hundred_programs() {
+    hold(0..100);
+}
+
+#[test]
+fn the_second_hundred_programs() {
+    hold(100..200);
+}
