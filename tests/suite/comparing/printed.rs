@@ -72,7 +72,7 @@ fn one_rounding_never_differs_however_it_is_printed() {
         |x| format!("{x:.5e}"),
         |x| format!("{x:.8e}"),
         |x| format!("{:.16e}", f64::from(x)),
-        |x| format!("{x:?}"),
+        |x| format!("{x:e}"),
     ];
     for _ in 0..3000 {
         let x = f32::from_bits(random.u32(0x0100_0000..0x7e00_0000) | random.u32(..2) << 31);

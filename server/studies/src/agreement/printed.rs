@@ -98,7 +98,8 @@ fn pair([a, b]: [Number<'_>; 2], tolerance: Tolerance) -> Pair {
     let digit = a.last_digit().into_iter().chain(b.last_digit()).reduce(f64::min).unwrap_or(0.0);
     let is_single = [a, b].iter().all(|number| {
         let value = number.value.as_complex().0;
-        (value - f64::from(value as f32)).abs() <= number.last_digit().unwrap_or(0.0) / 2.0
+        // Just over half a digit, since a tie may be read back a hair further off.
+        (value - f64::from(value as f32)).abs() <= 0.501 * number.last_digit().unwrap_or(0.0)
     });
     let dtype = if is_single { ElemType::F32 } else { ElemType::F64 };
     // The least rounding may tip the last digit. Half a step more covers the error in `gap` itself.
