@@ -30,7 +30,8 @@ const PLAYGROUND: Opening[] = [
 const DRAFTS: Opening[] = [
   [
     async (it) => {
-      await it.field("Input 1").fill("[1, 2]");
+      await it.run("[[1], [2]]");
+      await it.table();
       await it.button("Drafts").click();
     },
     ".draft",
