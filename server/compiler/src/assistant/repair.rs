@@ -9,6 +9,7 @@ use super::{
 };
 use crate::{
     auto::{self, Planner},
+    census::Census,
     pipeline::{self, Entry},
     replay::Replay,
     rewrites,
@@ -63,7 +64,8 @@ pub fn repair(
 ) -> Option<Repair> {
     let start = Trial::of(replay.root());
     let (entries, mut edits) = respell(entries);
-    let (planner, usual) = (replay.planner(&start.census), OnceCell::new());
+    // With no marks, the planner leaves out `free-buffers`: a fix adds only what lowering needs.
+    let (planner, usual) = (replay.planner(&Census::of(&start.root().walk())), OnceCell::new());
     let mut mender = Mender { planner, usual, must_lower: wants_run, deadline };
     let nothing = Attempt { entries: Vec::new(), states: vec![start], distance: THERE };
     let mut current = mender.attempt(entries, &nothing);
