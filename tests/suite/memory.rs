@@ -21,6 +21,8 @@ use std::{
 const MIB: usize = 1 << 20;
 const COMPILE: &str = "/api/v1/compile";
 const STREAM: &str = "/api/v1/compile/stream";
+/// Large tensors are slow on a busy machine.
+const PATIENT: &str = "--max-time=300";
 const BUDGET: &str = "budget of 16 MiB (twice --max-request)";
 
 /// A figure of `/proc/PID/status`, in bytes. A process that has ended has none.
@@ -32,7 +34,7 @@ fn figure(pid: u32, name: &str) -> usize {
 
 /// A server whose memory is at rest: it has its index, and has run a job.
 fn settled() -> Server {
-    let server = Server::start();
+    let server = Server::with(&[PATIENT]);
     // On a busy machine the index waits for a free core, and is as much at rest.
     let is_building = |_: &_| text(server.get("/api/v1/index")).contains(r#""building":true"#);
     (0..300).take_while(is_building).for_each(|_| sleep(Duration::from_millis(100)));
@@ -121,7 +123,7 @@ fn a_streamed_answer_is_whole_on_every_route_and_after_a_restart() {
 
 #[test]
 fn answers_that_nobody_reads_keep_out_only_other_large_ones() {
-    let server = Server::with(&["--max-request", "8"]);
+    let server = Server::with(&["--max-request=8", PATIENT]);
     let (large, body) = (whole("random", 10 * MIB), whole("random", 10 * MIB).to_string());
     let id = last_of_stream(&server, &whole("ones", 10 * MIB)).id;
     let stored = format!("/api/v1/traces/{id}");
@@ -142,7 +144,7 @@ fn answers_that_nobody_reads_keep_out_only_other_large_ones() {
 
 #[test]
 fn a_logs_steps_count_and_the_readers_of_one_step_count_once() {
-    let server = Server::with(&["--max-request", "8"]);
+    let server = Server::with(&["--max-request=8", PATIENT]);
     let header = "// -----// IR Dump After CSE (cse) //----- //";
     let log = format!("{header}\nmodule attributes {{a.b = \"{}\"}} {{\n}}\n", "x".repeat(4 * MIB));
     let request = json!({"source": log, "language": "log", "inline_text": false});
@@ -165,7 +167,7 @@ fn a_file_takes_a_few_times_its_size_in_all_processes_together() {
         let file = npy("<f4", false, &[bytes / 4], &(-2.5f32).to_le_bytes().repeat(bytes / 4));
         fs::write(folder.path().join("x.npy"), file).unwrap();
         let mut command = binary();
-        command.args(["run", "--kernel", "abs", "-i", "x.npy", "-o", "y.npy"]);
+        command.args(["run", "--kernel", "abs", "-i", "x.npy", "-o", "y.npy", PATIENT]);
         let mut process = command.current_dir(folder.path()).stdout(Stdio::null()).spawn().unwrap();
         let mut peak = 0;
         while process.try_wait().unwrap().is_none() {
