@@ -65,7 +65,11 @@ impl Term {
             8 => Self::Index,
             9 if random.bool() => Self::Count,
             9..12 => Self::Number(random.i32(-3..9)),
-            12..20 => Self::Total(TOTAL[random.usize(..3)], pair(random)),
+            12..17 => Self::Total(TOTAL[random.usize(..3)], pair(random)),
+            17..20 => {
+                let terms = [Self::random(random, depth - 1), Self::Number(random.i32(1..9))];
+                Self::Total(DIVISIONS[random.usize(..5)], Box::new(terms))
+            }
             20..30 => Self::Guarded(DIVISIONS[random.usize(..5)], random.bool(), pair(random)),
             30..34 => Self::Lookup(Box::new(Self::random(random, depth - 1))),
             _ => Self::Sign(Box::new(Self::random(random, depth - 1))),

@@ -8,7 +8,7 @@ use melior::{
     StringRef,
     ir::{
         BlockLike, BlockRef, Identifier, OperationRef, RegionLike,
-        attribute::{FlatSymbolRefAttribute, StringAttribute, TypeAttribute},
+        attribute::{FlatSymbolRefAttribute, TypeAttribute},
         block::BlockArgument,
         operation::{OperationLike, OperationMutLike, OperationRefMut, OperationResult},
         r#type::FunctionType,
@@ -126,9 +126,9 @@ impl Op {
     /// The text of a string attribute, or the name in a symbol reference.
     pub fn text_attribute(self, name: &str) -> Option<String> {
         let attribute = self.attribute(name)?;
-        let string = StringAttribute::try_from(attribute).map(|text| text.value().to_owned());
-        let symbol = || FlatSymbolRefAttribute::try_from(attribute).map(|s| s.value().to_owned());
-        string.or_else(|_| symbol()).ok()
+        let string = attribute.as_bytes().map(|text| String::from_utf8_lossy(text).into_owned());
+        let symbol = || FlatSymbolRefAttribute::try_from(attribute).ok();
+        string.or_else(|| Some(symbol()?.value().to_owned()))
     }
 
     /// A dense array of integers, each `None` where it stands for a dynamic value.
