@@ -24,7 +24,7 @@ pub use layout_maps::{layout_map, postfix, results_of};
 pub use melior::ir::{Region, ValueLike};
 pub use op::{Block, Op, ValueExt, ValueKey};
 pub use structured::{Loop, Structured};
-pub use types::{MemRef, TypeExt, integer_type, layout_of, signless, ty};
+pub use types::{MemRef, TypeExt, integer_type, layout_of, signless, strided, ty};
 
 use melior::{
     Context,

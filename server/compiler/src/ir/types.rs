@@ -82,6 +82,17 @@ impl MemRef {
     }
 }
 
+/// `strided<[...], offset: ...>`, for [`MemRef::layout`].
+pub fn strided(layout: &Layout) -> Attribute {
+    let strides = layout.strides.iter().map(|&stride| or_dynamic(stride)).collect_vec();
+    let (context, offset) = (context().to_raw(), or_dynamic(layout.offset));
+    let rank = strides.len() as isize;
+    // SAFETY: the strides outlive the call.
+    unsafe {
+        Attribute::from_raw(sys::mlirStridedLayoutAttrGet(context, offset, rank, strides.as_ptr()))
+    }
+}
+
 /// The offset and the strides of a ranked memref, if its layout has such.
 pub fn layout_of(memref: Type) -> Option<Layout> {
     let mut strides = vec![0; memref.shape().filter(|_| memref.is_mem_ref())?.len()];
