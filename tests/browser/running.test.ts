@@ -109,6 +109,16 @@ check("bad inputs are explained", async (it) => {
   await shows(it.results, "as many columns as b has rows");
 });
 
+check("a pasted print is read, unless it leaves values out", async (it) => {
+  await it.open("?kernel=neg");
+  await it.field("Input 1").fill("tensor([1., 2., ..., 9.])");
+  await shows(it.page.locator(".inputs .fault"), "leaves values out");
+  await it.field("Input 1").fill("[1e39]");
+  await shows(it.page.locator(".inputs .fault"), "too large for f32");
+  await it.run("array([ 1.5, -2. ], dtype=float32)");
+  await gives(it, [-1.5, 2]);
+});
+
 check("Stop ends an endless run, and the next one works", async (it) => {
   await it.openText(SPIN);
   const aborted = it.page.waitForEvent(
