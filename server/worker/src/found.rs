@@ -1,5 +1,6 @@
 //! Results that may have depended on how busy the machine was, and so may not be kept.
 
+use std::pin::Pin;
 use tokio::sync::OnceCell;
 
 pub enum Found<T> {
@@ -23,9 +24,10 @@ impl<T> Found<T> {
     }
 
     /// What the cell has, or else what `seek` finds. The cell keeps only what is settled.
+    /// Outside a box, a job's large future would be copied into each one around it.
     pub async fn once<E>(
         cell: &OnceCell<T>,
-        seek: impl Future<Output = Result<Self, E>>,
+        seek: Pin<Box<impl Future<Output = Result<Self, E>>>>,
     ) -> Result<T, E>
     where
         T: Clone,

@@ -101,7 +101,7 @@ impl Pool {
                 _ => Found::Hurried(None),
             })
         };
-        let found = Found::once(&compilation.advice[usize::from(wants_run)], seek).await;
+        let found = Found::once(&compilation.advice[usize::from(wants_run)], Box::pin(seek)).await;
         if let Ok(Some(Advice { sentence, fix, position })) = found {
             let stop = if error.message.ends_with(['.', '?']) { "" } else { "." };
             error.message = format!("{}{stop} {sentence}", error.message);

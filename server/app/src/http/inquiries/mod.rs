@@ -136,8 +136,8 @@ async fn candidates(
         return Err(unanswerable("MLIR's passes run on MLIR, and this step is past it"));
     }
     let cell = answers.candidates.get_with((id, step), Arc::default);
-    let found = Found::once(&cell, app.pool.candidates(&record.request, &record.trace, step));
-    Ok(Json(found.await?))
+    let seek = Box::pin(app.pool.candidates(&record.request, &record.trace, step));
+    Ok(Json(Found::once(&cell, seek).await?))
 }
 
 #[derive(Deserialize)]
