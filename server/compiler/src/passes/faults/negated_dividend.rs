@@ -40,10 +40,15 @@ fn spoils(op: Op) -> bool {
         let is_turn = value.argument_of().is_some_and(|op| op.dialect() == "affine");
         value.r#type().is_index() && !is_size && !is_turn && value.constant_integer().is_none()
     };
+    // The size of a grid is no negative number.
+    let sizes_a_grid = || {
+        op.results().into_iter().flat_map(ValueExt::users).any(|user| user.name() == "gpu.launch")
+    };
     in_arith(op).is_some()
         || (op.dialect() == "affine"
             && op.operands().iter().any(may_be_lowest)
-            && !mended_maps(op).is_empty())
+            && !mended_maps(op).is_empty()
+            && !sizes_a_grid())
 }
 
 fn avoid(op: Op) {
