@@ -34,7 +34,7 @@ pub struct Convention<'a> {
     function: &'a LlvmFunction,
 }
 
-/// Attributes with which the callee gets a copy of what a pointer leads to, or a place on the stack.
+/// With these the callee gets a copy of what a pointer leads to, or a place on the stack.
 const BY_MEMORY: [&str; 5] = ["byval", "sret", "inalloca", "preallocated", "swifterror"];
 
 /// Where a value's elements go in memory, if its slot has no map.

@@ -123,6 +123,16 @@ fn elements_in_one_place_must_agree() {
 const TILED: &str = "affine_map<(i, j) -> (i floordiv 2, j floordiv 2, i mod 2, j mod 2)>";
 
 #[test]
+fn auto_takes_maps_that_cannot_be_normalized() {
+    let server = Server::start();
+    for map in ["(i, j) -> (j, i - j)", "(i, j)[s] -> (j, i + s)"] {
+        let source = list_and_square(&format!("memref<2x2xi32, affine_map<{map}>>"), &[2, 2]);
+        let wanted = ["i32 [4] [0,1,2,3]", "i32 [2,2] [0,1,4,9]"];
+        assert_eq!(server.run(&source, &["iota"]).outputs(), wanted, "{map}");
+    }
+}
+
+#[test]
 fn what_normalizing_loses_is_named() {
     let server = Server::start();
     let dynamic = format!("memref<?x?xi32, {TILED}>");

@@ -6,8 +6,11 @@ use super::{Failure, Options, Pass};
 use crate::{
     census::matches,
     emit::{function_type, types_of},
-    ir::{MemRef, Op, Type, Value, ValueLike, layout_map, layout_of, type_attr},
+    ir::{
+        BufferExt, MemRef, Op, Type, Value, ValueLike, layout_map, layout_of, postfix, type_attr,
+    },
 };
+use lowerdeck_runtime::Term;
 use melior::ir::{TypeLike, attribute::TypeAttribute};
 
 pub const DROP_LAYOUT_MAPS: &str = "drop-layout-maps";
@@ -29,9 +32,16 @@ const REVEALING: &str = "memref.reinterpret_cast memref.extract_aligned_pointer_
 
 /// Whether `normalize-memrefs` would fail on an op that has values of these types, or spoil it.
 pub fn defies_normalizing(op: Op, types: &[Type]) -> bool {
-    let mut laid_out =
-        types.iter().filter_map(|&of| MemRef::of(of)).filter(|it| it.layout.is_some());
-    laid_out.any(|memref| memref.shape.contains(&None) || !matches(NORMALIZED, op.name()))
+    // The new memref begins at zero, wherever the map leads.
+    let may_be_negative = |of: Type| {
+        let is_negative = |term: &Term| matches!(term, Term::Constant(..0));
+        layout_map(of).and_then(postfix).is_none_or(|terms| terms.iter().any(is_negative))
+    };
+    types.iter().any(|&of| {
+        MemRef::of(of).filter(|memref| memref.layout.is_some()).is_some_and(|memref| {
+            memref.shape.contains(&None) || !matches(NORMALIZED, op.name()) || may_be_negative(of)
+        })
+    })
 }
 
 fn is_unstrided(of: Type) -> bool {
@@ -49,12 +59,16 @@ fn values_of(op: Op) -> impl Iterator<Item = Value> {
 
 /// Whether the layouts of this op's memrefs may matter to what the program does.
 fn needs_layouts(op: Op) -> bool {
-    let mut types = types_of(&[op.operands(), op.results()].concat());
-    types.retain(|&of| is_unstrided(of));
-    let has_symbols = |&of: &Type| layout_map(of).is_some_and(|map| map.symbol_count() > 0);
+    // An allocation has an operand for each.
+    let has_symbols = |value: Value| {
+        let map = layout_map(value.r#type()).filter(|_| value.is_allocation());
+        map.is_some_and(|map| map.symbol_count() > 0)
+    };
     let is_external = || op.callee().is_some_and(|function| function.region_block(0).is_none());
-    types.iter().any(has_symbols)
-        || (!types.is_empty() && (matches(REVEALING, op.name()) || is_external()))
+    types_of(&[op.operands(), op.results()].concat()).into_iter().any(is_unstrided)
+        && (matches(REVEALING, op.name())
+            || is_external()
+            || op.results().into_iter().any(has_symbols))
 }
 
 fn run(module: Op, _: &Options) -> Result<(), Failure> {

@@ -31,10 +31,7 @@ pub fn mark(op: Op) -> Option<&'static str> {
         (_, "scf.parallel") if placement::is_mapped(op) => ("<mapped-loop>", true),
         (_, "scf.parallel") => ("<parallel-reduction>", !op.results().is_empty()),
         (_, "cf.assert") => ("<check-in-launch>", op.ancestors().any(is_launch)),
-        (_, "memref.get_global") => (
-            "<variable-in-launch>",
-            op.ancestors().any(is_launch) && pass_globals::is_hosts(op.result()),
-        ),
+        (_, "gpu.launch") if pass_globals::uses_variables(op) => ("<variable-in-launch>", true),
         ("memref", _) => ("<shared-allocation>", share_buffers::applies(op)),
         ("vector", _) => ("<device-vector-op>", lower_vectors::applies(op)),
         (_, "gpu.module") => ("<untargeted-gpu-module>", op.attribute("targets").is_none()),

@@ -3,7 +3,7 @@
 
 use super::placement;
 use crate::{
-    ir::{Op, TypeExt, Value, ValueLike},
+    ir::{Builder, Mapping, Op, TypeExt, Value, ValueLike},
     passes::{Failure, Options, Pass},
 };
 
@@ -15,12 +15,33 @@ pub const PASS: Pass = Pass {
 };
 
 /// Whether a global is a variable of the host. Shared memory and its like are the device's own.
-pub fn is_hosts(global: Value) -> bool {
+fn is_hosts(global: Value) -> bool {
     global.r#type().memory_space().is_none() && !placement::is_constant(global)
+}
+
+/// Whether an op, or a function that it calls, names one.
+pub fn uses_variables(op: Op) -> bool {
+    let code = placement::callees(op).into_iter().chain([op]);
+    code.flat_map(|it| it.find_all(placement::GLOBAL)).any(|global| is_hosts(global.result()))
+}
+
+/// The function that an op calls, if it must be inlined for its variables and can be.
+fn to_inline(call: Op) -> Option<Op> {
+    call.callee().filter(|&function| {
+        function.blocks().len() == 1
+            && uses_variables(function)
+            && !placement::callees(function).contains(&function)
+    })
 }
 
 fn run(module: Op, _: &Options) -> Result<(), Failure> {
     for launch in module.find_all("gpu.launch") {
+        // Upstream's inliner leaves a launch alone.
+        let next = || launch.walk().into_iter().find_map(|op| Some((op, to_inline(op)?)));
+        while let Some((call, function)) = next() {
+            let (b, mut mapping) = (Builder::before(call), Mapping::default());
+            call.replace(&b.inline(function.body(), &call.operands(), &mut mapping));
+        }
         placement::hoist_globals(launch, is_hosts);
     }
     Ok(())

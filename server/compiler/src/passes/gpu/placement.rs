@@ -15,7 +15,7 @@ use std::collections::HashSet;
 const HOST_ONLY: &str = "vector.print func.call_indirect llvm.call async.* omp.* gpu.launch* \
                          gpu.alloc gpu.dealloc gpu.mem* gpu.host_* gpu.wait memref.copy";
 
-const GLOBAL: &str = "memref.get_global";
+pub const GLOBAL: &str = "memref.get_global";
 
 pub fn is_on_device(op: Op) -> bool {
     op.ancestors().any(|outer| matches!(outer.name(), "gpu.launch" | "gpu.module"))
@@ -72,9 +72,8 @@ fn can_pass(value: Value) -> bool {
 
 /// The outermost `scf.parallel` loops of the host that a GPU can run, and that are not mapped yet.
 pub fn loops(module: Op) -> Vec<Op> {
-    let symbols = Symbols::of(module);
     let can_run = |op: Op| {
-        let functions = callees(op, &symbols);
+        let functions = callees(op);
         let mut ops = functions.iter().copied().chain([op]).flat_map(Op::walk);
         // Outlining would give the device a variable of its own.
         let is_whole = |it: &Op| it.region_block(0).is_some() && it.find_all(GLOBAL).is_empty();
@@ -86,19 +85,19 @@ pub fn loops(module: Op) -> Vec<Op> {
     let mut loops = module.find_all("scf.parallel");
     loops.retain(|&op| !is_on_device(op) && can_run(op));
     let kernels = [loops.clone(), module.find_all("gpu.launch")].concat();
-    let called = kernels.iter().flat_map(|&kernel| callees(kernel, &symbols));
+    let called = kernels.iter().flat_map(|&kernel| callees(kernel));
     let taken: HashSet<_> = called.chain(loops.iter().copied()).collect();
     loops.retain(|&op| !is_mapped(op) && !op.ancestors().any(|outer| taken.contains(&outer)));
     loops
 }
 
 /// The functions that `op` calls, and those that they call.
-fn callees(op: Op, symbols: &Symbols) -> HashSet<Op> {
+pub fn callees(op: Op) -> HashSet<Op> {
     let (mut found, mut pending) = (HashSet::new(), vec![op]);
     while let Some(caller) = pending.pop() {
         // `kernel-inline-math` has the definitions of the math library's functions.
         let calls = caller.find_all("func.call").into_iter().filter(|&call| !is_library_math(call));
-        let called = calls.filter_map(|call| symbols.get(&call.text_attribute("callee")?));
+        let called = calls.filter_map(Op::callee);
         pending.extend(called.filter(|&function| found.insert(function)).collect_vec());
     }
     found
