@@ -61,11 +61,14 @@ impl Twin {
 
         // Kernels that the passes made are loops in the source, and loops are checked much faster.
         let makes_kernels = self.has_kernels && !census.has("gpu.*");
+        // After that pass, a guard's `memref.dim` would count tiles.
+        let loses_sizes = census.has("<unnormalizable-memref>")
+            && own.iter().any(|entry| entry.name == "normalize-memrefs");
         let mut lower = |entries: &[Entry], is_guarded: bool| {
             silently(|| lower(source, entries, is_guarded.then_some(&mut ledger), &planner))?
         };
         // A pass may refuse the guards, as one that vectorizes does.
-        let lowered = if makes_kernels { None } else { lower(&own, true) }
+        let lowered = if makes_kernels || loses_sizes { None } else { lower(&own, true) }
             .or_else(|| lower(&plan(source, &planner)?, true))
             .or_else(|| lower(&own, false));
         let Lowered { module, mut signatures } = lowered.ok_or("its checks do not lower")?;

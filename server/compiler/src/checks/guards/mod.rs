@@ -63,6 +63,8 @@ fn guard(g: &mut Guards<'_, '_>, op: Op) {
         "memref.alloc" | "memref.alloca" => sizes::not_negative(g, &op.operand_segments()[0]),
         "ub.poison" => hide(g.b, op),
         "scf.for" if op.attribute("unsignedCmp").is_none() => sizes::step(g, op),
+        // One condition chooses a whole operand, of any size.
+        "arith.select" if !op.operand(0).r#type().is_shaped() => {}
         _ if matches!(op.dialect(), "arith" | "math" | "complex") && op.operands().len() > 1 => {
             sizes::alike(g, op, None)
         }
