@@ -26,7 +26,8 @@ fn bounds(w: &mut Writer, shape: &[usize]) -> (String, Vec<Vec<usize>>) {
     let mut draw = |choices: &[usize]| shape.iter().map(|_| w.choose(choices)).collect_vec();
     let (lows, steps) = (draw(&[0, 0, 0, 1, 2]), draw(&[1, 1, 1, 2, 3]));
     let is_visited = |index: &Vec<usize>| {
-        izip!(index, &lows, &steps).all(|(i, low, step)| i >= low && (i - low) % step == 0)
+        izip!(index, &lows, &steps)
+            .all(|(i, low, step)| i >= low && (i - low).is_multiple_of(*step))
     };
     let points = indices(shape).filter(is_visited).collect();
     let [lows, highs, steps] =
@@ -102,7 +103,7 @@ fn over_tiles(w: &mut Writer) -> Option<Vec<Value>> {
     let mut part = Slice::default();
     let body =
         w.block(&[Type::scalar(Elem::Index), ty.clone()], Room::Anything, |w, arguments| {
-            let (start, shared, is_even) = (arguments[0], arguments[1], rows % tile == 0);
+            let (start, shared, is_even) = (arguments[0], arguments[1], rows.is_multiple_of(tile));
             part.dims = [&[Dim { size: tile, is_static: is_even }], &ty.dims[1..]].concat();
             part.sizes = part.dims.iter().map(|&dim| Mixed::of(w, dim)).collect();
             if !is_even {

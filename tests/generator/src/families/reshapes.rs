@@ -60,7 +60,7 @@ pub fn expand(w: &mut Writer, form: Form) -> Option<Vec<Value>> {
     let from = w.ty(whole);
     let (mut ty, axis) = (from.clone(), w.rng.usize(..from.rank()));
     let Dim { size, is_static } = from.dims[axis];
-    let factors: Vec<_> = (1..=size.max(1)).filter(|factor| size % factor == 0).collect();
+    let factors: Vec<_> = (1..=size.max(1)).filter(|&it| size.is_multiple_of(it)).collect();
     let inner = Dim { size: w.choose(&factors), is_static: is_static || w.rng.bool() };
     let is_static = is_static || (!inner.is_static && w.rng.bool());
     ty.dims.splice(axis..=axis, [Dim { size: size / inner.size, is_static }, inner]);

@@ -159,7 +159,7 @@ fn shuffle(w: &mut Writer) -> Option<Vec<Value>> {
 fn interleave(w: &mut Writer) -> Option<Vec<Value>> {
     let (a, from) = operand(w)?;
     let (mut ty, last) = (from.clone(), from.rank() - 1);
-    if from.dims[last].size % 2 == 0 {
+    if from.dims[last].size.is_multiple_of(2) {
         ty.dims[last].size /= 2;
         let (text, shape) = (format!("vector.deinterleave {a} : {from} -> {ty}"), ty.shape());
         return Some(w.op_with_blocks(&[ty.clone(), ty], text, Vec::new(), move |m, _| {
@@ -185,7 +185,7 @@ fn transpose(w: &mut Writer) -> Option<Vec<Value>> {
 fn shape_cast(w: &mut Writer) -> Option<Vec<Value>> {
     let (source, from) = operand(w)?;
     let count = from.count();
-    let rows = w.choose(&(1..=count.min(9)).filter(|rows| count % rows == 0).collect_vec());
+    let rows = w.choose(&(1..=count.min(9)).filter(|&it| count.is_multiple_of(it)).collect_vec());
     let shape = w.choose(&[vec![count], vec![rows, count / rows], vec![rows, 1, count / rows]]);
     let ty = Type::vector(from.elem, &shape);
     let text = format!("vector.shape_cast {source} : {from} to {ty}");
