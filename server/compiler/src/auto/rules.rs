@@ -248,6 +248,8 @@ pub const RULES: &[Rule] = &[
     prepare("<variable-in-launch>", &["gpu-pass-globals"]),
     take("gpu.launch", &[
         "canonicalize,gpu-launch-sink-index-computations,gpu-kernel-outlining,cse",
+        // Folding a size of zero into its type makes invalid IR of any view of that view.
+        "gpu-launch-sink-index-computations,gpu-kernel-outlining,cse",
     ]),
     prepare("gpu.launch_func", &["gpu-copy-buffers"]),
     take("<blocking-gpu-op>", &["gpu-add-streams"]),
