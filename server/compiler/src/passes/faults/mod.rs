@@ -32,6 +32,7 @@ mod splat_constant;
 mod splat_global;
 mod strided_gather;
 mod unfused;
+mod unit_reduction;
 mod unlowered_classes;
 mod unseen_loops;
 mod wide_mask;
@@ -46,6 +47,7 @@ pub const FAULTS: &[&Fault] = &[
     &skipped_quantizing::FAULT,
     &negated_dividend::FAULT,
     &empty_reduction::FAULT,
+    &unit_reduction::FAULT,
     &sizeless_constant::FAULT,
     &forwarded_twice::FAULT,
     &finite_start::FAULT,
