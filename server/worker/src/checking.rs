@@ -6,7 +6,7 @@ use crate::{
     protocol::{self, Goal, Job},
     turn::{Order, Outcome, Ran, Turn},
 };
-use lowerdeck_api::{Diagnostic, Request, Run, RunRequest, Step};
+use lowerdeck_api::{Device, Diagnostic, Request, Run, RunRequest, Step};
 use lowerdeck_compiler::Twin;
 use lowerdeck_runtime::{Program, checks::Checks};
 use std::{ops::ControlFlow, sync::Arc, time::Duration};
@@ -42,8 +42,12 @@ impl Checking<'_> {
         let mut cause = None;
         for (is_optimized, _) in [(false, is_short), (true, has_time)].into_iter().filter(|it| it.1)
         {
-            match self.run_twin(turn, is_optimized).await? {
-                (Some(Run { checked: true, stdout, stderr, .. }), Some(fault)) => {
+            match Box::pin(self.run_twin(turn, is_optimized)).await? {
+                (Some(Run { checked: true, stdout, stderr, .. }), Some(mut fault)) => {
+                    // The twin knows the line, and the simulator knew the thread.
+                    if let Some(own) = error.filter(|_| run.device == Device::SimulatedGpu) {
+                        fault.message += &format!(" {}", own.message);
+                    }
                     let Run { device, threads, .. } = run;
                     let stopped = Run { device, threads, stdout, stderr, ..Run::default() };
                     return Ok((Some(stopped), Some(fault)));
