@@ -29,10 +29,8 @@ impl<'a> Build<'a> {
     /// It has no place yet.
     pub fn new(module: &'a LlvmModule<'a>) -> Self {
         // SAFETY: the builder is freed before the module.
-        Self {
-            module,
-            raw: unsafe { LLVMCreateBuilderInContext(LLVMGetModuleContext(module.raw)) },
-        }
+        let raw = unsafe { LLVMCreateBuilderInContext(LLVMGetModuleContext(module.raw)) };
+        Self { module, raw }
     }
 
     pub fn go_before(&self, instruction: Val) {

@@ -26,7 +26,7 @@ pub const FAULT: Fault = Fault {
         name: "avoid-complex-functions",
         summary: "Take complex functions from the math library, which is right near poles and limits",
         options: &[],
-        run: run,
+        run,
     }),
 };
 
