@@ -122,7 +122,8 @@ fn mistakes_and_doubts_are_named() {
 
 #[test]
 fn a_float_is_refused_just_where_it_would_round_to_infinity() {
-    let overflows: [(_, fn(f32) -> bool); 2] = [
+    type Overflows = fn(f32) -> bool;
+    let overflows: [(_, Overflows); 2] = [
         (ElemType::F16, |value| half::f16::from_f32(value).is_infinite()),
         (ElemType::Bf16, |value| half::bf16::from_f32(value).is_infinite()),
     ];
