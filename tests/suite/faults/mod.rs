@@ -55,6 +55,27 @@ fn upstream_still_has_each() {
     assert!(mended.is_empty(), "{}", mended.join("\n"));
 }
 
+/// When this fails with a new MLIR, delete `drop-layout-maps`.
+#[test]
+fn upstream_still_counts_tiles_for_a_size() {
+    let source = fs::read_to_string(repository().join("tests/cases/size_of_tiled_argument.mlir"));
+    let run = json!({"inputs": [{"fill": "iota", "shape": [2, 6]}], "checks": false});
+    let request =
+        json!({"source": source.unwrap(), "pipeline": "normalize-memrefs,plain", "run": run});
+    assert_ne!(Server::start().compile(request).outputs(), ["i32 [] [11]"]);
+}
+
+/// When this fails with a new MLIR, delete `llvm/strides.rs`.
+#[test]
+fn upstream_still_promises_that_no_stride_is_negative() {
+    let source = "func.func @f(%m: memref<4xi8, strided<[-1], offset: 3>>, %i: index) -> i8 {
+      %x = memref.load %m[%i] : memref<4xi8, strided<[-1], offset: 3>>
+      return %x : i8
+    }";
+    let trace = Server::start().compile(json!({"source": source}));
+    assert!(trace.text_after("translate-to-llvm-ir").contains("getelementptr inbounds nuw"));
+}
+
 #[test]
 fn each_has_a_case_and_a_row_in_the_manual() {
     let read = |path| fs::read_to_string(repository().join(path)).unwrap();

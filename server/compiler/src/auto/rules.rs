@@ -250,7 +250,7 @@ pub const RULES: &[Rule] = &[
         "canonicalize,gpu-launch-sink-index-computations,gpu-kernel-outlining,cse",
         // Folding a size of zero into its type makes invalid IR of any view of that view.
         "gpu-launch-sink-index-computations,gpu-kernel-outlining,cse",
-    ]),
+    ]).unless("<variable-in-launch>"),
     prepare("gpu.launch_func", &["gpu-copy-buffers"]),
     take("<blocking-gpu-op>", &["gpu-add-streams"]),
     take("<shared-allocation>", &["gpu-share-buffers"]),

@@ -135,24 +135,28 @@ fn allocation(f: &mut Function<'_, '_>, call: Val, name: &str, arguments: &[Val]
 }
 
 /// A function of numbers alone, such as `expf`, passes bad values on as an instruction does. Any
-/// other may print them, and may write wherever its pointers lead.
+/// other may print them.
 fn unchecked(f: &mut Function<'_, '_>, call: Val, name: &str, arguments: &[Val]) -> Option<Val> {
-    let (b, has_result) = (f.here, call.ty().is_sized());
+    let (b, has_result, is_followed) = (f.here, call.ty().is_sized(), !matches(OPAQUE, name));
+    let is_library = is_followed && !name.starts_with("llvm.");
+    for &argument in arguments.iter().filter(|_| !matches(HARMLESS, name)) {
+        for part in b.parts(argument.ty()).iter().filter(|part| part.ty.is_pointer()) {
+            b.hook("expose", None, &[b.part(f.shadow(argument), &part.path)]);
+        }
+        // As `memref.extract_aligned_pointer_as_index` gives it, an address may be a number.
+        if is_library && argument.ty() == b.integer_type(64) && !argument.is_constant() {
+            b.hook("expose", None, &[b.find(b.null(), argument)]);
+        }
+    }
     let has_pointers = arguments.iter().chain([&call]).any(|it| it.ty().holds_pointers());
-    let is_followed = !matches(OPAQUE, name);
     if has_result && !has_pointers && is_followed && !matches(FOR_EFFECT, name) {
         let parts = b.parts(call.ty());
         return Some(parts.iter().fold(b.good(call.ty()), |whole, part| {
             b.with_part(whole, &part.path, f.merged(arguments, part.ty))
         }));
     }
-    if is_followed && !name.starts_with("llvm.") {
+    if is_library {
         f.demand_all(arguments, "what is given to");
-    }
-    for &argument in arguments.iter().filter(|_| !matches(HARMLESS, name)) {
-        for part in b.parts(argument.ty()).iter().filter(|part| part.ty.is_pointer()) {
-            b.hook("expose", None, &[b.part(f.shadow(argument), &part.path)]);
-        }
     }
     b.go_after(call);
     has_result.then(|| b.trusted(call))

@@ -42,6 +42,12 @@ fn run(module: Op, _: &Options) -> Result<(), Failure> {
             let (b, mut mapping) = (Builder::before(call), Mapping::default());
             call.replace(&b.inline(function.body(), &call.operands(), &mut mapping));
         }
+        let is_left = |call: &Op| call.callee().is_some_and(uses_variables);
+        if let Some(call) = launch.walk().into_iter().find(is_left) {
+            let why = "This function uses a global variable, and is recursive or has several \
+                       blocks, so the GPU would get a copy of its own. Pass it the variable.";
+            return Err(Failure::at(call, why));
+        }
         placement::hoist_globals(launch, is_hosts);
     }
     Ok(())
