@@ -48,12 +48,14 @@ def without_addresses(text: str) -> str:
 
 
 def time_program(server: Server, program: Program) -> list[float]:
-    """Our time and the peer's for every pass's IR, then both for a run."""
+    """Our time and the peer's for every pass's IR, then ours for a run with checks and without,
+    and the peer's."""
     checked = server.compile(program.request(run={"entry": program.entry}))
     function = next(each for each in checked["functions"] if each["name"] == program.entry)
     result = function["outputs"][0]["type"] if function["outputs"] else "void"
     expected = program.file.with_suffix(".stdout").read_text()
     assert without_addresses(checked["run"]["stdout"]) == expected, program.file
+    assert checked["run"]["checked"], program.file
     dump = mlir_opt(program.pipeline, str(program.file), "--mlir-print-ir-after-all")
 
     def uncached(**fields: object) -> None:
@@ -64,6 +66,7 @@ def time_program(server: Server, program: Program) -> list[float]:
             timed(lambda: uncached(until="mlir", inline_text=True)),
             timed(lambda: subprocess.run(dump, capture_output=True, check=True)),
             timed(lambda: uncached(opt_level=2, run={"entry": program.entry})),
+            timed(lambda: uncached(opt_level=2, run={"entry": program.entry, "checks": False})),
             timed(
                 lambda: opt_then_run(program.file, program.pipeline, program.entry, result, True)
             ),
@@ -75,12 +78,16 @@ def time_program(server: Server, program: Program) -> list[float]:
 
 def compare_times(server: Server, programs: list[Program]) -> None:
     times = [time_program(server, program) for program in programs]
-    for what, column, target in [("every pass's IR", 0, 3), ("request to output", 2, 2)]:
-        ours, peer = (statistics.median(row[at] for row in times) for at in (column, column + 1))
-        ratios = [row[column] / row[column + 1] for row in times]
+    for what, own, other, target in [
+        ("every pass's IR", 0, 1, 1 / 3),
+        ("request to checked output", 2, 4, 0.6),
+        ("request to output, with no checks", 3, 4, 0.5),
+    ]:
+        ours, peer = (statistics.median(row[at] for row in times) for at in (own, other))
+        ratios = [row[own] / row[other] for row in times]
         ratio = statistics.median(ratios)
         figures = f"{show(ours)} to {show(peer)}, ratio {ratio:.2f}, worst {max(ratios):.2f}"
-        verdict(what, figures, f"at most 1/{target}", ratio <= 1 / target)
+        verdict(what, figures, f"at most {target:.2f}", ratio <= target)
 
 
 def compare_kernels(server: Server) -> None:
