@@ -135,7 +135,7 @@ func.func @main(%c: i1) -> i32 {
 // -----
 // run: [1.0, nan]
 // run: [1.0, 1e30] passes
-func.func @main(%x: tensor<2xf32>) -> tensor<2xi32> {
-  %r = tosa.cast %x : (tensor<2xf32>) -> tensor<2xi32> // stops: converts NaN
-  return %r : tensor<2xi32>
+func.func @main(%x: tensor<2xf32>) -> tensor<2xi8> {
+  %r = tosa.cast %x : (tensor<2xf32>) -> tensor<2xi8> // stops: converts NaN
+  return %r : tensor<2xi8>
 }

@@ -33,7 +33,7 @@ fn upstream_still_has_each() {
     for (name, mut case) in cases_of_faults() {
         let upstream = case["upstream"].take();
         // The checks would stop some faults before their answer is seen.
-        case["request"]["run"]["checks"] = false.into();
+        case["request"]["run"]["checks"] = (upstream["checks"] == true).into();
         let ours = server.compile(case["request"].clone());
         case["request"]["pipeline"] = upstream["pipeline"].clone();
         let trace = server.compile(case["request"].take());

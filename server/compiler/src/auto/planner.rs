@@ -95,7 +95,7 @@ impl Planner {
             uses.left = if self.running == Some(index) { count } else { uses.left.min(count) };
             let in_scope =
                 rule.scope.covers(self.scope) || (rule.scope == For::Rewritten && self.rewritten);
-            let most = if rule.role == Role::Prepares { 2 } else { MAX_USES };
+            let most = if rule.role == Role::Takes { MAX_USES } else { 2 };
             if chosen.is_none()
                 && in_scope
                 && (specializes || !rule.needs_shapes())
@@ -122,6 +122,11 @@ impl Planner {
     /// Whether [`Self::next`] last gave a way round a fault, and no rule's.
     pub fn is_on_detour(&self) -> bool {
         self.detours.is_running()
+    }
+
+    /// Whether the module would lower wrongly without what [`Self::next`] last gave.
+    pub fn is_mending(&self) -> bool {
+        self.is_on_detour() || self.running.is_some_and(|index| RULES[index].role == Role::Mends)
     }
 
     /// Passes that are to come before any rule, with the ways round their own faults.

@@ -33,6 +33,8 @@ pub enum Role {
     Takes,
     /// It only readies them for a later rule.
     Prepares,
+    /// Likewise, and without it that rule would give a wrong answer.
+    Mends,
 }
 
 pub struct Rule {
@@ -69,6 +71,10 @@ const fn take(when: &'static str, ways: &'static [&'static str]) -> Rule {
 
 const fn prepare(when: &'static str, ways: &'static [&'static str]) -> Rule {
     Rule { role: Role::Prepares, ..take(when, ways) }
+}
+
+const fn mend(when: &'static str, ways: &'static [&'static str]) -> Rule {
+    Rule { role: Role::Mends, ..take(when, ways) }
 }
 
 impl Rule {
@@ -245,12 +251,12 @@ pub const RULES: &[Rule] = &[
     // Outlining takes along the functions that this adds, and a kernel could not reach them later.
     take("math.ipowi math.fpowi", &["convert-math-to-funcs"]).on(Gpu),
     prepare("<check-in-launch>", &["gpu-return-errors"]),
-    prepare("<variable-in-launch>", &["gpu-pass-globals"]),
+    mend("<variable-in-launch>", &["gpu-pass-globals"]),
     take("gpu.launch", &[
         "canonicalize,gpu-launch-sink-index-computations,gpu-kernel-outlining,cse",
         // Folding a size of zero into its type makes invalid IR of any view of that view.
         "gpu-launch-sink-index-computations,gpu-kernel-outlining,cse",
-    ]).unless("<variable-in-launch>"),
+    ]),
     prepare("gpu.launch_func", &["gpu-copy-buffers"]),
     take("<blocking-gpu-op>", &["gpu-add-streams"]),
     take("<shared-allocation>", &["gpu-share-buffers"]),

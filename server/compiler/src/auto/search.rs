@@ -87,6 +87,10 @@ impl Plan {
             });
             match taken {
                 Some(at) => forks.push(Fork { before, ways: ways[at + 1..].to_vec() }),
+                None if failure.is_some() && self.planner.is_mending() => {
+                    self.failures.extend(failure);
+                    return forks;
+                }
                 None => self.failures.extend(failure),
             }
             forks.retain(|fork| !fork.ways.is_empty());
