@@ -1,4 +1,5 @@
-//! Generated programs give the evaluator's answers by every way down. `scripts/fuzz` tries more.
+//! Generated programs give the evaluator's answers under `auto`, and by one more way in turn.
+//! `scripts/fuzz` tries more.
 
 use crate::server::{Server, text};
 use lowerdeck_generator::{WAYS, generate};
@@ -8,7 +9,8 @@ fn hold(seeds: Range<u64>) {
     let (server, mut failures) = (Server::start(), Vec::new());
     for seed in seeds {
         let program = generate(seed);
-        for way in WAYS {
+        // All four would take a tenth of the time that CI has.
+        for way in [WAYS[0], WAYS[1 + seed as usize % 3]] {
             let outcome = way.hold(&program, &|body| text(server.post("/api/v1/compile", body)));
             if let Err(failure) = outcome {
                 let again = format!("scripts/fuzz --seed {seed} --count 1 --way {}", way.name);

@@ -4,6 +4,7 @@
 
 use crate::{
     Limits,
+    code::Code,
     gpu::{Variables, open_card},
     limits::mebibytes,
     protocol::{self, Event, Goal, HEADER, Job},
@@ -71,11 +72,9 @@ fn prepare_for_crashes() {
     }
 }
 
-pub fn main(limits: &Limits, address_space: u64, warm: bool) -> ! {
+pub fn main(limits: &Limits, address_space: u64, ahead: &Code) -> ! {
     prepare_for_crashes();
-    if warm {
-        map_code();
-    }
+    ahead.map();
     lowerdeck_compiler::limit_passes(limits.passes);
     let confined = sandbox::confine(limits, address_space).map_err(|error| error.to_string());
     send(Event::Ready(confined.clone()));
@@ -130,20 +129,6 @@ pub fn main_with_card(limits: &Limits, choice: Variables) -> ! {
             .unwrap_or_else(|error| send(Event::Failed(error)));
     }
     end()
-}
-
-/// A fork leaves the binary's code unmapped. A spare process has time to map it in one go, which
-/// spares its job a thousand page faults.
-fn map_code() {
-    unsafe extern "C" {
-        static __executable_start: u8;
-        static etext: u8;
-    }
-    let (start, end) = (&raw const __executable_start, &raw const etext);
-    // SAFETY: the advice only reads pages of our own.
-    unsafe {
-        libc::madvise(start as *mut c_void, end as usize - start as usize, libc::MADV_POPULATE_READ)
-    };
 }
 
 fn run_program(

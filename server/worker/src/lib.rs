@@ -5,6 +5,7 @@
 //! MLIR set up and warm, which forks the job processes. `Job` goes in and `Event` comes out.
 
 mod checking;
+mod code;
 mod compilation;
 mod ending;
 mod found;

@@ -5,7 +5,9 @@
 #![allow(unsafe_code)]
 
 use crate::{
-    Limits, gpu, job,
+    Limits,
+    code::Code,
+    gpu, job,
     protocol::{self, Exit, Profile, control},
     tool,
 };
@@ -56,6 +58,8 @@ struct Child {
 
 struct Zygote {
     setup: Setup,
+    /// What a job is likely to run.
+    code: Code,
     children: Vec<Child>,
     /// The job that has the cores to itself.
     hushed_by: Option<Pid>,
@@ -82,14 +86,12 @@ pub fn zygote_main() -> io::Result<()> {
             Err(error) => eprintln!("lowerdeck: cannot read {}: {error}", path.display()),
         }
     }
-    if setup.warm_up {
-        warm_up();
-    }
-    Zygote { setup, children: Vec::new(), hushed_by: None }.serve()
+    let code = if setup.warm_up { warm_up() } else { Code::default() };
+    Zygote { setup, code, children: Vec::new(), hushed_by: None }.serve()
 }
 
 /// Fills the tables that MLIR, LLVM and our own code build on first use.
-fn warm_up() {
+fn warm_up() -> Code {
     let kernel = Request { kernel: Some("tanh".into()), ..Request::default() };
     let flags = Request { pipeline: Some("mlir-opt --cse | cat".into()), ..kernel.clone() };
     for request in [kernel, flags] {
@@ -101,6 +103,8 @@ fn warm_up() {
       return %y : i8
     }";
     drop(Twin::default().build(&Request { source: Some(source.into()), ..Request::default() }));
+    // Without it, jobs are only a little slower.
+    Code::in_use().unwrap_or_default()
 }
 
 /// A number from `/proc/PID/status`.
@@ -164,8 +168,8 @@ impl Zygote {
         let Some(pid) = pid else {
             let (limits, choice) = (&self.setup.limits, gpu::choice_of_card());
             match become_job(&channel, &stdout, &stderr, zygote).map(|()| profile) {
-                Ok(Profile::Cpu) => job::main(limits, address_space, self.setup.warm_up),
-                Ok(Profile::CpuInHaste) => job::main(limits, address_space, false),
+                Ok(Profile::Cpu) => job::main(limits, address_space, &self.code),
+                Ok(Profile::CpuInHaste) => job::main(limits, address_space, &Code::default()),
                 Ok(Profile::Card) => job::main_with_card(limits, choice),
                 Err(_) => std::process::abort(),
             }
