@@ -1,4 +1,4 @@
-// `node static/bundle.js BINDINGS SITE [--quick]` bundles the wasm, the scripts and the styles into
+// `node static/bundle.js BINDINGS SITE [--small]` bundles the wasm, the scripts and the styles into
 // the folder SITE. A file that is already right is left alone, as the server embeds them.
 
 import { build } from "esbuild";
@@ -70,7 +70,7 @@ const PACKERS = [
 
 // Packing takes seconds, and a name with the same hash has the same contents.
 for (const [file, contents] of [...files].filter(([file]) => /\.(wasm|js|css)$/.test(file))) {
-  for (const [ending, pack] of process.argv.includes("--quick") ? [] : PACKERS) {
+  for (const [ending, pack] of process.argv.includes("--small") ? PACKERS : []) {
     const packed = `${file}.${ending}`;
     const bytes = fs.existsSync(packed) ? fs.readFileSync(packed) : await pack(contents);
     files.set(packed, Buffer.from(bytes));

@@ -41,7 +41,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 fn build_page() -> Result<(), Box<dyn Error>> {
     let mut script = Command::new("bash");
     script
-        .args(["-ec", "scripts/setup; source scripts/env; scripts/build-web"])
+        .args(["-ec", "scripts/setup; source scripts/env; scripts/build-web --small"])
         .current_dir("../..");
     // What cargo says of this build is not true of that one, which is for wasm.
     let of_this_build = ["CARGO_CFG_", "CARGO_ENCODED_", "CARGO_BUILD_", "CARGO_PROFILE_", "RUSTC"];

@@ -60,7 +60,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         .flags(["-fno-exceptions", "-Werror"])
         .flags([format!("-isystem{}", include.display()), format!("-isystem{}", out.display())])
         // The linker keeps one copy of each inline function, and may take ours for all of MLIR.
-        .opt_level(2)
+        .opt_level(1)
         .debug(false)
         .try_compile("lowerdeck_bridge")?;
     Ok(())
