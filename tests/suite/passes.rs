@@ -3,6 +3,8 @@
 //! - `// pipeline: a, b` runs those passes, and LLVM's FileCheck then reads the last MLIR step;
 //! - `// error: text` is a message that the pipeline must fail with instead;
 //! - `// run: [1, 2]; 3 -> [4, 5]` lowers the passes' result the rest of the way and calls it.
+//!
+//! `$CASE` narrows them to the files whose name holds it.
 
 use crate::server::{Checks, Server, files, llvm_tool, repository, typed};
 use serde_json::json;
@@ -44,5 +46,9 @@ fn check(server: &Server, path: &Path) {
 #[test]
 fn file_tests() {
     let server = Server::start();
-    files(&repository().join("tests/passes"), "mlir").iter().for_each(|path| check(&server, path));
+    let chosen = std::env::var("CASE").unwrap_or_default();
+    let mut files = files(&repository().join("tests/passes"), "mlir");
+    files.retain(|path| path.file_name().unwrap().to_string_lossy().contains(&chosen));
+    assert!(!files.is_empty(), "no file's name holds `{chosen}`");
+    files.iter().for_each(|path| check(&server, path));
 }

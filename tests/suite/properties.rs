@@ -1,6 +1,6 @@
 //! What holds for any input to the readers that are our own. Each test has a fixed seed.
 //!
-//! server/upgrade/tests has the properties of old syntax that need no MLIR.
+//! server/text/tests has the properties of old syntax that need no MLIR.
 
 use crate::{
     logs,
@@ -9,7 +9,7 @@ use crate::{
 use fastrand::Rng;
 use itertools::Itertools;
 use lowerdeck_api::{ElemType, Element, Input, Status, Target, Trace};
-use lowerdeck_compiler::{Placeholders, expand};
+use lowerdeck_text::source::{Placeholders, expand};
 use serde_json::json;
 use std::fs;
 

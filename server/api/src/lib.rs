@@ -7,11 +7,13 @@
 pub mod agreement;
 pub mod browser;
 mod derived;
+mod diagnostic;
 mod elem_type;
 mod element;
 mod gpu;
 mod inquiry;
 mod kernel;
+mod kind;
 pub mod lesson;
 pub mod link;
 mod listed;
@@ -23,6 +25,7 @@ mod rewrites;
 #[cfg(feature = "schema")]
 mod schema;
 mod signature;
+mod step;
 mod strings;
 mod summary;
 mod tensor;
@@ -30,6 +33,7 @@ mod trace;
 pub mod workers;
 
 pub use derived::{Derived, DerivedAttribute};
+pub use diagnostic::{Diagnostic, Fix, Position, Severity};
 pub use elem_type::{ElemType, TypeClass};
 pub use element::Element;
 pub use gpu::{DeviceCode, GpuRun, KernelResources, Launch, Writes};
@@ -38,17 +42,16 @@ pub use inquiry::{
     RelatedLines,
 };
 pub use kernel::{Kernel, KernelList, TypePair};
+pub use kind::{Facts, Kind, Limit};
 pub use numbers::{Elements, Numbers};
 pub use request::{Language, PrintOptions, Request, RunRequest, Target};
 pub use rewrites::{RewriteLanguage, Rewrites};
 pub use signature::{Container, Function, Parameter, ValueType};
+pub use step::{Step, StepIndex, StepKind};
 pub use strings::{Strings, quote};
 pub use summary::Summary;
 pub use tensor::{Fill, Input, Tensor, element_count};
-pub use trace::{
-    Device, Diagnostic, ErrorBody, Fix, Nanos, Position, Progress, Run, Severity, Status, Step,
-    StepIndex, StepKind, Trace, WrittenArgument,
-};
+pub use trace::{Device, ErrorBody, Nanos, Progress, Run, Status, Trace, WrittenArgument};
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()

@@ -167,6 +167,11 @@ impl Request {
     pub const MAX_TILE_SIZE: u64 = 1 << 40;
     pub const MAX_UNROLL: u64 = 64;
 
+    /// Its rewrites, unless they are blank.
+    pub fn given_rewrites(&self) -> Option<&Rewrites> {
+        self.rewrites.as_ref().filter(|rewrites| !rewrites.is_blank())
+    }
+
     /// Roughly the bytes that it takes in memory.
     pub fn size(&self) -> usize {
         let inputs = self.run.iter().flat_map(|run| &run.inputs);

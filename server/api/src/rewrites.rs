@@ -1,6 +1,5 @@
 //! A user's own rewrites, which become a step of the pipeline.
 
-use crate::Diagnostic;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -31,14 +30,6 @@ impl Rewrites {
     /// A blank text is no rewrites.
     pub fn is_blank(&self) -> bool {
         self.text.chars().all(|c| c.is_whitespace() || c == '\u{feff}')
-    }
-}
-
-impl Diagnostic {
-    /// Places it in the rewrites: at their start, if it has no place yet.
-    pub fn of_the_rewrites(self) -> Self {
-        let (line, column) = (self.line.or(Some(1)), self.column.or(Some(1)));
-        Self { in_rewrites: true, line, column, ..self }
     }
 }
 

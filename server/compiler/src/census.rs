@@ -1,11 +1,9 @@
 //! What a module holds, as `auto` and the messages about leftovers need to know it.
 
-use crate::{
-    ir::{Op, Type, TypeExt, ValueLike, layout_of},
-    passes,
-};
 use itertools::Itertools;
-use melior::ir::TypeLike;
+use lowerdeck_mlir::{Op, Type, TypeExt, TypeLike, layout_of};
+use lowerdeck_passes::math_library::is_pasted;
+use lowerdeck_text::matches;
 use std::collections::BTreeMap;
 
 /// Dialects that translate to LLVM IR as they are.
@@ -23,10 +21,9 @@ const KERNEL: &str =
 #[derive(Clone, Copy)]
 pub struct Tally {
     pub count: usize,
-    pub first: Op,
+    is_registered: bool,
 }
 
-/// Its handles are good only until the next pass.
 pub struct Census {
     pub total: usize,
     /// There are tf ops, and others that compute something too.
@@ -47,12 +44,14 @@ impl Census {
         let mut tallies = BTreeMap::new();
         for &op in ops {
             for name in [op.name()].into_iter().chain(marks(op)) {
-                tallies.entry(name).or_insert(Tally { count: 0, first: op }).count += 1;
+                tallies
+                    .entry(name)
+                    .or_insert_with(|| Tally { count: 0, is_registered: op.is_registered() })
+                    .count += 1;
             }
         }
         let has_tf_ops = tallies.keys().any(|name| matches("tf.* tfg.*", name));
-        let is_own =
-            |&op: &Op| !matches(KERNEL, op.name()) && !op.ancestors().any(passes::is_pasted);
+        let is_own = |&op: &Op| !matches(KERNEL, op.name()) && !op.ancestors().any(is_pasted);
         Self { total: ops.len(), is_mixed: has_tf_ops && ops.iter().any(is_own), tallies }
     }
 
@@ -80,7 +79,7 @@ impl Census {
 
     pub fn has_unregistered(&self) -> bool {
         // A graph's nodes need no declaration.
-        self.ops().any(|(name, tally)| !tally.first.is_registered() && dialect_of(name) != "tfg")
+        self.ops().any(|(name, tally)| !tally.is_registered && dialect_of(name) != "tfg")
     }
 
     pub fn has(&self, patterns: &str) -> bool {
@@ -105,13 +104,6 @@ fn dialect_of(name: &str) -> &str {
     name.split_once('.').map_or(name, |(dialect, _)| dialect)
 }
 
-/// A pattern is a name or a mark, or a prefix and a `*`.
-pub fn matches(patterns: &str, name: &str) -> bool {
-    patterns.split(' ').any(|pattern| {
-        pattern.strip_suffix('*').map_or(pattern == name, |prefix| name.starts_with(prefix))
-    })
-}
-
 /// What an op's name does not tell. A census counts these beside the names.
 pub fn marks(op: Op) -> impl Iterator<Item = &'static str> {
     let (name, dialect) = (op.name(), op.dialect());
@@ -129,16 +121,7 @@ pub fn marks(op: Op) -> impl Iterator<Item = &'static str> {
     let makes_memrefs = matches("func.func memref.alloc memref.alloca memref.get_global", name);
     let is_unstrided = |of: &Type| of.is_mem_ref() && layout_of(*of).is_none();
     let is_small_float = |of: &Type| of.element().is_float() && of.bits() < Some(16);
-    let in_callee = dialect == "tf" && op.ancestors().all(|f| f.attribute("tf_entry").is_none());
     [
-        ("<tf-in-callee>", in_callee),
-        ("<tf-elementwise>", passes::becomes_linalg(op)),
-        ("<tf-loops>", passes::becomes_loops(op)),
-        ("<tf-type>", types.iter().any(|&of| passes::needs_handles(of))),
-        ("<temporary>", !passes::temporaries(op).is_empty()),
-        ("<library-math>", passes::is_library_math(op)),
-        ("<library-call>", name == "func.call" && passes::is_library_math(op)),
-        ("<independent-loop>", name == "scf.for" && op.attribute(passes::INDEPENDENT).is_some()),
         ("<tensor>", tensor),
         ("<tensor-math>", tensor && scalar_math),
         ("<tensor-in-vector-op>", tensor && dialect == "vector"),
@@ -148,14 +131,11 @@ pub fn marks(op: Op) -> impl Iterator<Item = &'static str> {
         ("<quantized>", types.iter().any(|of| of.element().dialect_name() == "quant")),
         ("<small-float-arithmetic>", scalar_math && types.iter().any(is_small_float)),
         ("<unstrided-memref>", makes_memrefs && types.iter().any(is_unstrided)),
-        ("<unnormalizable-memref>", passes::defies_normalizing(op, &types)),
         ("<sparse>", tensor && types.iter().any(|of| of.has_encoding())),
-        ("<integer-division>", passes::needs_check(op)),
-        ("<libm-name>", passes::hides_library(op)),
         ("<script>", script),
     ]
     .into_iter()
     .filter_map(|(mark, applies)| applies.then_some(mark))
-    .chain(passes::gpu::mark(op))
-    .chain(passes::faults::marks(op))
+    .chain(lowerdeck_tensorflow::passes::marks(op, &types))
+    .chain(lowerdeck_passes::marks(op, &types))
 }

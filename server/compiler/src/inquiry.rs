@@ -1,12 +1,12 @@
 //! Work that is done only when someone asks for it, in a job of its own.
 
 use crate::{
+    Settings,
     assistant::{self, Advice, Tried},
-    auto::{self, Rehearsal},
-    pipeline,
     provenance::{self, Lineage},
+    rehearsal::{self, Rehearsal},
     replay::Replay,
-    session,
+    toolchain,
 };
 use lowerdeck_api::{PassList, Request, StepIndex, Trace};
 use serde::{Deserialize, Serialize};
@@ -31,7 +31,7 @@ impl Inquiry {
     /// would be the same on any machine, however busy.
     pub fn soonest_deadline(&self) -> Duration {
         match self {
-            Self::Rehearsal => auto::PLANNING,
+            Self::Rehearsal => rehearsal::PLANNING,
             Self::Advice { .. } => assistant::FOR_EDITS,
             Self::Candidates { .. } => assistant::FOR_RECOMMENDING,
             Self::Lineage(_) | Self::Passes => Duration::MAX,
@@ -50,23 +50,33 @@ pub enum Answer {
 
 /// A search that finds nothing answers so, since silence may mean that its job was ended. Like
 /// [`crate::compile`], this belongs in a job process.
-pub fn inquire(request: &Request, inquiry: Inquiry, sink: &mut dyn FnMut(Answer)) {
-    session::initialize();
+pub fn inquire(
+    request: &Request,
+    settings: &Settings,
+    inquiry: Inquiry,
+    sink: &mut dyn FnMut(Answer),
+) {
+    toolchain::initialize();
     let answer = match inquiry {
-        Inquiry::Rehearsal => Some(Answer::Rehearsal(auto::rehearse(request).unwrap_or_default())),
-        Inquiry::Advice { wants_run } => {
-            Some(Answer::Advice(assistant::advise(request, wants_run).map(Box::new)))
+        Inquiry::Rehearsal => {
+            Some(Answer::Rehearsal(rehearsal::rehearse(request, settings).unwrap_or_default()))
         }
-        Inquiry::Lineage(trace) => provenance::trace_lines(request, &trace).map(Answer::Lineage),
+        Inquiry::Advice { wants_run } => {
+            Some(Answer::Advice(assistant::advise(request, settings, wants_run).map(Box::new)))
+        }
+        Inquiry::Lineage(trace) => {
+            let replay = Replay::open(request, settings);
+            replay.and_then(|it| provenance::trace_lines(&it, &trace)).map(Answer::Lineage)
+        }
         Inquiry::Candidates { trace, step, from } => {
-            if let Some(replay) = Replay::open(request) {
+            if let Some(replay) = Replay::open(request, settings) {
                 assistant::try_passes(&replay, &trace, step, from, &mut |tried| {
                     sink(Answer::Tried(tried));
                 });
             }
             None
         }
-        Inquiry::Passes => Some(Answer::Passes(pipeline::list())),
+        Inquiry::Passes => Some(Answer::Passes(toolchain::list())),
     };
     answer.into_iter().for_each(sink);
 }

@@ -1,80 +1,43 @@
-//! Turns a request into steps, and into a program that can run.
+//! Turns a request into steps, and into a program that can run. `session` is the way of one.
 //!
-//! A user's mistake is a diagnostic, never an `Err`. MLIR may crash or hang on any input, so
-//! [`compile`] belongs in a job process; [`kernels`] and [`expand`] are safe anywhere.
+//! A user's mistake is a diagnostic, never a panic. MLIR may crash or hang on any input, so
+//! [`compile`], [`inquire`] and [`Twin::build`] belong in a job process. The rest is safe anywhere.
+
+#![forbid(unsafe_code)]
 
 mod assistant;
-mod auto;
-mod bridge;
+mod backend;
 mod census;
-mod checks;
-mod codegen;
-mod derived;
-mod emit;
-mod gpu;
-pub mod graph;
+mod event;
 mod inquiry;
-mod ir;
-pub mod kernels;
-mod llvm;
-mod log;
+mod leftovers;
 mod lowering;
-pub mod own_files;
-mod passes;
-mod pipeline;
+mod outcome;
+mod planner;
 mod provenance;
+mod rehearsal;
 mod replay;
 mod report;
-pub mod rewrites;
-mod risk;
+mod rewrites;
+mod rule;
 mod session;
+mod settings;
 mod signatures;
 mod source;
+mod task;
+mod toolchain;
 mod trial;
-mod words;
+mod twin;
 
 pub use assistant::{Advice, Tried};
-pub use auto::{Rehearsal, needs_rehearsal};
-pub use checks::Twin;
-pub use gpu::set_libdevice;
+pub use event::Event;
 pub use inquiry::{Answer, Inquiry, inquire};
-pub use pipeline::{describe_options, explanations, pass_summaries, run_line};
+pub use outcome::{Outcome, Stop};
 pub use provenance::Lineage;
-pub use session::{compile, compile_rehearsed, initialize, limit_passes, source_step};
-pub use source::{Placeholders, expand};
-
-use lowerdeck_api::{Diagnostic, Function, Step};
-use lowerdeck_runtime::Program;
-use serde::{Deserialize, Serialize};
-
-/// The word that ends a pipeline, if that is `auto` or `plain`. It is safe outside a job.
-pub fn planning_word(pipeline: &str) -> Option<String> {
-    pipeline::read_passes(Some(pipeline))?.1.map(|mode| mode.to_string())
-}
-
-/// The version of LLVM and MLIR.
-pub fn toolchain() -> String {
-    llvm::version()
-}
-
-/// LLVM's name for this machine's CPU, and its features.
-pub fn host_cpu() -> (String, String) {
-    llvm::Cpu::named(None).map(|cpu| (cpu.name, cpu.features)).unwrap_or_default()
-}
-
-/// What [`compile`] reports as it goes.
-#[derive(Debug, Serialize, Deserialize)]
-pub enum Event {
-    /// The work that starts now, such as a pass's name.
-    Begin(String),
-    /// The source's functions, and which of them a run calls by default.
-    Functions(Vec<Function>, Option<String>),
-    /// More entries of the pipeline.
-    Passes(Vec<String>),
-    /// A step after the source. It has no text if that is the text of the step before.
-    Step(Step),
-    Diagnostic(Diagnostic),
-}
-
-/// What there is to run, or the diagnostics to give to a request that asks for a run.
-pub type Outcome = Result<Program, Vec<Diagnostic>>;
+pub use rehearsal::{Rehearsal, needs_rehearsal};
+pub use rewrites::{PATTERNS_FILE, Translation, pdll_input};
+pub use session::compile;
+pub use settings::Settings;
+pub use task::{read_pipeline, source_step};
+pub use toolchain::{describe_options, explanations, initialize, pass_summaries};
+pub use twin::Twin;

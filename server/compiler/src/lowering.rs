@@ -1,139 +1,87 @@
 //! Runs passes on the module, one step each.
 
 use crate::{
-    Event,
-    assistant::leftovers::{self, History},
-    auto::{self, Planner, Rehearsal},
-    bridge,
+    Event, Rehearsal, Stop,
+    backend::{self, Lowered},
     census::Census,
-    ir::{Module, Op},
-    llvm::Cpu,
-    pipeline::{self, Entry, Mode, Stage},
+    leftovers::{self, History},
+    planner::{self, Planner},
     report::{Reporter, timed_step},
     signatures::Signatures,
+    task::Task,
+    toolchain::Stage,
 };
 use itertools::Itertools;
-use lowerdeck_api::{Diagnostic, Position, Request, Severity, Step, StepKind, Target};
+use lowerdeck_api::{Diagnostic, Kind, Position, Step, StepKind};
+use lowerdeck_mlir::{Module, Raised};
+use lowerdeck_tensorflow::derived_attributes;
+use lowerdeck_text::{
+    pipeline::{self, Entry, Mode},
+    prose,
+};
 use std::{collections::BTreeMap, time::Instant};
 
-/// Its methods give `None` after they have reported an error.
 pub struct Lowering<'a, 'sink> {
-    pub module: Module,
-    pub request: &'a Request,
-    pub reporter: &'a mut Reporter<'sink>,
-    pub signatures: Signatures,
-    /// Where the `cf.assert` with each message came from, if from one place.
-    pub assertions: BTreeMap<String, Option<Position>>,
-    /// The module as it was before a pass turned its `gpu.module`s into binaries.
-    pub before_binaries: Option<Module>,
+    module: Module,
+    task: &'a Task,
+    reporter: &'a mut Reporter<'sink>,
+    signatures: Signatures,
+    assertions: BTreeMap<String, Option<Position>>,
+    before_binaries: Option<Module>,
     census: Census,
     history: History,
     fingerprint: usize,
     /// How many entries of the pipeline have run.
     passes_run: usize,
+    /// The planner has taken it to the LLVM dialect.
+    is_planned: bool,
 }
 
 impl<'a, 'sink> Lowering<'a, 'sink> {
     /// Sends the step for the module as it was parsed.
     pub fn start(
         module: Module,
-        first: Step,
-        entry: Option<String>,
-        request: &'a Request,
+        parsed: Step,
+        task: &'a Task,
         reporter: &'a mut Reporter<'sink>,
     ) -> Self {
-        let mut signatures = Signatures::of(Op::of_module(&module));
-        signatures.entry = entry.or(signatures.entry);
+        let mut signatures = Signatures::of(module.root());
+        signatures.entry = task.reading.entry.clone().or(signatures.entry);
         reporter.send(Event::Functions(signatures.functions.clone(), signatures.entry.clone()));
-        let (assertions, census) = (BTreeMap::new(), Census::of(&[]));
-        let fingerprint = bridge::fingerprint(&module);
         let mut lowering = Self {
+            fingerprint: module.fingerprint(),
             module,
-            request,
+            task,
             reporter,
             signatures,
-            assertions,
+            assertions: BTreeMap::new(),
             before_binaries: None,
-            census,
+            census: Census::of(&[]),
             history: History::default(),
-            fingerprint,
             passes_run: 0,
+            is_planned: false,
         };
-        lowering.finish_step(first);
+        lowering.finish_step(parsed);
         lowering
     }
 
-    pub fn root(&self) -> Op {
-        Op::of_module(&self.module)
+    /// Ask before any pass has run: some rules go by what the source holds.
+    pub fn planner(&self, mode: Mode) -> Planner {
+        Planner::new(self.task.request(), &self.task.cpu, mode, &self.marked_census())
     }
 
-    /// Gives what to tell a request that wants to run the result; nothing, if it can.
-    pub fn run_given(&mut self, entries: Vec<Entry>) -> Option<Vec<Diagnostic>> {
-        self.run_entries(entries)?;
-        let mut leftovers = self.leftovers(false);
-        if leftovers.is_empty() && !self.census.has("llvm.*") {
-            leftovers.push(Diagnostic::error("The module has no function to run."));
-        }
-        Some(leftovers)
-    }
-
-    /// Runs `given`, and then the passes that `mode` chooses. To stop short of the LLVM dialect is
-    /// then an error in itself.
-    pub fn run_planned(
-        &mut self,
-        given: Vec<Entry>,
-        mode: Mode,
-        cpu: &Cpu,
-        rehearsal: Rehearsal,
-    ) -> Option<Vec<Diagnostic>> {
-        let source = Census::with_marks(&self.root().walk());
-        let mut planner = Planner::new(self.request, mode, &source, cpu.vector_bits);
-        self.run_entries(given)?;
-        if self.census.has_unregistered() {
-            let note = format!("`{mode}` only cleans up IR that has ops of unregistered dialects.");
-            self.reporter.report(Diagnostic::new(Severity::Note, note));
-            return self.run_given(pipeline::parse(auto::CLEAN_UP).ok()?);
-        }
-        if self.request.specialize && !planner.specializes() {
-            let why =
-                "`specialize` is ignored: it takes a template, and a run whose inputs have shapes.";
-            self.reporter.report(Diagnostic::warning(why));
-        }
-        rehearsal.warning.into_iter().for_each(|warning| self.reporter.report(warning));
-        let planned = pipeline::parse(&rehearsal.pipeline).map_err(Diagnostic::error);
-        let planned = planned.map_or_else(|error| self.fail(error), Some)?;
-        self.run_entries(planned)?;
-        while !rehearsal.is_complete
-            && let Some(ways) = planner.next(&Census::with_marks(&self.root().walk()))
-        {
-            self.run_entries(ways.into_iter().next()?)?;
-        }
-        self.leftovers(true).into_iter().for_each(|error| self.reporter.report(error));
-        let has_kernels = self.census.has("gpu.module gpu.binary");
-        if self.request.target == Target::Gpu && !has_kernels && !self.reporter.has_errors() {
-            let why = "Nothing here becomes a kernel, so the code is for the CPU. A GPU takes \
-                       elementwise tf ops, linalg ops, and parallel loops that need no host.";
-            self.reporter.report(Diagnostic::warning(why));
-        }
-        (!self.reporter.has_errors()).then(Vec::new)
-    }
-
-    fn leftovers(&self, planned: bool) -> Vec<Diagnostic> {
-        leftovers::describe(self.root(), &self.census, &self.history, planned, self.reporter)
-    }
-
-    fn fail<T>(&mut self, error: Diagnostic) -> Option<T> {
-        self.reporter.report(error);
-        self.reporter.forward_mlir();
-        None
+    fn marked_census(&self) -> Census {
+        Census::with_marks(&self.module.root().walk())
     }
 
     /// Nothing runs unless every entry is sound.
-    fn run_entries(&mut self, entries: Vec<Entry>) -> Option<()> {
+    pub fn run(&mut self, entries: Vec<Entry>) -> Result<(), Stop> {
         self.reporter.begin("reading the pipeline");
-        let entries = pipeline::resolve(entries).map_or_else(|error| self.fail(error), Some)?;
-        let stages: Result<Vec<_>, _> = entries.iter().map(Stage::build).collect();
-        let stages = stages.map_or_else(|message| self.fail(Diagnostic::error(message)), Some)?;
+        let toolchain = &self.task.toolchain;
+        let mut refuse = |error| self.reporter.fail(error);
+        let entries = toolchain.resolve(entries).map_err(&mut refuse)?;
+        let stages: Vec<_> =
+            entries.iter().map(|entry| toolchain.stages(entry)).try_collect().map_err(refuse)?;
         self.reporter.send(Event::Passes(entries.iter().map(Entry::to_string).collect()));
         for stages in stages {
             for (index, stage) in stages.iter().enumerate() {
@@ -142,72 +90,129 @@ impl<'a, 'sink> Lowering<'a, 'sink> {
             }
             self.passes_run += 1;
         }
-        Some(())
+        Ok(())
     }
 
-    fn run_stage(&mut self, stage: &Stage, pending: Vec<String>) -> Option<()> {
-        let name = &stage.name;
+    /// To stop short of the LLVM dialect is then an error in itself.
+    pub fn run_planned(&mut self, mut planner: Planner, rehearsal: Rehearsal) -> Result<(), Stop> {
+        let (request, mode) = (self.task.request(), planner.mode);
+        if self.census.has_unregistered() {
+            let note = format!("`{mode}` only cleans up IR that has ops of unregistered dialects.");
+            self.reporter.report(Diagnostic::note(note));
+            return self.run(pipeline::parse(planner::CLEAN_UP)?);
+        }
+        if request.specialize && !planner.specializes() {
+            let why =
+                "`specialize` is ignored: it takes a template, and a run whose inputs have shapes.";
+            let warning = Diagnostic::warning(Kind::Ignored, why);
+            self.reporter.report(warning.with_facts(|it| it.setting = Some("specialize".into())));
+        }
+        rehearsal.warning.into_iter().for_each(|warning| self.reporter.report(warning));
+        self.run(pipeline::parse(&rehearsal.pipeline)?)?;
+        while !rehearsal.is_complete
+            && let Some(way) = planner.next(&self.marked_census()).into_iter().flatten().next()
+        {
+            self.run(way)?;
+        }
+        self.is_planned = true;
+        self.leftovers().into_iter().for_each(|error| self.reporter.report(error));
+        self.reporter.go_on()?;
+        let unused = backend::for_target(request.target).warn_if_unused(&self.census);
+        unused.into_iter().for_each(|warning| self.reporter.report(warning));
+        Ok(())
+    }
+
+    /// The module, if the passes have taken all of it to the LLVM dialect.
+    pub fn finish(self) -> Result<Lowered, Stop> {
+        let leftovers = self.leftovers();
+        if !leftovers.is_empty() {
+            return Err(Stop::Short(leftovers));
+        }
+        if !self.is_planned && !self.census.has("llvm.*") {
+            let error = Diagnostic::error(Kind::BadEntry, "The module has no function to run.");
+            return Err(Stop::Short(vec![error]));
+        }
+        let Self { module, signatures, assertions, before_binaries, .. } = self;
+        Ok(Lowered { module, signatures, assertions, before_binaries })
+    }
+
+    fn leftovers(&self) -> Vec<Diagnostic> {
+        let Self { module, census, history, is_planned, reporter, .. } = self;
+        leftovers::describe(module.root(), census, history, *is_planned, reporter)
+    }
+
+    fn run_stage(&mut self, stage: &Stage, pending: Vec<String>) -> Result<(), Stop> {
+        let (name, root) = (&stage.name, self.module.root());
         self.reporter.begin(name);
         if name == "gpu-module-to-binary" && self.census.has("gpu.module") {
-            self.before_binaries = Some(self.root().copy_module());
+            self.before_binaries = Some(root.copy_module());
         }
         let start = Instant::now();
-        let ran = stage.run(self.root());
+        let ran = stage.run(root);
         let took = start.elapsed();
-        self.reporter.forward(stage.take_remarks());
+        self.tell(ran.remarks, name);
         // Many passes find nothing to do, and then there is nothing to verify, count or print.
-        let fingerprint = bridge::fingerprint(&self.module);
+        let fingerprint = self.module.fingerprint();
         let untouched = std::mem::replace(&mut self.fingerprint, fingerprint) == fingerprint;
-        match ran {
-            Ok(()) if untouched || self.root().verify() => self.reporter.forward_mlir(),
-            Ok(()) => return self.blame(&format!("`{name}` made invalid IR"), name),
-            Err(None) => return self.blame(&format!("`{name}` failed"), name),
-            Err(Some(failure)) => {
-                let position = self.reporter.position_of(failure.location);
-                return self.fail(Diagnostic::error(failure.message).at(position));
-            }
+        if !ran.succeeded && !self.reporter.has_errors() {
+            return Err(self.blame(Kind::PassFailed, "failed", name));
         }
-        let summary = pipeline::summary(name).unwrap_or_default();
-        let step = timed_step(name, summary, StepKind::Mlir, took);
+        if ran.succeeded && !untouched && !root.verify() {
+            return Err(self.blame(Kind::InvalidIr, "made invalid IR", name));
+        }
+        let raised = self.reporter.take_mlir();
+        self.tell(raised, name);
+        if !ran.succeeded {
+            return Err(Stop::Reported);
+        }
+
+        let step = timed_step(name, stage.summary, StepKind::Mlir, took);
         let step = Step { pass_index: Some(self.passes_run), pending, ..step };
         if untouched {
             self.history.record(name, &self.census, &self.census);
             self.reporter.repeat_step(self.counted(step));
         } else {
-            self.signatures.follow(self.root(), name);
+            self.signatures.follow(root, name);
             let before = self.finish_step(step);
             // A graph has no function to call until it has left its dialect.
             if before.has("tfg.*") && !self.census.has("tfg.*") {
-                self.signatures = Signatures::of(self.root());
+                self.signatures = Signatures::of(root);
                 let Signatures { functions, entry, .. } = &self.signatures;
                 self.reporter.send(Event::Functions(functions.clone(), entry.clone()));
             }
             self.history.record(name, &before, &self.census);
         }
-        (!self.reporter.has_errors()).then_some(())
+        self.reporter.go_on()
+    }
+
+    fn tell(&mut self, raised: Vec<Raised>, pass: &str) {
+        for raised in raised {
+            self.reporter.report(self.reporter.locate(raised, Kind::PassFailed).of_pass(pass));
+        }
     }
 
     /// Reports what MLIR raised in a pass, with the pass's name and a way out.
-    fn blame(&mut self, what: &str, pass: &str) -> Option<()> {
-        let ops = self.root().walk();
+    fn blame(&mut self, kind: Kind, what: &str, pass: &str) -> Stop {
+        let ops = self.module.root().walk();
         for mut raised in self.reporter.take_mlir() {
-            if raised.severity == Severity::Error {
-                // Many ops come from one line, and the message usually names its own.
-                let here = ops.iter().rev().filter(|op| op.location() == raised.location);
-                let op = here.max_by_key(|op| {
-                    let is_named = raised.message.contains(&format!("'{}'", op.name()));
-                    (is_named, std::cmp::Reverse(auto::rank_of(**op)))
-                });
-                let advice =
-                    op.and_then(|&op| self.history.advice_at(op, pass)).unwrap_or_default();
-                raised.message = format!("{what}: {}{advice}", raised.message);
+            // Many ops come from one line, and the message usually names its own.
+            let here = ops.iter().rev().filter(|op| op.location() == raised.location);
+            let op = here.copied().filter(|_| raised.is_error()).max_by_key(|&op| {
+                let is_named = prose::names_op(&raised.message, op.name());
+                (is_named, std::cmp::Reverse(planner::rank_of(op)))
+            });
+            if raised.is_error() {
+                let advice = op.and_then(|op| self.history.advice_at(op, pass)).unwrap_or_default();
+                raised.message = format!("`{pass}` {what}: {}{advice}", raised.message);
             }
-            self.reporter.report(self.reporter.locate(raised));
+            let diagnostic = self.reporter.locate(raised, kind).of_pass(pass);
+            self.reporter.report(diagnostic.with_facts(|it| it.op = op.map(|op| op.name().into())));
         }
         if !self.reporter.has_errors() {
-            self.reporter.report(Diagnostic::error(format!("{what}, and gave no reason.")));
+            let message = format!("`{pass}` {what}, and gave no reason.");
+            self.reporter.report(Diagnostic::error(kind, message).of_pass(pass));
         }
-        None
+        Stop::Reported
     }
 
     fn counted(&self, step: Step) -> Step {
@@ -216,7 +221,7 @@ impl<'a, 'sink> Lowering<'a, 'sink> {
 
     /// Gives the census of the step before.
     fn finish_step(&mut self, step: Step) -> Census {
-        let ops = self.root().walk();
+        let ops = self.module.root().walk();
         let before = std::mem::replace(&mut self.census, Census::of(&ops));
         let assertions = ops.iter().filter(|op| op.name() == "cf.assert").map(|op| {
             (op.text_attribute("msg").unwrap_or_default(), self.reporter.position_of(op.location()))
@@ -224,9 +229,9 @@ impl<'a, 'sink> Lowering<'a, 'sink> {
         for (message, places) in assertions.into_group_map() {
             self.assertions.insert(message, places.into_iter().all_equal_value().ok().flatten());
         }
-        let text = bridge::print(&self.module, self.request.print);
-        let step = Step { derived: crate::derived::in_step(&ops, &text, self.reporter), ..step };
-        self.reporter.step(self.counted(step), text);
+        let text = self.module.print(self.task.request().print);
+        let derived = derived_attributes(&ops, &text, |at| self.reporter.position_of(at));
+        self.reporter.step(self.counted(Step { derived, ..step }), text);
         before
     }
 }

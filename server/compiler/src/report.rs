@@ -1,53 +1,20 @@
 //! Sends steps and diagnostics out as they come, each placed in the source as submitted.
 
-use crate::{
-    Event, bridge,
-    ir::{Location, Op, ValueExt, context},
-    rewrites,
-    source::Source,
-};
-use lowerdeck_api::{Diagnostic, Position, Severity, Step, StepIndex, StepKind};
-use melior::{
-    diagnostic::{DiagnosticHandlerId, DiagnosticSeverity},
-    ir::attribute::AttributeLike,
-};
-use std::{cell::RefCell, collections::HashMap, rc::Rc, sync::Arc, time::Duration};
-
-/// The file that the source's locations name.
-pub const INPUT_NAME: &str = "input.mlir";
+use crate::{Event, Stop, rewrites::Rewriter};
+use lowerdeck_api::{Diagnostic, Kind, Position, Step, StepIndex, StepKind};
+use lowerdeck_mlir::{AttributeLike, Listener, Location, Op, Origins, Raised, Value, context};
+use lowerdeck_text::source::{INPUT_NAME, Source};
+use std::{collections::HashMap, rc::Rc, sync::Arc, time::Duration};
 
 /// Past this, a pass that complains of every op is cut short.
 const MAX_DIAGNOSTICS: usize = 100;
-/// [`listen`] also hears two remarks for each op of a transform script.
-const MAX_HEARD: usize = 20_000;
 const MAX_MESSAGE_BYTES: usize = 4000;
-
-/// A diagnostic as MLIR raised it.
-pub struct Raised {
-    pub severity: Severity,
-    pub message: String,
-    pub location: Location,
-}
-
-impl Raised {
-    pub fn new(severity: Severity, message: impl Into<String>, location: Location) -> Self {
-        Self { severity, message: message.into(), location }
-    }
-
-    pub fn error(message: impl Into<String>, location: Location) -> Self {
-        Self::new(Severity::Error, message, location)
-    }
-
-    pub fn is_error(&self) -> bool {
-        self.severity == Severity::Error
-    }
-}
 
 pub struct Reporter<'a> {
     pub source: Source,
     sink: &'a mut dyn FnMut(Event),
-    raised: Rc<RefCell<Vec<Raised>>>,
-    handler: DiagnosticHandlerId,
+    rewriter: Option<Rc<Rewriter>>,
+    listener: Listener,
     /// Where the ops stand whose locations the source spells out.
     origins: HashMap<usize, usize>,
     /// The step being made.
@@ -61,14 +28,17 @@ pub struct Reporter<'a> {
 
 impl<'a> Reporter<'a> {
     /// Starts after step 0.
-    pub fn new(source: Source, sink: &'a mut dyn FnMut(Event)) -> Self {
-        let (handler, raised) = attach(MAX_DIAGNOSTICS);
+    pub fn new(
+        source: Source,
+        rewriter: Option<Rc<Rewriter>>,
+        sink: &'a mut dyn FnMut(Event),
+    ) -> Self {
         let (origins, previous) = (HashMap::new(), None);
         Self {
             source,
             sink,
-            raised,
-            handler,
+            rewriter,
+            listener: Listener::new(MAX_DIAGNOSTICS),
             origins,
             step: 1,
             previous,
@@ -123,31 +93,48 @@ impl<'a> Reporter<'a> {
         self.errors > 0
     }
 
+    pub fn go_on(&self) -> Result<(), Stop> {
+        if self.has_errors() { Err(Stop::Reported) } else { Ok(()) }
+    }
+
+    /// Reports an error, and then what MLIR has to add to it.
+    pub fn fail(&mut self, error: Diagnostic) -> Stop {
+        let kind = error.kind;
+        self.report(error);
+        self.forward_mlir(kind);
+        Stop::Reported
+    }
+
+    /// Puts an error that the trace does not have yet in it.
+    pub fn settle(&mut self, stop: Stop) -> Stop {
+        let Stop::Error(error) = stop else { return stop };
+        self.report(error);
+        Stop::Reported
+    }
+
     /// What MLIR has raised since the last call.
     pub fn take_mlir(&mut self) -> Vec<Raised> {
-        self.raised.take()
+        self.listener.take()
     }
 
-    pub fn forward_mlir(&mut self) {
-        let raised = self.take_mlir();
-        self.forward(raised);
-    }
-
-    pub fn forward(&mut self, raised: Vec<Raised>) {
-        for raised in raised {
-            self.report(self.locate(raised));
+    /// `kind` is that of any errors.
+    pub fn forward_mlir(&mut self, kind: Kind) {
+        for raised in self.take_mlir() {
+            self.report(self.locate(raised, kind));
         }
     }
 
-    pub fn locate(&self, raised: Raised) -> Diagnostic {
-        let diagnostic = Diagnostic::new(raised.severity, raised.message);
-        match rewrites::position_of(raised.location) {
+    /// `kind` is its kind if it is an error.
+    pub fn locate(&self, raised: Raised, kind: Kind) -> Diagnostic {
+        let kind = if raised.is_error() { kind } else { Kind::Remark };
+        let diagnostic = Diagnostic::new(raised.severity, kind, raised.message);
+        match self.rewriter.as_ref().and_then(|it| it.position_of(raised.location)) {
             Some(position) => diagnostic.at(Some(position)).of_the_rewrites(),
             None => diagnostic.at(self.position_of(raised.location)),
         }
     }
 
-    pub fn set_origins(&mut self, origins: bridge::Origins) {
+    pub fn set_origins(&mut self, origins: Origins) {
         let origins = origins.into_iter().map(|(op, offset)| (op.location(), offset));
         let known = origins.filter(|&(at, _)| at != Location::unknown(context()));
         self.origins = known.rev().map(|(location, offset)| (key(location), offset)).collect();
@@ -159,7 +146,7 @@ impl<'a> Reporter<'a> {
 
     /// An op that a pass left without a location is placed with an op that uses it, or holds it.
     pub fn place_of(&self, op: Op) -> Option<Position> {
-        let users = op.results().into_iter().flat_map(ValueExt::users);
+        let users = op.results().into_iter().flat_map(Value::users);
         let mut near = [op].into_iter().chain(users).chain(op.ancestors());
         near.find_map(|op| self.position_of(op.location()))
     }
@@ -182,50 +169,9 @@ impl<'a> Reporter<'a> {
     }
 }
 
-impl Drop for Reporter<'_> {
-    fn drop(&mut self) {
-        context().detach_diagnostic_handler(self.handler);
-    }
-}
-
 /// Equal locations are one object.
 fn key(location: Location) -> usize {
     location.to_attribute().to_raw().ptr as usize
-}
-
-/// Runs `work`, and gives what MLIR raised meanwhile, which no reporter hears.
-pub fn listen<T>(work: impl FnOnce() -> T) -> (T, Vec<Raised>) {
-    let (handler, raised) = attach(MAX_HEARD);
-    let result = work();
-    context().detach_diagnostic_handler(handler);
-    (result, raised.take())
-}
-
-fn attach(most: usize) -> (DiagnosticHandlerId, Rc<RefCell<Vec<Raised>>>) {
-    let raised = Rc::<RefCell<Vec<_>>>::default();
-    let list = Rc::clone(&raised);
-    let handler = context().attach_diagnostic_handler(move |diagnostic| {
-        collect(&diagnostic, &mut list.borrow_mut(), most);
-        true
-    });
-    (handler, raised)
-}
-
-fn collect(diagnostic: &melior::diagnostic::Diagnostic<'_>, list: &mut Vec<Raised>, most: usize) {
-    let message = diagnostic.to_string();
-    // That note repeats the op in generic form, and the step's text shows it better.
-    if list.len() > most || message.starts_with("see current operation") {
-        return;
-    }
-    let severity = match diagnostic.severity() {
-        DiagnosticSeverity::Error => Severity::Error,
-        DiagnosticSeverity::Warning => Severity::Warning,
-        DiagnosticSeverity::Note | DiagnosticSeverity::Remark => Severity::Note,
-    };
-    list.push(Raised { severity, message, location: crate::ir::keep(diagnostic.location()) });
-    for note in (0..diagnostic.note_count()).flat_map(|index| diagnostic.note(index)) {
-        collect(&note, list, most);
-    }
 }
 
 /// A step that has yet to be given its text.

@@ -3,22 +3,22 @@
 //! The source says what the values mean, the last `func.func` says how the memrefs are laid out,
 //! and the LLVM function says how they are passed.
 
-use crate::{
-    ir::{MemRef, Op, Type, TypeExt, layout_map, layout_of, postfix},
-    llvm::C_INTERFACE,
-    passes::{DROP_LAYOUT_MAPS, RENAMED, needs_handles},
-};
 use itertools::{Itertools, izip};
 use lowerdeck_api::{Container, ElemType, Function, Parameter, TypeClass, ValueType};
+use lowerdeck_llvm::C_INTERFACE;
+use lowerdeck_mlir::{
+    MemRef, Op, RENAMED, Type, TypeExt, TypeLike, default_entry, definitions, layout_map,
+    layout_of, postfix, types_of,
+};
+use lowerdeck_passes::drop_layout_maps::DROP_LAYOUT_MAPS;
 use lowerdeck_runtime::{Callable, LayoutMap, LlvmFunction, Slot};
-use melior::ir::{TypeLike, r#type::IntegerType};
+use lowerdeck_tensorflow::types::dtype_of;
 use std::collections::HashMap;
 
 type Signature = (Vec<Type>, Vec<Type>);
 
 pub struct Signatures {
     pub functions: Vec<Function>,
-    /// The `tf_entry` function, else `main`, else the only public one.
     pub entry: Option<String>,
     lowered: HashMap<String, Lowered>,
 }
@@ -38,27 +38,13 @@ struct Followed {
     map: Option<LayoutMap>,
 }
 
-fn definitions(module: Op) -> impl Iterator<Item = Op> {
-    let is_function = |op: &Op| matches!(op.name(), "func.func" | "llvm.func");
-    let ops = module.body().ops().into_iter();
-    ops.filter(move |op| is_function(op) && op.region_block(0).is_some())
-}
-
 fn signature(function: Op) -> Signature {
     function.signature().unwrap_or_else(|| {
         // An `llvm.func`: its arguments and its `llvm.return` tell its types.
         let returned = function.find_all("llvm.return").first().map(|op| op.operands());
-        let types = crate::emit::types_of;
+        let types = types_of;
         (types(&function.body().arguments()), types(&returned.unwrap_or_default()))
     })
-}
-
-pub fn default_entry(module: Op) -> Option<Op> {
-    let find = |test: fn(&Op) -> bool| definitions(module).find(test);
-    let is_public = |op: &Op| op.text_attribute("sym_visibility").is_none_or(|is| is == "public");
-    find(|op| op.attribute("tf_entry").is_some())
-        .or_else(|| find(|op| op.symbol().is_some_and(|name| name == "main")))
-        .or_else(|| definitions(module).filter(is_public).exactly_one().ok())
 }
 
 impl Signatures {
@@ -174,22 +160,13 @@ fn parameter(of: Type) -> Parameter {
     Parameter { text: of.to_string(), value: value_type(of) }
 }
 
-/// As [`TypeExt::elem_type`], but for strings and variants too.
-pub fn dtype_of(of: Type) -> Option<ElemType> {
-    if !needs_handles(of) {
-        return of.elem_type();
-    }
-    // A variant may name its subtypes.
-    of.element().to_string().split('<').next()?.parse().ok()
-}
-
 /// For an integer element that the API has no name for: the next wider type, and its own width.
 fn narrow_integer(of: Type) -> Option<(ElemType, u32)> {
-    let integer = IntegerType::try_from(of.element()).ok().filter(|_| of.elem_type().is_none())?;
-    let class = if integer.is_unsigned() { TypeClass::Unsigned } else { TypeClass::Signed };
-    let holds = |elem: &ElemType| (1..=8 * elem.bytes() as u32).contains(&integer.width());
+    let bits = of.bits().filter(|_| of.element().is_integer() && of.elem_type().is_none())?;
+    let class = if of.is_unsigned() { TypeClass::Unsigned } else { TypeClass::Signed };
+    let holds = |elem: &ElemType| (1..=8 * elem.bytes() as u32).contains(&bits);
     let wider = ElemType::all().filter(|elem| elem.class() == class).find(holds)?;
-    Some((wider, integer.width()))
+    Some((wider, bits))
 }
 
 fn value_type(of: Type) -> Option<ValueType> {

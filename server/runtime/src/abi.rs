@@ -4,7 +4,7 @@
 
 use crate::{Callable, LlvmFunction, Program, Slot, buffer::ALIGNMENT, placement::Strided};
 use itertools::{Itertools, izip};
-use lowerdeck_api::{Container, ElemType, TypeClass, ValueType};
+use lowerdeck_api::{Container, Diagnostic, ElemType, Kind, TypeClass, ValueType};
 
 /// `void thunk(void **arguments, void **results)`, with a pointer to each LLVM value.
 pub const THUNK: &str = "lowerdeck.thunk";
@@ -101,13 +101,15 @@ impl Passed<'_> {
 
 impl<'a> Convention<'a> {
     /// Finds the convention that accounts for the function's LLVM type.
-    pub fn of(callable: &'a Callable) -> Result<Self, String> {
+    pub fn of(callable: &'a Callable) -> Result<Self, Diagnostic> {
         let name = &callable.name;
-        let function = callable.llvm.as_ref().ok_or_else(|| {
-            format!("`{name}` cannot be run: the passes removed it, or made it internal.")
-        })?;
-        let refuse =
-            |cause: String| format!("`{name}` cannot be run: {cause}. Call it from a `main`.");
+        let error = |cause: &str| {
+            let message = format!("`{name}` cannot be run: {cause}.");
+            Diagnostic::error(Kind::BadEntry, message).of_symbol(name)
+        };
+        let gone = || error("the passes removed it, or made it internal");
+        let function = callable.llvm.as_ref().ok_or_else(gone)?;
+        let refuse = |cause: String| error(&format!("{cause}. Call it from a `main`"));
         if let Some(attribute) =
             function.attributes.iter().flatten().find(|it| BY_MEMORY.contains(&it.as_str()))
         {
@@ -135,7 +137,7 @@ impl<'a> Convention<'a> {
                     _ if value.shape.is_none() => Passing::Unranked,
                     _ => ranked,
                 };
-                Ok::<_, String>(Passed { slot, value, passing })
+                Ok::<_, Diagnostic>(Passed { slot, value, passing })
             };
             let (inputs, outputs) =
                 (callable.inputs.iter().map(pass), callable.outputs.iter().map(pass));
@@ -147,7 +149,7 @@ impl<'a> Convention<'a> {
                 return Ok(convention);
             }
         }
-        Err(format!("`{name}` cannot be run: the pipeline gave it the unexpected type `{actual}`."))
+        Err(error(&format!("the pipeline gave it the unexpected type `{actual}`")))
     }
 
     fn parameter_types(&self) -> Vec<String> {

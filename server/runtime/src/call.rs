@@ -3,34 +3,27 @@
 #![allow(unsafe_code)]
 
 use crate::{
-    Program,
+    BAD_RANK, BAD_SHAPES, Program,
     abi::{self, Convention, Passed, Passing},
     buffer::Buffer,
     checks::{self, Checks},
     descriptor::{GLOBAL, WORD, read_descriptor, word},
     inputs::Argument,
     jit::{self, Linked},
-    outputs::View,
+    outputs::{Results, View},
     packing::Checkpoint,
     pages,
     placement::{Placement, Strided},
 };
 use itertools::{Itertools, izip};
 use lowerdeck_api::{
-    Container, Diagnostic, Fill, Input, Nanos, RunRequest, Tensor, WrittenArgument,
+    Container, Diagnostic, Fill, Input, Kind, Limit, Nanos, RunRequest, WrittenArgument,
 };
 use lowerdeck_support::{lowerdeck_free, lowerdeck_set_threads, lowerdeck_take_error};
 use std::{
     ffi::{CStr, c_void},
     time::{Duration, Instant},
 };
-
-/// What a call gave.
-pub struct Results {
-    pub outputs: Vec<Tensor>,
-    pub written: Vec<WrittenArgument>,
-    pub took: Duration,
-}
 
 /// The entry, linked, with its arguments in memory.
 pub struct Call<'a> {
@@ -59,16 +52,17 @@ impl<'a> Call<'a> {
         program: &'a Program,
         request: &RunRequest,
         threads: u32,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, Diagnostic> {
         let callable = program.callable(request.entry.as_deref())?;
         let (name, given_inputs) = (&callable.name, callable.given_inputs);
         let convention = Convention::of(callable)?;
         if request.inputs.len() != given_inputs {
             let types = callable.inputs[..given_inputs].iter().map(|slot| &slot.text).join(", ");
             let (plural, given) = (if given_inputs == 1 { "" } else { "s" }, request.inputs.len());
-            return Err(format!(
+            let message = format!(
                 "`{name}({types})` takes {given_inputs} input{plural}, and the run gives {given}."
-            ));
+            );
+            return Err(Diagnostic::error(Kind::BadInput, message).of_symbol(name));
         }
         let thunk = convention.thunk(&callable.symbol, program);
         let link = || jit::link(&program.object, &thunk, threads);
@@ -79,8 +73,11 @@ impl<'a> Call<'a> {
         let inputs = request.inputs.iter().chain(std::iter::repeat(&blank));
         let arguments =
             convention.inputs.iter().zip(inputs).zip(1..).map(|((passed, input), number)| {
-                Argument::new(input, passed.slot, passed.value, number)
-                    .map_err(|cause| format!("Input {number} does not fit: {cause}."))
+                Argument::new(input, passed.slot, passed.value, number).map_err(|cause| {
+                    let message = format!("Input {number} does not fit: {cause}.");
+                    let error = Diagnostic::error(Kind::BadInput, message);
+                    error.with_facts(|it| it.input = Some(number as usize - 1))
+                })
             });
         let arguments: Vec<_> = arguments.try_collect()?;
 
@@ -107,13 +104,13 @@ impl<'a> Call<'a> {
             if passed.value.container == Container::Memref && (repeats || is_compared) {
                 let mut copy = Vec::new();
                 copy.try_reserve_exact(argument.buffer.len())
-                    .map_err(|_| "The inputs are over the memory limit.")?;
+                    .map_err(|_| over_the_limit("inputs"))?;
                 copy.extend_from_slice(&argument.buffer);
                 originals.push((index, copy));
             }
         }
         let results = convention.outputs.iter().map(result_buffer).collect::<Option<Vec<_>>>();
-        let results = results.ok_or("The results are over the memory limit.")?;
+        let results = results.ok_or_else(|| over_the_limit("results"))?;
         let result_addresses = results.iter().map(Buffer::address).collect();
         lowerdeck_set_threads(threads as usize);
         if let Checks::Inside(sites) = &program.checks {
@@ -152,7 +149,7 @@ impl<'a> Call<'a> {
         // SAFETY: a kernel reports a constant string.
         let message = unsafe { CStr::from_ptr(error) }.to_string_lossy();
         let mut error = self.program.failed_check(&message);
-        if message.contains("shape") || message.contains("rank") {
+        if [BAD_SHAPES, BAD_RANK].iter().any(|cause| message.starts_with(cause)) {
             let shapes =
                 self.arguments.iter().map(|argument| format!("{:?}", argument.placement.shape));
             error.message += &format!(". The inputs have the shapes {}.", shapes.format(" and "));
@@ -272,6 +269,10 @@ impl<'a> Call<'a> {
             unsafe { lowerdeck_free(block as *mut c_void) }
         }
     }
+}
+
+fn over_the_limit(what: &str) -> Diagnostic {
+    Diagnostic::over(Limit::Memory, format!("The {what} are over the memory limit."))
 }
 
 pub fn summarize(mut times: Vec<Duration>) -> Nanos {

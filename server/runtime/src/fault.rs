@@ -16,9 +16,9 @@ pub enum Fault {
         status: i32,
     },
     /// The card or the simulation failed, and says why.
-    Gpu(String),
+    Gpu(Diagnostic),
     /// Likewise, at an allocation.
-    GpuMemory(String),
+    GpuMemory(Diagnostic),
     /// A twin's check has failed.
     Caught(Diagnostic),
 }

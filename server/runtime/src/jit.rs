@@ -10,6 +10,7 @@ use llvm_sys::{
     orc2::{lljit::*, *},
     prelude::LLVMMemoryBufferRef,
 };
+use lowerdeck_api::{Diagnostic, Kind};
 use object::{Object, ObjectSymbol};
 use std::{
     ffi::{CStr, CString},
@@ -25,7 +26,7 @@ pub struct Linked {
     pub destructors: Option<extern "C" fn()>,
 }
 
-fn check(error: LLVMErrorRef) -> Result<(), String> {
+fn check(error: LLVMErrorRef) -> Result<(), Diagnostic> {
     if error.is_null() {
         return Ok(());
     }
@@ -35,8 +36,12 @@ fn check(error: LLVMErrorRef) -> Result<(), String> {
         let text =
             format!("The program does not link: {}", CStr::from_ptr(message).to_string_lossy());
         LLVMDisposeErrorMessage(message);
-        Err(text)
+        Err(Diagnostic::error(Kind::Codegen, text))
     }
+}
+
+pub fn unreadable(cause: impl ToString) -> Diagnostic {
+    Diagnostic::error(Kind::Codegen, cause.to_string())
 }
 
 fn copy_of(bytes: &[u8]) -> LLVMMemoryBufferRef {
@@ -77,11 +82,11 @@ impl Loaded {
     /// `resolve` gives the address of each symbol that the object needs. None of its code runs yet.
     pub fn new(
         object: &[u8],
-        mut resolve: impl FnMut(&str) -> Result<usize, String>,
-    ) -> Result<Self, String> {
-        let file = object::File::parse(object).map_err(|error| error.to_string())?;
+        mut resolve: impl FnMut(&str) -> Result<usize, Diagnostic>,
+    ) -> Result<Self, Diagnostic> {
+        let file = object::File::parse(object).map_err(unreadable)?;
         let import = |name| Ok((CString::new(name).unwrap_or_default(), resolve(name)?));
-        let imports = needed(&file).map(import).collect::<Result<Vec<_>, String>>()?;
+        let imports = needed(&file).map(import).collect::<Result<Vec<_>, Diagnostic>>()?;
         // SAFETY: each handle is used only after the call that made it has succeeded, and is given
         // away at most once; the JIT itself is never disposed of.
         unsafe {
@@ -106,13 +111,13 @@ impl Loaded {
         }
     }
 
-    fn add_llvm_ir(&self, text: &str) -> Result<(), String> {
+    fn add_llvm_ir(&self, text: &str) -> Result<(), Diagnostic> {
         // SAFETY: the JIT is live, and takes over the module and its context.
         unsafe {
             let (context, text) = (LLVMContextCreate(), copy_of(text.as_bytes()));
             let (mut module, mut message) = (null_mut(), null_mut());
             if LLVMParseIRInContext2(context, text, &mut module, &mut message) != 0 {
-                return Err(CStr::from_ptr(message).to_string_lossy().into_owned());
+                return Err(unreadable(CStr::from_ptr(message).to_string_lossy()));
             }
             let module = LLVMOrcCreateNewThreadSafeModule(
                 module,
@@ -124,7 +129,7 @@ impl Loaded {
     }
 
     /// The address of a symbol that the object exports. The first call links the object.
-    pub fn find(&self, name: &str) -> Result<usize, String> {
+    pub fn find(&self, name: &str) -> Result<usize, Diagnostic> {
         let (mut address, name) = (0, CString::new(name).unwrap_or_default());
         // SAFETY: the JIT is live.
         check(unsafe { LLVMOrcLLJITLookup(self.jit, &mut address, name.as_ptr()) })?;
@@ -136,8 +141,8 @@ impl Loaded {
 unsafe impl Send for Loaded {}
 
 /// `thunk` is LLVM IR that defines [`THUNK`]. None of the program's code runs yet.
-pub fn link(object: &[u8], thunk: &str, threads: u32) -> Result<Linked, String> {
-    let file = object::File::parse(object).map_err(|error| error.to_string())?;
+pub fn link(object: &[u8], thunk: &str, threads: u32) -> Result<Linked, Diagnostic> {
+    let file = object::File::parse(object).map_err(unreadable)?;
     let loaded =
         Loaded::new(object, |name| symbols::find(name).ok_or_else(|| symbols::missing(name)))?;
     if needed(&file).any(symbols::is_openmp) {
@@ -147,7 +152,7 @@ pub fn link(object: &[u8], thunk: &str, threads: u32) -> Result<Linked, String> 
     let optional = |name| {
         let address = file.symbol_by_name(name).map(|_| loaded.find(name)).transpose()?;
         // SAFETY: the compiler makes both of these with that type.
-        Ok::<_, String>(address.map(|at| unsafe { transmute::<usize, extern "C" fn()>(at) }))
+        Ok::<_, Diagnostic>(address.map(|at| unsafe { transmute::<usize, extern "C" fn()>(at) }))
     };
     Ok(Linked {
         // SAFETY: that is the type of the thunk.

@@ -20,11 +20,14 @@ mod program;
 mod symbols;
 
 pub use buffer::encode;
-pub use call::{Call, Results, summarize};
+pub use call::{Call, summarize};
 pub use fault::{Fault, on_fault};
 pub use inputs::{input_numbers, input_shape};
 pub use jit::{imports, missing_symbols};
 pub use layout::{Layout, LayoutMap, Term};
+pub use outputs::Results;
 pub use pages::prefer_huge_pages;
-pub use program::{CONSTRUCTORS, Callable, DESTRUCTORS, LlvmFunction, Program, Slot};
-pub use symbols::{UNDEFINED, is_provided, load_libraries, successor};
+pub use program::{
+    BAD_RANK, BAD_SHAPES, CONSTRUCTORS, Callable, DESTRUCTORS, LlvmFunction, Program, Slot,
+};
+pub use symbols::{is_provided, load_libraries, successor};

@@ -3,7 +3,8 @@
 #![allow(unsafe_code)]
 
 use crate::{buffer::encode, packing, pages, placement::Placement};
-use lowerdeck_api::{ElemType, Element, Numbers, Summary, Tensor, TypeClass};
+use lowerdeck_api::{ElemType, Element, Numbers, Summary, Tensor, TypeClass, WrittenArgument};
+use std::time::Duration;
 
 /// Elements somewhere in this process.
 pub struct View {
@@ -104,4 +105,11 @@ impl View {
             }
         }
     }
+}
+
+/// What a call gave.
+pub struct Results {
+    pub outputs: Vec<Tensor>,
+    pub written: Vec<WrittenArgument>,
+    pub took: Duration,
 }

@@ -5,7 +5,7 @@ use crate::{
     gpu::DeviceProgram,
     layout::{Layout, LayoutMap},
 };
-use lowerdeck_api::{Diagnostic, Position, ValueType};
+use lowerdeck_api::{Device, Diagnostic, Kind, Position, RunRequest, ValueType};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -13,6 +13,10 @@ use std::collections::BTreeMap;
 pub const CONSTRUCTORS: &str = "lowerdeck.constructors";
 /// Likewise, once after it.
 pub const DESTRUCTORS: &str = "lowerdeck.destructors";
+
+/// A kernel's error begins with one of these if its inputs' shapes are the cause.
+pub const BAD_SHAPES: &str = "incompatible shapes";
+pub const BAD_RANK: &str = "invalid rank";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Program {
@@ -87,24 +91,35 @@ impl Program {
         matches!(self.checks, Checks::Inside(_))
     }
 
-    pub fn callable(&self, requested: Option<&str>) -> Result<&Callable, String> {
+    /// What a run of it takes.
+    pub fn device_for(&self, run: &RunRequest) -> Device {
+        match self.device {
+            None => Device::Cpu,
+            Some(_) if run.simulate => Device::SimulatedGpu,
+            Some(_) => Device::Gpu,
+        }
+    }
+
+    pub fn callable(&self, requested: Option<&str>) -> Result<&Callable, Diagnostic> {
         let names = || {
             itertools::join(self.callables.iter().take(20).map(|c| format!("`{}`", c.name)), ", ")
         };
         let name = requested.or(self.entry.as_deref()).map(|name| name.trim_start_matches('@'));
         let found = self.callables.iter().find(|callable| Some(&*callable.name) == name);
-        found.ok_or_else(|| match name {
+        let message = || match name {
             _ if self.callables.is_empty() => "The module has no function to run.".into(),
             Some(name) => {
                 format!("There is no function `{name}` to run. The module has {}.", names())
             }
             None => format!("Set `entry` to the function to run: one of {}.", names()),
-        })
+        };
+        let error = || Diagnostic::error(Kind::BadEntry, message());
+        found.ok_or_else(|| error().with_facts(|it| it.symbol = name.map(String::from)))
     }
 
     /// The error for a failed check, at its place in the source.
     pub fn failed_check(&self, message: &str) -> Diagnostic {
         let place = self.assertions.get(message).copied().flatten();
-        Diagnostic::error(format!("The run failed: {message}")).at(place)
+        Diagnostic::error(Kind::AssertionFailed, format!("The run failed: {message}")).at(place)
     }
 }

@@ -8,8 +8,10 @@ use crate::{
     gpu,
 };
 use libloading::Library;
+use lowerdeck_api::{Diagnostic, Kind};
 use std::{
     ffi::{CStr, c_char, c_int, c_void},
+    io,
     mem::transmute,
     path::Path,
     sync::{
@@ -38,18 +40,19 @@ const RENAMED: [(&str, &str); 5] = [
     ("print_bf16", "printBF16"),
 ];
 
-static LIBRARIES: OnceLock<Result<Vec<Library>, String>> = OnceLock::new();
+static LIBRARIES: OnceLock<Result<Vec<Library>, libloading::Error>> = OnceLock::new();
 
 /// Loads MLIR's runner libraries. That is slow and needs the file system, so do it before forking.
-pub fn load_libraries() -> Result<&'static [Library], String> {
+pub fn load_libraries() -> io::Result<&'static [Library]> {
     let folder = Path::new(env!("MLIR_SYS_220_PREFIX")).join("lib");
     // SAFETY: these libraries start no thread until they are called, and keep their copy of LLVM to
     // themselves.
-    let load = |name| unsafe { Library::new(folder.join(name)) }.map_err(|error| error.to_string());
+    let load = |name| unsafe { Library::new(folder.join(name)) };
     let libraries = LIBRARIES.get_or_init(|| {
         RUNNER_LIBRARIES.into_iter().map(load).chain(load(OPENMP_LIBRARY).ok().map(Ok)).collect()
     });
-    libraries.as_deref().map_err(|cause| format!("MLIR's runner libraries are missing: {cause}"))
+    let missing = |cause| format!("MLIR's runner libraries are missing: {cause}");
+    libraries.as_deref().map_err(|cause| io::Error::other(missing(cause)))
 }
 
 static LAST_PRINTED: AtomicPtr<c_char> = AtomicPtr::new(std::ptr::null_mut());
@@ -140,11 +143,8 @@ pub fn successor(name: &str) -> Option<(String, String)> {
     (new != old && exists(&new)).then(|| (old.to_owned(), new))
 }
 
-/// In the message of [`missing`], and in no other.
-pub const UNDEFINED: &str = "which it does not define";
-
-/// The message for a name that [`find`] does not know.
-pub fn missing(name: &str) -> String {
+/// The error for a name that [`find`] does not know.
+pub fn missing(name: &str) -> Diagnostic {
     let bare = name.trim_start_matches(C_INTERFACE);
     let advice = match successor(name) {
         Some((_, new)) => format!("MLIR's runner library now calls it `{new}`."),
@@ -156,7 +156,8 @@ pub fn missing(name: &str) -> String {
         None if name == bare => "Declare it with `attributes {llvm.emit_c_interface}`.".into(),
         None => "Declare it without `llvm.emit_c_interface`.".into(),
     };
-    format!("The program calls `{bare}`, {UNDEFINED}. {advice}")
+    let message = format!("The program calls `{bare}`, which it does not define. {advice}");
+    Diagnostic::error(Kind::MissingSymbol, message).of_symbol(bare)
 }
 
 pub fn is_openmp(name: &str) -> bool {

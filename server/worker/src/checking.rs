@@ -3,10 +3,11 @@
 use crate::{
     Pool, PoolError,
     compilation::{Compilation, compiled_part},
+    order::{Order, Outcome, Ran},
     protocol::{self, Goal, Job},
-    turn::{Order, Outcome, Ran, Turn},
+    turn::Turn,
 };
-use lowerdeck_api::{Device, Diagnostic, Request, Run, RunRequest, Step};
+use lowerdeck_api::{Device, Diagnostic, Kind, Request, Run, RunRequest, Step};
 use lowerdeck_compiler::Twin;
 use lowerdeck_runtime::{Program, checks::Checks};
 use std::{ops::ControlFlow, sync::Arc, time::Duration};
@@ -59,7 +60,8 @@ impl Checking<'_> {
             }
         }
         let cause = cause.map(|why| why.message).unwrap_or_default();
-        let warning = Diagnostic::warning(format!("The results are not checked. {cause}"));
+        let warning =
+            Diagnostic::warning(Kind::Unchecked, format!("The results are not checked. {cause}"));
         Ok((Some(run), error.or(Some(warning))))
     }
 
@@ -68,7 +70,10 @@ impl Checking<'_> {
         let program = match &twin.program {
             Ok(program) => Arc::clone(program),
             Err(why) => {
-                return Ok((None, why.iter().chain(&twin.trace.diagnostics).next().cloned()));
+                return Ok((
+                    None,
+                    why.reasons().iter().chain(&twin.trace.diagnostics).next().cloned(),
+                ));
             }
         };
         let threads = self.inputs.threads.unwrap_or(turn.host().cores);

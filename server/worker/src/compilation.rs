@@ -1,9 +1,10 @@
 //! What a compile job produced, built up from its events, and the cache of such results.
 
-use crate::{ending::Ending, turn::Processor};
-use lowerdeck_api::{Diagnostic, Input, Request, RunRequest, Step, Trace};
-use lowerdeck_compiler::{Advice, Event};
+use crate::{ending::Ending, host::Processor};
+use lowerdeck_api::{Input, Request, RunRequest, Step, Trace};
+use lowerdeck_compiler::{Advice, Event, Stop};
 use lowerdeck_runtime::Program;
+use lowerdeck_text::pipeline::run_line;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 use tokio::sync::OnceCell;
@@ -14,8 +15,7 @@ const MAX_DIAGNOSTICS: usize = 1000;
 pub struct Compilation {
     /// Every step has its text.
     pub trace: Trace,
-    /// What there is to run, or what to tell a request that asks for a run.
-    pub program: Result<Arc<Program>, Vec<Diagnostic>>,
+    pub program: Result<Arc<Program>, Stop>,
     /// What the compiler said last that it was at.
     pub activity: Option<String>,
     /// The fix for a request that asks for no run, and for one that does, once it has been sought.
@@ -29,7 +29,7 @@ pub struct Compilation {
 #[derive(Serialize, Deserialize)]
 pub struct Conclusion {
     trace: Trace,
-    program: Result<Arc<Program>, Vec<Diagnostic>>,
+    program: Result<Arc<Program>, Stop>,
     timed_out: bool,
     /// If the compiler did not finish, another try might end differently.
     pub finished: bool,
@@ -38,17 +38,17 @@ pub struct Conclusion {
 impl Compilation {
     pub fn new(source: Step) -> Self {
         let bytes = source.text.as_ref().map_or(0, |text| text.len() as u64);
-        let toolchain = lowerdeck_compiler::toolchain();
+        let toolchain = lowerdeck_llvm::version();
         let trace = Trace {
             toolchain,
             pipeline: Trace::pipeline_of(&[]),
-            run_line: source.text.as_deref().and_then(lowerdeck_compiler::run_line),
+            run_line: source.text.as_deref().and_then(run_line),
             steps: vec![source],
             ..Trace::default()
         };
         Self {
             trace,
-            program: Err(Vec::new()),
+            program: Err(Stop::Reported),
             activity: None,
             advice: Default::default(),
             timed_out: false,

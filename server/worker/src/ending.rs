@@ -1,7 +1,8 @@
 //! Puts into words why a job ended before it was done.
 
 use crate::{Limits, limits::mebibytes, protocol::Exit};
-use lowerdeck_api::Diagnostic;
+use lowerdeck_api::{Diagnostic, Kind, Limit};
+use lowerdeck_text::prose::tells_of_no_memory;
 use syscalls::Sysno;
 
 pub enum Ending {
@@ -35,53 +36,52 @@ const PURPOSES: [(&str, &str); 4] = [
     ("kill tgkill tkill ptrace pidfd process_vm", "reach another process"),
 ];
 
-/// What LLVM, libstdc++ and Rust print when an allocation fails.
-const OUT_OF_MEMORY: [&str; 4] =
-    ["out of memory", "bad_alloc", "memory allocation of", "Allocation failed"];
-
 impl Ending {
     /// `who` is what was at work: "The program", "`cse`". `stderr` is what it printed.
     pub fn describe(self, who: &str, stderr: &str, limits: &Limits) -> Diagnostic {
-        let out_of_memory =
-            || format!("passed the memory limit of {} (`--max-memory`)", mebibytes(limits.memory));
-        let what = match self {
-            Self::Failed(diagnostic) | Self::Caught(diagnostic) => return diagnostic,
-            Self::Forbidden(number) => forbidden(number),
+        let said = |kind, what: &str| Diagnostic::error(kind, format!("{who} {what}."));
+        let over = |limit, what: String| Diagnostic::over(limit, format!("{who} {what}."));
+        let out_of_memory = || {
+            let most = mebibytes(limits.memory);
+            over(Limit::Memory, format!("passed the memory limit of {most} (`--max-memory`)"))
+        };
+        match self {
+            Self::Failed(diagnostic) | Self::Caught(diagnostic) => diagnostic,
+            Self::Forbidden(number) => said(Kind::ForbiddenCall, &forbidden(number)),
             Self::OutOfTime | Self::Exited(Exit::Signal(libc::SIGXCPU)) => {
-                format!(
-                    "timed out: a job's time limit is {} s (`--max-time`)",
-                    limits.time.as_secs_f64()
+                let most = limits.time.as_secs_f64();
+                over(
+                    Limit::Time,
+                    format!("timed out: a job's time limit is {most} s (`--max-time`)"),
                 )
             }
             Self::TraceTooLarge => {
-                format!(
-                    "passed the trace size limit of {} (`--max-trace`)",
-                    mebibytes(limits.trace)
-                )
+                let most = mebibytes(limits.trace);
+                over(Limit::Trace, format!("passed the trace size limit of {most} (`--max-trace`)"))
             }
             Self::Exited(Exit::Signal(libc::SIGXFSZ)) => {
-                format!(
-                    "printed more than the output limit of {} (`--max-output`)",
-                    mebibytes(limits.output)
-                )
+                let most = mebibytes(limits.output);
+                let what = format!("printed more than the output limit of {most} (`--max-output`)");
+                over(Limit::Output, what)
             }
             Self::Exited(Exit::TooManyThreads) => {
-                format!("passed the limit of {} threads", Limits::THREADS)
+                over(Limit::Threads, format!("passed the limit of {} threads", Limits::THREADS))
             }
             Self::Exited(Exit::TooMuchMemory) => out_of_memory(),
-            Self::Exited(_) if OUT_OF_MEMORY.iter().any(|sign| stderr.contains(sign)) => {
-                out_of_memory()
-            }
+            Self::Exited(_) if tells_of_no_memory(stderr) => out_of_memory(),
             Self::Exited(Exit::Signal(signal)) => {
-                let known = SIGNALS.iter().find(|(number, _)| *number == signal);
-                known.map_or(format!("was ended by signal {signal}"), |(_, cause)| {
-                    format!("crashed with {cause}")
-                })
+                let what = match SIGNALS.iter().find(|(number, _)| *number == signal) {
+                    Some((_, cause)) => format!("crashed with {cause}"),
+                    None => format!("was ended by signal {signal}"),
+                };
+                let kind = if signal == libc::SIGSYS { Kind::ForbiddenCall } else { Kind::Crash };
+                said(kind, &what).with_facts(|it| it.signal = Some(signal))
             }
-            Self::Exited(Exit::Status(status)) => format!("ended its process with status {status}"),
-            Self::Broken => "broke its connection to the server".into(),
-        };
-        Diagnostic::error(format!("{who} {what}."))
+            Self::Exited(Exit::Status(status)) => {
+                said(Kind::Aborted, &format!("ended its process with status {status}"))
+            }
+            Self::Broken => said(Kind::Server, "broke its connection to the server"),
+        }
     }
 }
 

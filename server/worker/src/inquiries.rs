@@ -3,8 +3,11 @@
 use crate::{
     Found, Pool, PoolError,
     compilation::{Compilation, compiled_part},
+    host::Need,
+    losses::Losses,
+    order::{Order, Outcome},
     protocol::{Event, Job},
-    turn::{Losses, Need, Order, Outcome, Turn},
+    turn::Turn,
 };
 use lowerdeck_api::{Candidate, Candidates, Language, PassList, Request, StepIndex, Trace};
 use lowerdeck_compiler::{Advice, Answer, Inquiry, Lineage, Rehearsal, Tried};

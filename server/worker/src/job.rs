@@ -10,8 +10,8 @@ use crate::{
     protocol::{self, Event, Goal, HEADER, Job},
     sandbox,
 };
-use lowerdeck_api::{Diagnostic, Nanos, RunRequest, Tensor};
-use lowerdeck_compiler::Inquiry;
+use lowerdeck_api::{Diagnostic, Kind, Limit, Nanos, RunRequest, Tensor};
+use lowerdeck_compiler::{Inquiry, Settings, Stop};
 use lowerdeck_runtime::{Call, Fault, Program, gpu, summarize};
 use std::{
     ffi::{c_int, c_void},
@@ -72,27 +72,21 @@ fn prepare_for_crashes() {
     }
 }
 
-pub fn main(limits: &Limits, address_space: u64, ahead: &Code) -> ! {
+pub fn main(limits: &Limits, mut settings: Settings, address_space: u64, ahead: &Code) -> ! {
     prepare_for_crashes();
     ahead.map();
-    lowerdeck_compiler::limit_passes(limits.passes);
     let confined = sandbox::confine(limits, address_space).map_err(|error| error.to_string());
     send(Event::Ready(confined.clone()));
     while confined.is_ok() {
         match receive() {
-            Job::Patterns(translation) => lowerdeck_compiler::rewrites::accept(translation),
+            Job::Patterns(translation) => settings.patterns = Some(translation),
             Job::Compile(request, Goal::Twin(twin)) => {
-                let refusal = |why| {
-                    vec![Diagnostic::error(format!(
-                        "The checks cannot be put in the program: {why}."
-                    ))]
-                };
-                send(Event::Compiled(twin.build(&request).map_err(refusal)));
+                send(Event::Compiled(twin.build(&request, &settings).map_err(Stop::Error)));
             }
             Job::Compile(request, Goal::Trace(rehearsal)) => {
                 let sink = &mut |event| send(Event::Compiler(event));
-                send(Event::Compiled(lowerdeck_compiler::compile_rehearsed(
-                    &request, rehearsal, sink,
+                send(Event::Compiled(lowerdeck_compiler::compile(
+                    &request, &settings, rehearsal, sink,
                 )));
             }
             Job::Run { program, run, threads } => {
@@ -105,7 +99,7 @@ pub fn main(limits: &Limits, address_space: u64, ahead: &Code) -> ! {
                     mute();
                 }
                 let sink = &mut |answer| send(Event::Answer(answer));
-                lowerdeck_compiler::inquire(&request, inquiry, sink);
+                lowerdeck_compiler::inquire(&request, &settings, inquiry, sink);
                 send(Event::Answered);
                 break;
             }
@@ -138,11 +132,11 @@ fn run_program(
     limits: &Limits,
     trap_calls: bool,
 ) -> Result<(), Diagnostic> {
-    let mut call = Call::prepare(program, &run, threads).map_err(Diagnostic::error)?;
+    let mut call = Call::prepare(program, &run, threads)?;
     // The call has its own copies.
     run.inputs.clear();
     if let Some(device) = program.device.as_ref().filter(|_| run.simulate) {
-        gpu::install(gpu::Simulator::new(device).map_err(Diagnostic::error)?);
+        gpu::install(gpu::Simulator::new(device)?);
     }
     static FIRST_CALL: OnceLock<Nanos> = OnceLock::new();
     let (checks, memory) = (Arc::clone(program), limits.memory);
@@ -159,7 +153,9 @@ fn run_program(
     if trap_calls {
         catch_forbidden_calls();
         let trapped = sandbox::trap_forbidden_calls();
-        trapped.map_err(|error| Diagnostic::error(format!("The sandbox failed: {error}")))?;
+        trapped.map_err(|error| {
+            Diagnostic::error(Kind::Server, format!("The sandbox failed: {error}"))
+        })?;
     }
     send(Event::Calling);
     let first = call.run(run.whole_outputs, Tensor::MAX_KEPT.min(limits.trace / 4))?;
@@ -202,23 +198,26 @@ fn peak_memory() -> u64 {
 }
 
 fn describe(fault: Fault, program: &Program, memory: u64) -> Event {
-    let failed = |message: String| Event::Failed(Diagnostic::error(message));
+    let aborted = |message: String| Event::Failed(Diagnostic::error(Kind::Aborted, message));
     match fault {
         Fault::Aborted { last_printed: Some(message) } => {
             Event::Failed(program.failed_check(message.trim_end()))
         }
-        Fault::Aborted { last_printed: None } => failed("The program called `abort`.".into()),
+        Fault::Aborted { last_printed: None } => aborted("The program called `abort`.".into()),
         Fault::Exited { status: 0 } => {
             let (outputs, written) = Default::default();
             Event::Ran { outputs, written, nanos: Nanos::default(), gpu: None }
         }
         Fault::Caught(error) => Event::Caught(error),
-        Fault::Gpu(message) | Fault::GpuMemory(message) => failed(message),
-        Fault::Exited { status } => failed(format!("The program called `exit({status})`.")),
-        Fault::OutOfMemory { bytes } => failed(format!(
-            "The program asked for {bytes} bytes, and that is over the memory limit of {} \
+        Fault::Gpu(error) | Fault::GpuMemory(error) => Event::Failed(error),
+        Fault::Exited { status } => aborted(format!("The program called `exit({status})`.")),
+        Fault::OutOfMemory { bytes } => Event::Failed(Diagnostic::over(
+            Limit::Memory,
+            format!(
+                "The program asked for {bytes} bytes, and that is over the memory limit of {} \
              (`--max-memory`).",
-            mebibytes(memory)
+                mebibytes(memory)
+            ),
         )),
     }
 }

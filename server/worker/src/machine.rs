@@ -3,16 +3,18 @@
 use crate::{
     PoolError, PoolOptions,
     compilation::Compilation,
+    host::{Host, Need, Processor},
+    order::{OnEvent, Order, Outcome},
     process::{JobProcess, ZygoteHandle},
     protocol::{Event, Goal, Job, Profile},
     supervisor::{Hush, Supervisor},
-    turn::{Host, Need, OnEvent, Order, Outcome, Processor},
     zygote::Setup,
 };
 use lowerdeck_api::{
     Request, Step, Target,
     workers::{Worker, WorkerState},
 };
+use lowerdeck_llvm::Cpu;
 use std::{
     hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
     io, mem,
@@ -43,7 +45,7 @@ impl Machine {
     /// No process starts before the first job, or [`Self::check`].
     pub fn new(options: PoolOptions, card: Option<String>, name: Option<String>) -> Self {
         let cores = std::thread::available_parallelism().map_or(1, |cores| cores.get() as u32);
-        let (cpu, features) = lowerdeck_compiler::host_cpu();
+        let Cpu { name: cpu, features, .. } = Cpu::host();
         let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one((&cpu, features));
         let host = Host { processor: Processor(hash), cores, has_card: card.is_some() };
         let name = name.or_else(|| std::fs::read_to_string("/proc/sys/kernel/hostname").ok());
@@ -54,7 +56,7 @@ impl Machine {
             cpu,
             cores,
             gpu: card,
-            toolchain: lowerdeck_compiler::toolchain(),
+            toolchain: lowerdeck_llvm::version(),
             version: env!("CARGO_PKG_VERSION").into(),
             slots: options.workers as u32,
             ..Worker::default()
@@ -188,7 +190,7 @@ impl<'a> Slot<'a> {
         goal: Goal,
         on_event: OnEvent<'_>,
     ) -> Result<Outcome, PoolError> {
-        let source = lowerdeck_compiler::source_step(&request).map_err(PoolError::Malformed)?;
+        let source = lowerdeck_compiler::source_step(&request).map_err(PoolError::malformed)?;
         let mut compilation = Compilation::new(source);
         let on_step = &mut |step: &Step| {
             let step = Step { text: step.text.clone().filter(|_| step.changed), ..step.clone() };

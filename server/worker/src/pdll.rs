@@ -3,13 +3,11 @@
 use crate::{
     Limits,
     ending::Ending,
-    tool::{TOOLCHAIN, Tool},
+    tool::{Failure, TOOLCHAIN, Tool},
 };
-use lowerdeck_api::{Diagnostic, Request, RewriteLanguage};
-use lowerdeck_compiler::{
-    own_files,
-    rewrites::{self, FILE, Translation},
-};
+use lowerdeck_api::{Diagnostic, Kind, Request, RewriteLanguage};
+use lowerdeck_compiler::{PATTERNS_FILE, Translation, pdll_input};
+use lowerdeck_tensorflow::own_files;
 use moka::sync::Cache;
 use std::{
     collections::BTreeSet,
@@ -31,13 +29,16 @@ static RECENT: LazyLock<Cache<String, Translation>> = LazyLock::new(|| {
 
 /// `None` for a request with no PDLL. A mistake in the patterns is a translation too.
 pub async fn translate(request: &Request, limits: &Limits) -> Result<Option<Translation>, Ending> {
-    let given = rewrites::of(request).filter(|it| it.language == RewriteLanguage::Pdll);
-    let Some(text) = given.map(|it| rewrites::tool_input(&it.text)) else { return Ok(None) };
+    let given = request.given_rewrites().filter(|it| it.language == RewriteLanguage::Pdll);
+    let Some(text) = given.map(|it| pdll_input(&it.text)) else { return Ok(None) };
     if let Some(known) = RECENT.get(&text) {
         return Ok(Some(known));
     }
     let translation = run(&text, limits).await.map_err(|cause| {
-        let error = Diagnostic::error(format!("{TOOLCHAIN}/bin/mlir-pdll did not finish: {cause}"));
+        let error = Diagnostic::error(
+            Kind::PassFailed,
+            format!("{TOOLCHAIN}/bin/mlir-pdll did not finish: {cause}"),
+        );
         Ending::Failed(error.of_the_rewrites())
     })?;
     RECENT.insert(text, translation.clone());
@@ -57,7 +58,7 @@ async fn run(text: &str, limits: &Limits) -> io::Result<Translation> {
     let own = write_files(&folder, text)?;
 
     let folders: BTreeSet<_> = own.iter().filter_map(|file| file.parent()).collect();
-    let mut arguments = vec![folder.join(FILE).display().to_string(), "-x=mlir".into()];
+    let mut arguments = vec![folder.join(PATTERNS_FILE).display().to_string(), "-x=mlir".into()];
     arguments.extend(folders.iter().map(|folder| format!("-I={}", folder.display())));
     arguments.push(format!("-I={TOOLCHAIN}/include"));
     let readable = own.iter().chain(upstream).map(PathBuf::as_path).collect();
@@ -66,7 +67,7 @@ async fn run(text: &str, limits: &Limits) -> io::Result<Translation> {
     let local = |text: &str| text.replace(&format!("{}/", folder.display()), "");
     let pdl = match output.failure {
         None => Some(local(&String::from_utf8_lossy(&output.stdout))),
-        Some(failure) if failure.starts_with("failed") && output.stderr.contains("error:") => None,
+        Some(Failure::Refused(_)) if output.stderr.contains("error:") => None,
         Some(failure) => return Err(io::Error::other(format!("it {failure}"))),
     };
     Ok(Translation { pdl, stderr: local(&output.stderr) })
@@ -90,5 +91,5 @@ fn write_files(folder: &Path, text: &str) -> io::Result<Vec<PathBuf>> {
         fs::create_dir_all(path.parent().unwrap_or(folder))?;
         fs::write(&path, contents).map(|()| path)
     };
-    own.chain([(Path::new(FILE), text.as_bytes())]).map(write).collect()
+    own.chain([(Path::new(PATTERNS_FILE), text.as_bytes())]).map(write).collect()
 }

@@ -1,71 +1,24 @@
 //! Admits requests, keeps the cache, and finds each request a worker.
 
 use crate::{
-    Limits, Ticket,
+    Limits, PoolError, PoolOptions,
     compilation::{self, Cache},
     gpu,
+    host::{Host, Need},
+    losses::Losses,
     machine::Machine,
     nats::{Fleet, Nats},
-    turn::{Host, Losses, MAX_LOSSES, Need, Turn},
+    turn::Turn,
 };
 use lowerdeck_api::{
-    Request, Target,
+    Target,
     workers::{Worker, WorkerList, WorkerState},
 };
-use std::{
-    io,
-    sync::{
-        Arc,
-        atomic::{AtomicUsize, Ordering::Relaxed},
-    },
+use std::sync::{
+    Arc,
+    atomic::{AtomicUsize, Ordering::Relaxed},
 };
 use tokio::sync::OnceCell;
-
-#[derive(Clone, Copy)]
-pub struct PoolOptions {
-    pub limits: Limits,
-    /// How many jobs run at once on this machine, and how many more may wait.
-    pub workers: usize,
-    pub queue: usize,
-    pub cache_bytes: u64,
-    /// Worth its time only if many jobs follow.
-    pub warm_up: bool,
-}
-
-#[derive(Debug, thiserror::Error)]
-pub enum PoolError {
-    #[error("{0}")]
-    Malformed(String),
-    #[error("the queue is full; try again in a moment")]
-    Busy,
-    #[error(
-        "jobs cannot be sandboxed here: {0}. Submitted IR is native code; to run it unconfined, \
-         pass --unsafe-no-sandbox"
-    )]
-    NoSandbox(String),
-    #[error("cannot start a job process: {0}")]
-    Process(#[from] io::Error),
-    #[error(
-        "there is no worker for this job; start one with `lowerdeck worker --nats URL`, of the \
-         same release as the server"
-    )]
-    NoWorker,
-    #[error("there is no GPU worker")]
-    NoCard,
-    #[error("no worker can be reached, as the server has lost its connection to NATS")]
-    NoNats,
-    #[error(
-        "{MAX_LOSSES} workers in turn were lost while they had this job. It may be what ends them, \
-         so it is not tried again; their logs may say more"
-    )]
-    Lost,
-}
-
-impl PoolError {
-    pub(crate) fn out_of_order() -> Self {
-        io::Error::other("a worker and its server do not understand each other").into()
-    }
-}
 
 enum Workers {
     Here(Box<Machine>),
@@ -127,12 +80,6 @@ impl Pool {
             }
             Workers::Away(fleet) => fleet.list().await,
         }
-    }
-
-    pub fn admit(self: &Arc<Self>, request: Arc<Request>) -> Result<Ticket, PoolError> {
-        request.check().map_err(PoolError::Malformed)?;
-        let source = lowerdeck_compiler::source_step(&request).map_err(PoolError::Malformed)?;
-        Ok(Ticket::new(Arc::clone(self), request, source, self.place()?))
     }
 
     pub(crate) fn place(&self) -> Result<Place, PoolError> {

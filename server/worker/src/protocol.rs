@@ -53,7 +53,7 @@ pub enum Goal {
 #[derive(Serialize, Deserialize)]
 pub enum Job {
     /// Before a compile or an inquiry, if its request has PDLL.
-    Patterns(lowerdeck_compiler::rewrites::Translation),
+    Patterns(lowerdeck_compiler::Translation),
     Compile(Box<Request>, Goal),
     Run {
         program: Arc<Program>,

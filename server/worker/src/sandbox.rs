@@ -4,12 +4,12 @@ use crate::Limits;
 use landlock::{
     ABI, Access, AccessFs, AccessNet, Ruleset, RulesetAttr, RulesetCreated, RulesetStatus, Scope,
 };
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 use seccompiler::{
     BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
     SeccompRule,
 };
-use std::{collections::BTreeMap, error::Error};
+use std::{collections::BTreeMap, error::Error, fs};
 use syscalls::Sysno::{self, *};
 
 pub type Outcome<T> = Result<T, Box<dyn Error>>;
@@ -134,4 +134,10 @@ pub fn filter(
 
 fn install(rules: Rules, on_match: SeccompAction, otherwise: SeccompAction) -> Outcome<()> {
     Ok(seccompiler::apply_filter_all_threads(&filter(rules, on_match, otherwise)?)?)
+}
+
+/// A number from `/proc/PID/status`.
+pub fn status_field(pid: Pid, name: &str) -> Option<u64> {
+    let status = fs::read_to_string(format!("/proc/{}/status", pid.as_raw_nonzero())).ok()?;
+    status.lines().find_map(|line| line.strip_prefix(name))?.split_whitespace().next()?.parse().ok()
 }

@@ -1,7 +1,7 @@
 //! The limits that a request can be held to at a glance, before it gets a job.
 
 use crate::{Limits, limits::mebibytes};
-use lowerdeck_api::{Diagnostic, Language, Position, Request, Rewrites, element_count};
+use lowerdeck_api::{Diagnostic, Language, Limit, Position, Request, Rewrites, element_count};
 
 /// The error for the first limit that a request is over.
 pub fn refusal(request: &Request, limits: &Limits) -> Option<Diagnostic> {
@@ -10,16 +10,17 @@ pub fn refusal(request: &Request, limits: &Limits) -> Option<Diagnostic> {
     let source = source.unwrap_or_default();
     if source.len() as u64 > limits.source {
         let limit = mebibytes(limits.source);
-        return Some(Diagnostic::error(format!(
-            "The source is over the size limit of {limit} (`--max-source`)."
-        )));
+        return Some(Diagnostic::over(
+            Limit::Source,
+            format!("The source is over the size limit of {limit} (`--max-source`)."),
+        ));
     }
     if let Some(position) = too_deep(source, limits.nesting) {
         let message = format!(
             "The source is over the nesting limit of {} brackets (`--max-nesting`).",
             limits.nesting
         );
-        return Some(Diagnostic::error(message).at(Some(position)));
+        return Some(Diagnostic::over(Limit::Nesting, message).at(Some(position)));
     }
     if let Some(error) = request.rewrites.as_ref().and_then(|it| of_rewrites(&it.text, limits)) {
         return Some(error.of_the_rewrites());
@@ -29,22 +30,26 @@ pub fn refusal(request: &Request, limits: &Limits) -> Option<Diagnostic> {
         let bytes = element_count(&input.given_shape()?).and_then(|count| count.checked_mul(width));
         bytes.is_none_or(|bytes| bytes > limits.tensor).then(|| {
             let limit = mebibytes(limits.tensor);
-            Diagnostic::error(format!(
-                "Input {number} is over the tensor size limit of {limit} (`--max-tensor`)."
-            ))
+            let error = Diagnostic::over(
+                Limit::Tensor,
+                format!(
+                    "Input {number} is over the tensor size limit of {limit} (`--max-tensor`)."
+                ),
+            );
+            error.with_facts(|it| it.input = Some(number - 1))
         })
     })
 }
 
 fn of_rewrites(text: &str, limits: &Limits) -> Option<Diagnostic> {
-    let (limit, position) = if text.len() > Rewrites::MAX_BYTES {
+    let (which, limit, position) = if text.len() > Rewrites::MAX_BYTES {
         let limit = format!("size limit of {} KiB", Rewrites::MAX_BYTES >> 10);
-        (limit, None)
+        (Limit::Rewrites, limit, None)
     } else {
         let limit = format!("nesting limit of {} brackets (`--max-nesting`)", limits.nesting);
-        (limit, Some(too_deep(text, limits.nesting)?))
+        (Limit::Nesting, limit, Some(too_deep(text, limits.nesting)?))
     };
-    Some(Diagnostic::error(format!("The rewrites are over the {limit}.")).at(position))
+    Some(Diagnostic::over(which, format!("The rewrites are over the {limit}.")).at(position))
 }
 
 /// MLIR's parser and printer recurse, and would overflow their stack.

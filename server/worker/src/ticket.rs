@@ -5,12 +5,16 @@ use crate::{
     checking::Checking,
     compilation::{Compilation, compiled_part},
     gpu::no_card,
+    host::{Need, Processor},
+    losses::Losses,
+    order::Outcome,
     pool::Place,
     protocol::{self, Event, Goal, Job},
     screening,
-    turn::{Losses, Need, Outcome, Processor, Turn},
+    turn::Turn,
 };
-use lowerdeck_api::{Diagnostic, Request, Run, RunRequest, Status, Step, Target, Trace};
+use lowerdeck_api::{Diagnostic, Kind, Request, Run, RunRequest, Status, Step, Target, Trace};
+use lowerdeck_compiler::Stop;
 use lowerdeck_runtime::Program;
 use std::{collections::BTreeSet, ops::ControlFlow, sync::Arc, time::Instant};
 
@@ -22,11 +26,15 @@ pub struct Ticket {
     _place: Place,
 }
 
-impl Ticket {
-    pub(crate) fn new(pool: Arc<Pool>, request: Arc<Request>, source: Step, place: Place) -> Self {
-        Self { pool, request, source, _place: place }
+impl Pool {
+    pub fn admit(self: &Arc<Self>, request: Arc<Request>) -> Result<Ticket, PoolError> {
+        request.check().map_err(PoolError::Malformed)?;
+        let source = lowerdeck_compiler::source_step(&request).map_err(PoolError::malformed)?;
+        Ok(Ticket { pool: Arc::clone(self), request, source, _place: self.place()? })
     }
+}
 
+impl Ticket {
     /// Gives a trace with every step's text and no id. Dropping the future ends the job.
     pub async fn execute(
         self,
@@ -54,7 +62,10 @@ impl Ticket {
                 Ok(Some(done)) => break done,
                 // A client that was told to try again would end more workers.
                 Err(lost @ PoolError::Lost) => {
-                    return Ok((build.give_up(Diagnostic::error(format!("{lost}."))), None));
+                    return Ok((
+                        build.give_up(Diagnostic::error(Kind::Server, format!("{lost}."))),
+                        None,
+                    ));
                 }
                 Err(error) => return Err(error),
             }
@@ -109,9 +120,10 @@ impl<'a> Build<'a> {
         }
         loop {
             let (made_for, compilation) = self.compilation(&processors, &mut turn).await?;
-            let (program, run) = match gate(self.request, &compilation) {
+            let Some(run) = &self.request.run else { return Ok((compilation, None, Vec::new())) };
+            let (program, run) = match gate(self.request.target, run, &compilation) {
                 Ok(runnable) => runnable,
-                Err(reasons) => return Ok((compilation, None, reasons)),
+                Err(stop) => return Ok((compilation, None, stop.reasons().to_vec())),
             };
             let need = Need::of(&program, &run);
             turn.take_if(|turn| !turn.meets(need));
@@ -216,20 +228,20 @@ impl<'a> Build<'a> {
     }
 }
 
-/// What to run, or else what to say in place of a run.
+/// What to run, and how.
 fn gate(
-    request: &Request,
+    target: Target,
+    run: &RunRequest,
     compilation: &Compilation,
-) -> Result<(Arc<Program>, RunRequest), Vec<Diagnostic>> {
-    let run = request.run.as_ref().ok_or_else(Vec::new)?;
+) -> Result<(Arc<Program>, RunRequest), Stop> {
     let program = compilation.program.clone()?;
     if let Some(obstacle) = &program.obstacle {
-        return Err(vec![Diagnostic::error(obstacle)]);
+        return Err(Diagnostic::error(Kind::CannotRun, obstacle).into());
     }
     let has_kernels = program.device.is_some();
-    if run.simulate && !has_kernels && request.target == Target::Cpu {
+    if run.simulate && !has_kernels && target == Target::Cpu {
         let message = "`simulate` stands in for a GPU, and this code is for a CPU.";
-        return Err(vec![Diagnostic::error(message)]);
+        return Err(Diagnostic::bad_setting("run.simulate", message).into());
     }
     Ok((program, RunRequest { simulate: run.simulate && has_kernels, ..run.clone() }))
 }

@@ -8,6 +8,7 @@ use crate::{
     sandbox::{self, HARMLESS, NO_LANDLOCK, Outcome, at_most},
 };
 use landlock::{AccessFs, PathBeneath, PathFd, RulesetCreatedAttr};
+use lowerdeck_text::prose::tells_of_no_memory;
 use rustix::{
     fs::{CWD, Mode, OFlags, ResolveFlags},
     process::{Resource, Rlimit, Signal, set_parent_process_death_signal, setrlimit},
@@ -21,7 +22,8 @@ use std::{
         unix::process::ExitStatusExt,
     },
     path::{Path, PathBuf},
-    process::Stdio,
+    process::{ExitStatus, Stdio},
+    time::Duration,
 };
 use syscalls::Sysno::{self, *};
 use tokio::{
@@ -113,8 +115,25 @@ pub fn lower_priority() -> io::Result<()> {
 pub struct Output {
     pub stdout: Vec<u8>,
     pub stderr: String,
-    /// What became of it, if it did not succeed: `ran past the time limit of 20 s`.
-    pub failure: Option<String>,
+    pub failure: Option<Failure>,
+}
+
+/// What became of a program that did not succeed. Its words follow the program's name.
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    #[error("ran past the time limit of {} s", .0.as_secs_f32())]
+    OutOfTime(Duration),
+    #[error("printed more than the output limit of {}", mebibytes(*.0))]
+    TooMuchOutput(u64),
+    #[error("ran past the memory limit of {}", mebibytes(*.0))]
+    OutOfMemory(u64),
+    #[error("crashed ({0})")]
+    Crashed(ExitStatus),
+    #[error("failed ({0})")]
+    Refused(ExitStatus),
+    /// It ended well, and did not print what it was run for.
+    #[error("gave no records")]
+    Silent,
 }
 
 /// Holds a command to the limits on time and output. Dropping the future ends it.
@@ -136,17 +155,15 @@ pub async fn supervise(mut command: Command, input: &[u8], limits: &Limits) -> i
     let ended = tokio::time::timeout(limits.time, work).await;
     let stderr = String::from_utf8_lossy(&stderr).into_owned();
     let failure = match ended {
-        Err(_) => Some(format!("ran past the time limit of {} s", limits.time.as_secs_f32())),
+        Err(_) => Some(Failure::OutOfTime(limits.time)),
         Ok(Err(error)) if error.kind() == io::ErrorKind::FileTooLarge => {
-            Some(format!("printed more than the output limit of {}", mebibytes(limits.output)))
+            Some(Failure::TooMuchOutput(limits.output))
         }
         Ok(Err(error)) => return Err(error),
         Ok(Ok(status)) if status.success() => None,
-        Ok(Ok(_)) if stderr.contains("out of memory") || stderr.contains("bad_alloc") => {
-            Some(format!("ran past the memory limit of {}", mebibytes(limits.memory)))
-        }
-        Ok(Ok(status)) if status.signal().is_some() => Some(format!("crashed ({status})")),
-        Ok(Ok(status)) => Some(format!("failed ({status})")),
+        Ok(Ok(_)) if tells_of_no_memory(&stderr) => Some(Failure::OutOfMemory(limits.memory)),
+        Ok(Ok(status)) if status.signal().is_some() => Some(Failure::Crashed(status)),
+        Ok(Ok(status)) => Some(Failure::Refused(status)),
     };
     Ok(Output { stdout, stderr, failure })
 }

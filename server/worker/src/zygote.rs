@@ -9,10 +9,11 @@ use crate::{
     code::Code,
     gpu, job,
     protocol::{self, Exit, Profile, control},
+    sandbox::status_field,
     tool,
 };
 use lowerdeck_api::Request;
-use lowerdeck_compiler::Twin;
+use lowerdeck_compiler::{Rehearsal, Settings, Twin};
 use rustix::{
     event::{PollFd, PollFlags, Timespec, poll},
     net::{RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, recvmsg},
@@ -58,6 +59,7 @@ struct Child {
 
 struct Zygote {
     setup: Setup,
+    settings: Settings,
     /// What a job is likely to run.
     code: Code,
     children: Vec<Child>,
@@ -78,39 +80,36 @@ pub fn zygote_main() -> io::Result<()> {
         libc::mallopt(libc::M_TRIM_THRESHOLD, 256 << 20);
         libc::mallopt(libc::M_MMAP_THRESHOLD, 32 << 20);
     }
-    lowerdeck_runtime::load_libraries().map_err(io::Error::other)?;
+    lowerdeck_runtime::load_libraries()?;
     lowerdeck_compiler::initialize();
-    if let Some(path) = gpu::libdevice() {
-        match fs::read(&path) {
-            Ok(bitcode) => lowerdeck_compiler::set_libdevice(bitcode),
-            Err(error) => eprintln!("lowerdeck: cannot read {}: {error}", path.display()),
-        }
-    }
-    let code = if setup.warm_up { warm_up() } else { Code::default() };
-    Zygote { setup, code, children: Vec::new(), hushed_by: None }.serve()
+    let max_passes = setup.limits.passes;
+    let settings = Settings { max_passes, libdevice: read_libdevice(), patterns: None };
+    let code = if setup.warm_up { warm_up(&settings) } else { Code::default() };
+    Zygote { setup, settings, code, children: Vec::new(), hushed_by: None }.serve()
+}
+
+fn read_libdevice() -> Option<&'static [u8]> {
+    let path = gpu::libdevice()?;
+    let complain = |error: &_| eprintln!("lowerdeck: cannot read {}: {error}", path.display());
+    Some(fs::read(&path).inspect_err(complain).ok()?.leak())
 }
 
 /// Fills the tables that MLIR, LLVM and our own code build on first use.
-fn warm_up() -> Code {
+fn warm_up(settings: &Settings) -> Code {
     let kernel = Request { kernel: Some("tanh".into()), ..Request::default() };
     let flags = Request { pipeline: Some("mlir-opt --cse | cat".into()), ..kernel.clone() };
     for request in [kernel, flags] {
-        drop(lowerdeck_compiler::compile(&request, &mut drop));
+        drop(lowerdeck_compiler::compile(&request, settings, Rehearsal::default(), &mut drop));
     }
     let source = "func.func @f(%m: memref<?xi8>, %i: index) -> i8 {
       %x = memref.load %m[%i] : memref<?xi8>
       %y = arith.shli %x, %x : i8
       return %y : i8
     }";
-    drop(Twin::default().build(&Request { source: Some(source.into()), ..Request::default() }));
+    let request = Request { source: Some(source.into()), ..Request::default() };
+    drop(Twin::default().build(&request, settings));
     // Without it, jobs are only a little slower.
     Code::in_use().unwrap_or_default()
-}
-
-/// A number from `/proc/PID/status`.
-pub fn status_field(pid: Pid, name: &str) -> Option<u64> {
-    let status = fs::read_to_string(format!("/proc/{}/status", pid.as_raw_nonzero())).ok()?;
-    status.lines().find_map(|line| line.strip_prefix(name))?.split_whitespace().next()?.parse().ok()
 }
 
 impl Zygote {
@@ -167,9 +166,12 @@ impl Zygote {
         };
         let Some(pid) = pid else {
             let (limits, choice) = (&self.setup.limits, gpu::choice_of_card());
+            let settings = self.settings.clone();
             match become_job(&channel, &stdout, &stderr, zygote).map(|()| profile) {
-                Ok(Profile::Cpu) => job::main(limits, address_space, &self.code),
-                Ok(Profile::CpuInHaste) => job::main(limits, address_space, &Code::default()),
+                Ok(Profile::Cpu) => job::main(limits, settings, address_space, &self.code),
+                Ok(Profile::CpuInHaste) => {
+                    job::main(limits, settings, address_space, &Code::default())
+                }
                 Ok(Profile::Card) => job::main_with_card(limits, choice),
                 Err(_) => std::process::abort(),
             }

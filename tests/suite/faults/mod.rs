@@ -79,9 +79,9 @@ fn upstream_still_promises_that_no_stride_is_negative() {
 #[test]
 fn each_has_a_case_and_a_row_in_the_manual() {
     let read = |path| fs::read_to_string(repository().join(path)).unwrap();
-    let files = files(&repository().join("server/compiler/src/passes/faults"), "rs");
+    let files = files(&repository().join("server/passes/src/faults"), "rs");
     let names = files.iter().map(|file| file.file_stem().unwrap().to_str().unwrap());
-    let table = read("server/compiler/src/passes/faults/mod.rs");
+    let table = read("server/passes/src/faults/mod.rs");
     let faults: BTreeSet<_> = names.filter(|it| table.contains(&format!("&{it}::FAULT"))).collect();
     let cases = cases_of_faults();
     let shown = cases.iter().map(|(_, case)| case["upstream"]["fault"].as_str().unwrap());

@@ -2,18 +2,19 @@
 
 use crate::{
     inquiries::get,
-    server::{Server, files, repository},
+    server::{Server, repository},
 };
 use lowerdeck_api::PassList;
 use regex::Regex;
 use serde_json::json;
 use std::collections::BTreeSet;
 
-/// The words in the code of `auto`, some of which name passes.
+/// The words in the tables of `auto`, some of which name passes.
 fn words_of_the_rules() -> BTreeSet<String> {
     let (comment, word) = (Regex::new("//.*").unwrap(), Regex::new(r"[\w.*<-]+").unwrap());
-    let files = files(&repository().join("server/compiler/src/auto"), "rs");
-    let code = files.iter().map(|file| std::fs::read_to_string(file).unwrap()).collect::<String>();
+    let tables = ["planner", "backend/cpu", "backend/cuda"];
+    let read = |folder| repository().join(format!("server/compiler/src/{folder}/rules.rs"));
+    let code = tables.map(|folder| std::fs::read_to_string(read(folder)).unwrap()).concat();
     word.find_iter(&comment.replace_all(&code, "")).map(|it| it.as_str().to_owned()).collect()
 }
 

@@ -67,7 +67,7 @@ pub fn builder_main() -> anyhow::Result<ExitCode> {
         tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
     let shard = Shard::build(&order.trees, &order.paths, |reading| {
         let (entries, output) = runtime.block_on(reader::read(reading, &limits))?;
-        let failure = output.failure.unwrap_or_default();
+        let failure = output.failure.unwrap_or(lowerdeck_worker::tool::Failure::Silent);
         Ok(entries.ok_or_else(|| format!("{}\nTableGen {failure}", output.stderr)))
     })?;
     let partial = folder.join("partial");

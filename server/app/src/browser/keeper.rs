@@ -142,7 +142,7 @@ async fn load(path: &Path) -> anyhow::Result<Shard> {
 
 /// TableGen needs our own files on disk. One that is already right keeps its date.
 fn unpack(folder: &Path) -> io::Result<()> {
-    for (path, contents) in lowerdeck_compiler::own_files::all() {
+    for (path, contents) in lowerdeck_tensorflow::own_files::all() {
         let path = folder.join(path);
         if !fs::read(&path).is_ok_and(|there| there == contents) {
             fs::create_dir_all(path.parent().unwrap_or(folder))?;

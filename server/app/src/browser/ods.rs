@@ -80,7 +80,7 @@ impl Playground {
         }
         let (deadline, reading) = (Instant::now() + self.limits.time, draft.reading.clone());
         let (entries, output) = reader::read(&reading, &self.limits).await?;
-        draft.hear(&output.stderr, output.failure);
+        draft.hear(&output.stderr, output.failure.map(|it| it.to_string()));
         let entries = entries.unwrap_or_default();
 
         let program = Path::new(TOOLCHAIN).join("bin/mlir-tblgen");
@@ -105,7 +105,7 @@ impl Playground {
                 break Some(format!("printed more than the output limit of {limit} MiB"));
             }
             outputs.extend(output.failure.is_none().then_some((generation, output.stdout)));
-            draft.hear(&output.stderr, output.failure);
+            draft.hear(&output.stderr, output.failure.map(|it| it.to_string()));
         };
         draft.hear("", over);
         Ok((entries, outputs))

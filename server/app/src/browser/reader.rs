@@ -18,7 +18,7 @@ pub async fn read(reading: &Reading, limits: &Limits) -> io::Result<(Option<Vec<
     let mut output = tool::supervise(tool::own_command(READER_COMMAND), &input, limits).await?;
     let entries = Entry::unpack(&output.stdout).filter(|_| output.failure.is_none());
     if entries.is_none() {
-        output.failure.get_or_insert_with(|| "gave no records".to_owned());
+        output.failure.get_or_insert(tool::Failure::Silent);
     }
     Ok((entries, output))
 }

@@ -91,7 +91,7 @@ impl Doctor {
 
         let (mut out, mut sound) = (io::stdout().lock(), true);
         let version = env!("CARGO_PKG_VERSION");
-        writeln!(out, "Lowerdeck {version}, with MLIR {}", lowerdeck_compiler::toolchain())?;
+        writeln!(out, "Lowerdeck {version}, with MLIR {}", lowerdeck_llvm::version())?;
         for Check { what, outcome, remedy, is_optional } in checks {
             let Err(error) = outcome else {
                 writeln!(out, "ok       {what}")?;

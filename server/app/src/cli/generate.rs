@@ -10,8 +10,9 @@ use futures_util::{StreamExt, stream};
 use indicatif::{ProgressBar, ProgressStyle};
 use itertools::Itertools;
 use lowerdeck_api::{ElemType, Request, Severity, Target};
-use lowerdeck_compiler::{Placeholders, expand, kernels};
 use lowerdeck_runtime::Program;
+use lowerdeck_tensorflow::kernels;
+use lowerdeck_text::source::{Placeholders, expand};
 use lowerdeck_worker::{Pool, PoolOptions};
 use std::{
     collections::{HashMap, HashSet},

@@ -3,7 +3,7 @@
 use super::read_bytes;
 use anyhow::Context;
 use lowerdeck_api::Language;
-use lowerdeck_compiler::graph;
+use lowerdeck_tensorflow::graph;
 use std::path::Path;
 
 /// A MetaGraph's `meta` is here so that the error can name it.

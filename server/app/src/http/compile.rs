@@ -10,7 +10,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use futures_util::StreamExt;
-use lowerdeck_api::{Diagnostic, Language, Progress, Request, Status, Step, Trace};
+use lowerdeck_api::{Diagnostic, Kind, Language, Progress, Request, Status, Step, Trace};
 use lowerdeck_worker::Ticket;
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -98,7 +98,7 @@ pub async fn streamed(
         let failed = |refusal: ApiError| Trace {
             id: id.clone(),
             status: Status::Error,
-            diagnostics: vec![Diagnostic::error(refusal.message)],
+            diagnostics: vec![Diagnostic::error(Kind::Server, refusal.message)],
             ..Trace::default()
         };
         let trace = executed.unwrap_or_else(|it| Trace { steps: draft.steps(), ..failed(it) });
@@ -156,7 +156,7 @@ fn publish(
     if !draft.finish(request, &trace, allowance.clone()) {
         let warning = "The server's trace store is full, so this id may not resolve. \
                        The steps carry their text.";
-        trace.diagnostics.push(Diagnostic::warning(warning));
+        trace.diagnostics.push(Diagnostic::warning(Kind::Server, warning));
         return allowance.cover(trace.size()).map(|()| trace);
     }
     Ok(if inline_text { trace } else { trace.without_text() })

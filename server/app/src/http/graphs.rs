@@ -2,7 +2,7 @@
 
 use super::{ApiError, App, body::malformed};
 use axum::{Router, body::Bytes, http::StatusCode, routing::post};
-use lowerdeck_compiler::graph::{self, BinaryError};
+use lowerdeck_tensorflow::graph::{self, BinaryError};
 use tokio::sync::Semaphore;
 
 /// A small file can make a long text, which the budget for bodies does not count.

@@ -117,5 +117,5 @@ pub fn router(app: App) -> Router {
 }
 
 async fn kernels() -> Json<KernelList> {
-    Json(KernelList { kernels: lowerdeck_compiler::kernels::all().to_vec() })
+    Json(KernelList { kernels: lowerdeck_tensorflow::kernels::all().to_vec() })
 }

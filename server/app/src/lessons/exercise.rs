@@ -66,7 +66,13 @@ impl Exercise {
     pub async fn check(&self, app: &App, text: &str) -> Result<Verdict, ApiError> {
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
         let is_pipeline = self.notation == Notation::Pipeline;
-        let planned = is_pipeline.then(|| lowerdeck_compiler::planning_word(&text)).flatten();
+        let read = || {
+            lowerdeck_compiler::read_pipeline(&Request {
+                pipeline: Some(text.clone()),
+                ..Request::default()
+            })
+        };
+        let planned = is_pipeline.then(|| read().ok()?.rest).flatten();
         let answer = self.start.clone().with(&Code { notation: self.notation, text: text.into() });
         // What is shown is the first trial, which has the inputs that the lesson chose.
         let shown =

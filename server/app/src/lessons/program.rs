@@ -84,7 +84,7 @@ impl Program {
             self.is_tablegen = earlier.is_tablegen;
         }
         self.options.check()?;
-        lowerdeck_compiler::source_step(&self.options)?;
+        lowerdeck_compiler::source_step(&self.options).map_err(|error| error.message)?;
         Ok(self)
     }
 
@@ -134,7 +134,7 @@ async fn generate(app: &App, source: String) -> Result<Trace, ApiError> {
     let diagnostics = result.diagnostics.into_iter().map(|it| Diagnostic {
         line: it.line.map(|line| line as usize),
         column: it.column.map(|column| column as usize),
-        ..Diagnostic::new(it.severity, it.message)
+        ..Diagnostic::new(it.severity, lowerdeck_api::Kind::Syntax, it.message)
     });
     let diagnostics = diagnostics.collect_vec();
     let status =

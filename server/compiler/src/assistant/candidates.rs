@@ -1,16 +1,13 @@
 //! "What can run here": tries every pass on one step's IR.
 
-use crate::{
-    auto, bridge,
-    census::Census,
-    pipeline::{self, Entry},
-    replay::Replay,
-    rewrites,
-    trial::{Trial, silently},
-    words::regex,
-};
+use crate::{census::Census, planner::descend, replay::Replay, toolchain, trial::Trial};
 use itertools::Itertools;
 use lowerdeck_api::{Candidate, PrintOptions, StepIndex, Trace};
+use lowerdeck_mlir::silently;
+use lowerdeck_text::{
+    pipeline::{self, Entry, due_rewrites},
+    words::regex,
+};
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 use similar::{Algorithm, DiffTag};
@@ -46,28 +43,28 @@ pub fn try_passes(
 ) -> Option<()> {
     let planner = replay.planner(&Census::with_marks(&replay.root().walk()));
     let prefix = replay.advance(trace, step)?;
-    let start = Trial::of(replay.root());
-    let before = bridge::print(&start.module, PRINTING);
-    let plan = auto::descend(&start, &planner, Instant::now() + FOR_RECOMMENDING);
-    let due = rewrites::opening(&replay.reading.request, &pipeline::parse(&prefix.join(",")).ok()?);
-    let recommended = due.first().filter(|_| prefix.is_empty()).or(plan.entries.first());
+    let start = replay.trial();
+    let before = start.module.print(PRINTING);
+    let plan = descend(&start, &planner, Instant::now() + FOR_RECOMMENDING);
+    let due = due_rewrites(replay.task.request(), &pipeline::parse(&prefix.join(",")).ok()?);
+    let recommended = due.as_ref().filter(|_| prefix.is_empty()).or(plan.entries.first());
     // Other passes load dialects, which give `canonicalize` patterns that it would not have here.
-    let names = ["canonicalize"].into_iter().chain(pipeline::names()).unique();
+    let names = ["canonicalize"].into_iter().chain(toolchain::names()).unique();
     let plain = names.filter(|&name| recommended.is_none_or(|entry| entry.name != name));
-    let plain = plain.flat_map(|name| pipeline::nearest(&Entry::named(name)));
+    let plain = plain.flat_map(|name| toolchain::nearest(&Entry::named(name)));
     for (number, entry) in recommended.cloned().into_iter().chain(plain).enumerate().skip(from) {
         sink(Tried::Next(number));
         let Some(after) = start.after(&entry).filter(|it| !Rc::ptr_eq(it, &start)) else {
             continue;
         };
-        let text = silently(|| bridge::print(&after.module, PRINTING));
+        let text = silently(|| after.module.print(PRINTING));
         let Some(text) = text.filter(|text| *text != before) else { continue };
         // Rewrites that the pipeline did not name would run before this step.
-        let rest = due.iter().filter(|_| !rewrites::is_the_pass(&entry));
+        let rest = due.iter().filter(|_| !entry.applies_rewrites());
         let added = [&entry].into_iter().chain(rest).map(Entry::to_string);
         let candidate = Candidate {
             pass: entry.to_string(),
-            summary: pipeline::summary(&entry.name).unwrap_or_default().into(),
+            summary: toolchain::summary(&entry.name).unwrap_or_default().into(),
             pipeline: Trace::pipeline_of(&prefix.iter().cloned().chain(added).collect_vec()),
             recommended: Some(&entry) == recommended,
             ops: after.census.total,

@@ -1,6 +1,6 @@
 //! The changes that the assistant makes to a pipeline, and how it tells of them.
 
-use crate::{pipeline::Entry, words};
+use lowerdeck_text::{pipeline::Entry, words};
 use std::ops::Range;
 
 /// Past this, a list of passes is given by its length.

@@ -1,26 +1,22 @@
 //! Explains why a given pipeline does not get to a run, and finds one that does.
 
+mod advice;
 mod candidates;
-mod casts;
 mod edit;
-pub mod leftovers;
 mod ptx;
 mod repair;
 mod symbols;
 
+pub use advice::Advice;
 pub use candidates::{FOR_RECOMMENDING, Tried, try_passes};
 
-use crate::{
-    auto,
-    pipeline::{read_request, resolve, run_line},
-    replay::Replay,
-    rewrites,
-    trial::Trial,
+use crate::{Settings, planner, read_pipeline, replay::Replay};
+use itertools::Itertools;
+use lowerdeck_api::{Fix, Request, Trace};
+use lowerdeck_text::{
+    pipeline::{Entry, due_rewrites, run_line},
     words,
 };
-use itertools::Itertools;
-use lowerdeck_api::{Fix, Position, Request, Trace};
-use serde::{Deserialize, Serialize};
 use std::{
     rc::Rc,
     time::{Duration, Instant},
@@ -31,42 +27,37 @@ const PATIENCE: Duration = Duration::from_secs(3);
 /// The search for an edit takes half of the time that is left.
 pub const FOR_EDITS: Duration = PATIENCE.checked_div(2).unwrap();
 
-/// A way out of a request's first error, which has been seen to work.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Advice {
-    /// To follow the error's own message.
-    pub sentence: String,
-    pub fix: Fix,
-    /// For an error that has no place of its own.
-    pub position: Option<Position>,
-}
-
 /// `wants_run` is false if it is enough that no pass fails.
-pub fn advise(request: &Request, wants_run: bool) -> Option<Advice> {
+pub fn advise(request: &Request, settings: &Settings, wants_run: bool) -> Option<Advice> {
     let deadline = Instant::now() + PATIENCE;
-    let replay = Replay::open(request)?;
-    let mended = match replay.reading.rest {
+    let replay = Replay::open(request, settings)?;
+    let mended = match replay.task.reading.rest {
         None => mend_pipeline(&replay, request, wants_run, deadline),
-        Some(_) if replay.reading.entries.iter().all(rewrites::is_the_pass) => {
+        Some(_) if replay.task.reading.entries.iter().all(Entry::applies_rewrites) => {
             own_pipeline(&replay, request, deadline)
         }
         Some(_) => mend_pipeline(&replay, request, false, deadline),
     };
-    mended.or_else(|| symbols::rename(request).filter(|_| wants_run))
+    mended.or_else(|| symbols::rename(request, settings).filter(|_| wants_run))
 }
 
 /// Where `auto` does not get through, the file's own `RUN:` line may.
 fn own_pipeline(replay: &Replay, request: &Request, deadline: Instant) -> Option<Advice> {
     let pipeline = Some(run_line(request.source.as_deref()?)?);
-    let start = Trial::of(replay.root());
+    let start = replay.trial();
     let entries =
-        read_request(&Request { pipeline: pipeline.clone(), ..request.clone() }).ok()?.entries;
-    let end =
-        resolve(entries).ok()?.iter().try_fold(Rc::clone(&start), |state, it| state.after(it))?;
-    let opening = rewrites::opening(request, &[]);
+        read_pipeline(&Request { pipeline: pipeline.clone(), ..request.clone() }).ok()?.entries;
+    let end = replay
+        .task
+        .toolchain
+        .resolve(entries)
+        .ok()?
+        .iter()
+        .try_fold(Rc::clone(&start), |state, it| state.after(it))?;
+    let opening = due_rewrites(request, &[]);
     let start = opening.iter().try_fold(start, |state, it| state.after(it))?;
-    let is_better =
-        end.is_lowered() && !auto::search(&start, &replay.planner(&start.census), deadline).lowers;
+    let is_better = end.is_lowered()
+        && !planner::search(&start, &replay.planner(&start.census), deadline).lowers;
     is_better.then(|| Advice {
         sentence: "Tried: the file's own `RUN:` line; with it the module reaches LLVM IR.".into(),
         fix: Fix { label: "Use the RUN line".into(), pipeline, ..Fix::default() },
@@ -80,7 +71,7 @@ fn mend_pipeline(
     wants_run: bool,
     deadline: Instant,
 ) -> Option<Advice> {
-    let read = &replay.reading;
+    let read = &replay.task.reading;
     let repair = repair::repair(replay, read.entries.clone(), wants_run, deadline)?;
     let passes = repair.entries.iter().map(ToString::to_string);
     let passes = passes.chain(read.rest.map(|mode| mode.to_string())).collect_vec();

@@ -1,8 +1,8 @@
 //! Upstream's GPU passes make machine code by default, with a tool that no job can run.
 
 use super::edit::Edit;
-use crate::pipeline::Entry;
 use itertools::Itertools;
+use lowerdeck_text::pipeline::Entry;
 
 /// Each such pass, and its option for the form of the code.
 const FORMATS: [(&str, &str); 2] =

@@ -8,14 +8,14 @@ use super::{
     ptx,
 };
 use crate::{
-    auto::{self, Planner},
     census::Census,
-    pipeline::{self, Entry},
+    planner::{self, Planner},
     replay::Replay,
-    rewrites,
+    toolchain,
     trial::Trial,
 };
 use itertools::Itertools;
+use lowerdeck_text::pipeline::Entry;
 use std::{cell::OnceCell, rc::Rc, time::Instant};
 
 const MAX_ROUNDS: usize = 8;
@@ -62,7 +62,7 @@ pub fn repair(
     wants_run: bool,
     deadline: Instant,
 ) -> Option<Repair> {
-    let start = Trial::of(replay.root());
+    let start = replay.trial();
     let (entries, mut edits) = respell(entries);
     // With no marks, the planner leaves out `free-buffers`: a fix adds only what lowering needs.
     let (planner, usual) = (replay.planner(&Census::of(&start.root().walk())), OnceCell::new());
@@ -70,11 +70,11 @@ pub fn repair(
     let nothing = Attempt { entries: Vec::new(), states: vec![start], distance: THERE };
     let mut current = mender.attempt(entries, &nothing);
     // The fault is then in the user's rewrites, and no pipeline mends that.
-    if current.entries.get(current.states.len() - 1).is_some_and(rewrites::is_the_pass) {
+    if current.entries.get(current.states.len() - 1).is_some_and(Entry::applies_rewrites) {
         return None;
     }
     // With no fault in a whole pipeline's passes, the error was in translating their result.
-    let is_whole = replay.reading.rest.is_none();
+    let is_whole = replay.task.reading.rest.is_none();
     if edits.is_empty() && current.distance == THERE && !wants_run && is_whole {
         mender.must_lower = true;
         current = mender.attempt(current.entries.clone(), &current);
@@ -97,11 +97,11 @@ pub fn repair(
 fn respell(entries: Vec<Entry>) -> (Vec<Entry>, Vec<Edit>) {
     let (mut all, mut edits) = (Vec::<Entry>::new(), Vec::new());
     for old in entries {
-        if let Ok(sound) = pipeline::resolve(vec![old.clone()]) {
+        if let Ok(sound) = toolchain::resolve(vec![old.clone()]) {
             all.extend(sound);
             continue;
         }
-        let mut new = pipeline::nearest(&old);
+        let mut new = toolchain::nearest(&old);
         // Several old passes may have one successor.
         new.retain(|pass| pass.name == old.name || all.last() != Some(pass));
         all.extend(new.iter().cloned());
@@ -115,12 +115,13 @@ impl Attempt {
     fn purposeful(&self) -> impl Iterator<Item = &str> {
         let effects = self.entries.iter().zip(self.states.iter().tuple_windows());
         let changed = effects.filter(|(_, (before, after))| !Rc::ptr_eq(before, after));
-        changed.map(|(entry, _)| &*entry.name).filter(|name| auto::rank(name).is_none())
+        changed.map(|(entry, _)| &*entry.name).filter(|name| planner::rank(name).is_none())
     }
 
     /// Rewrites that a pipeline does not name would run first, which nobody has tried.
     fn loses_its_rewrites(&self, entries: &[Entry]) -> bool {
-        self.entries.iter().any(rewrites::is_the_pass) && !entries.iter().any(rewrites::is_the_pass)
+        self.entries.iter().any(Entry::applies_rewrites)
+            && !entries.iter().any(Entry::applies_rewrites)
     }
 
     /// A pipeline for OpenMP is not mended by lowering its loops before they get there.
@@ -150,7 +151,7 @@ impl Mender {
         if end.is_lowered() {
             return THERE;
         }
-        let plan = auto::descend(end, &self.planner, self.deadline);
+        let plan = planner::descend(end, &self.planner, self.deadline);
         match plan.lowers {
             true if !plan.entries.is_empty() => Distance::Short(plan.entries.len()),
             _ => Distance::Stuck(plan.end.census.leftovers().count()),
@@ -189,10 +190,11 @@ impl Mender {
     fn proposals(&self, current: &Attempt) -> Vec<Proposal> {
         let (entries, reached) = (&current.entries[..], current.states.len() - 1);
         let failed = entries.get(reached);
-        let plan = auto::descend(&current.states[reached], &self.planner, self.deadline).entries;
-        let usual = || auto::descend(&current.states[0], &self.planner, self.deadline).entries;
+        let plan = planner::descend(&current.states[reached], &self.planner, self.deadline).entries;
+        let usual = || planner::descend(&current.states[0], &self.planner, self.deadline).entries;
         let usual = self.usual.get_or_init(usual);
-        let mut all = failed.map_or_else(Vec::new, |_| other_options(entries, reached));
+        let mut all = failed
+            .map_or_else(Vec::new, |_| other_options(&current.states[reached], entries, reached));
         let is_failed = |pass: &Entry| failed.is_some_and(|failed| same_pass(failed, pass));
         // Of what `auto` runs before the pass that failed, the last is the likeliest to be for it.
         let ready_at = plan.iter().position(is_failed);
@@ -230,7 +232,7 @@ impl Mender {
         let states = current.states.iter().enumerate().rev();
         let mut states = states.filter(|&(kept, _)| !current.loses_its_rewrites(&entries[..kept]));
         states.find_map(|(kept, state)| {
-            let plan = auto::search(state, &self.planner, self.deadline);
+            let plan = planner::search(state, &self.planner, self.deadline);
             (plan.lowers && plan.end.is_lowered()).then(|| match kept == entries.len() {
                 true => Proposal::add(entries, kept, &plan.entries),
                 false => Proposal::replace(entries, kept..entries.len(), &plan.entries),
@@ -245,8 +247,8 @@ fn same_pass(one: &Entry, other: &Entry) -> bool {
 
 /// The entry without each of its options in turn, and without them all, if it does not take them.
 /// A GPU pass that takes them may only have to stop at PTX.
-fn other_options(entries: &[Entry], at: usize) -> Vec<Proposal> {
-    if pipeline::takes_its_options(&entries[at]) {
+fn other_options(trial: &Trial, entries: &[Entry], at: usize) -> Vec<Proposal> {
+    if trial.takes_the_options_of(&entries[at]) {
         let entry = ptx::stopping_there(&entries[at]).into_iter();
         return entry.map(|entry| Proposal::replace(entries, at..at + 1, &[entry])).collect();
     }
@@ -267,8 +269,8 @@ fn ways_to_run(pass: &Entry, entries: &[Entry], reached: usize) -> Vec<Proposal>
         let places = if at > reached { reached..reached + 1 } else { at + 1..reached };
         all.extend(places.map(|to| Proposal::shift(entries, at, to)));
     }
-    let rank = auto::rank(&pass.name);
-    let is_lower = |entry: &Entry| rank.is_some() && auto::rank(&entry.name) > rank;
+    let rank = planner::rank(&pass.name);
+    let is_lower = |entry: &Entry| rank.is_some() && planner::rank(&entry.name) > rank;
     let usual = entries[..reached].iter().position(is_lower);
     let places = usual.into_iter().chain((0..=reached).rev()).unique();
     all.extend(places.map(|at| Proposal::add(entries, at, std::slice::from_ref(pass))));

@@ -2,15 +2,13 @@
 //!
 //! Line tables do not change the code, so the n-th instruction here is the n-th of the step's text.
 
-use super::{Lines, lineage::Edges};
+use super::lineage::Edges;
 use crate::{
-    bridge::NativePass,
-    codegen,
-    gpu::{self, Arch},
-    llvm::Machine,
+    backend::{self, Subject},
     replay::Replay,
 };
 use itertools::Itertools;
+use lowerdeck_mlir::{NativePass, Op};
 use std::collections::HashMap;
 
 /// The edges of each of `texts`: LLVM IR, optimized LLVM IR and assembly or PTX, or the first of
@@ -33,24 +31,17 @@ pub fn follow(replay: &Replay, lines: &Lines, texts: &[&str]) -> Vec<Edges> {
         steps.push(edges);
     };
     let mut work = || {
-        let (request, root) = (&replay.reading.request, replay.root());
+        let (task, root) = (&replay.task, replay.root());
         NativePass::build(&[], "ensure-debug-info-scope-on-llvm-func", "")?.first()?.run(root);
-        let (kernels, level) = (gpu::merge(root), request.opt_level.unwrap_or(2));
-        let machine = match kernels {
-            Some(kernels) => Machine::for_gpu(&Arch::of(kernels, request).ok()?, level),
-            None => Machine::new(&replay.cpu, level),
-        };
-        let machine = machine.ok()?;
-        let mut module = codegen::translate(kernels.unwrap_or(root), &machine, request).ok()?;
+        let backend = backend::for_module(root);
+        let Subject { op, machine } = backend.subject(root, task).ok()?;
+        let mut module = backend::translate(op, &machine, task.request()).ok()?;
         let translated = ir_instructions(texts.first()?);
         add(texts[0], translated.clone(), module.debug_lines());
 
         let optimized = ir_instructions(texts.get(1)?);
         module.set_debug_lines(&translated);
-        match kernels {
-            Some(_) => gpu::link_libdevice(&mut module).and_then(|()| module.optimize()).ok()?,
-            None => module.optimize_for_host().ok()?,
-        }
+        backend.optimize(&mut module, task).ok()?;
         add(texts[1], optimized.clone(), module.debug_lines());
 
         let plain = texts.get(2)?;
@@ -87,7 +78,7 @@ fn definitions(text: &str, known: &HashMap<String, u32>) -> HashMap<String, u32>
 
 /// Pairs each instruction of the plain assembly with the line in effect at its twin.
 fn align(plain: &str, with_lines: &str) -> (Vec<u32>, Vec<Vec<u32>>) {
-    let mnemonic = |line| codegen::instruction(line)?.split_whitespace().next();
+    let mnemonic = |line| backend::instruction(line)?.split_whitespace().next();
     let (mut current, mut twins) = (0, Vec::new());
     for line in with_lines.lines() {
         if let Some(place) = line.strip_prefix("\t.loc\t") {
@@ -106,3 +97,6 @@ fn align(plain: &str, with_lines: &str) -> (Vec<u32>, Vec<Vec<u32>>) {
         .map(|(at, twin)| (own[at].1, vec![twins[twin].1]))
         .unzip()
 }
+
+/// Each op of a module with its line, in the order of the text.
+pub type Lines = Vec<(Op, u32)>;

@@ -8,26 +8,20 @@ mod low_level;
 
 pub use lineage::Lineage;
 
-use crate::{
-    bridge,
-    ir::{Location, Op, ValueExt, context},
-    replay::Replay,
-};
+use crate::replay::Replay;
 use itertools::Itertools;
 use lineage::Edges;
-use lowerdeck_api::{Request, StepKind, Trace};
+use low_level::Lines;
+use lowerdeck_api::{StepKind, Trace};
+use lowerdeck_mlir::{Location, Module, Op, Value, context};
 use std::collections::HashMap;
 
 /// The file that the locations name.
 const FILE: &str = "step";
 
-/// Each op of a module with its line, in the order of the text.
-type Lines = Vec<(Op, u32)>;
-
 /// The trace has the text of each step that changed.
-pub fn trace_lines(request: &Request, trace: &Trace) -> Option<Lineage> {
-    let replay = Replay::open(request)?;
-    let (root, stages) = (replay.root(), Replay::stages(trace)?);
+pub fn trace_lines(replay: &Replay, trace: &Trace) -> Option<Lineage> {
+    let (root, stages) = (replay.root(), replay.stages(trace)?);
     let mut steps = vec![None; trace.steps.len()];
     let parsed = trace
         .steps
@@ -37,14 +31,14 @@ pub fn trace_lines(request: &Request, trace: &Trace) -> Option<Lineage> {
         |index: usize| trace.steps[..=index].iter().rev().find_map(|it| it.text.as_deref());
 
     let mut lines = lines_of(root, text_of(parsed)?)?;
-    for (index, edges) in (1..=parsed).rev().zip(back_to_source(&replay, &lines, parsed > 1)) {
+    for (index, edges) in (1..=parsed).rev().zip(back_to_source(replay, &lines, parsed > 1)) {
         steps[index] = Some(edges);
     }
     for (index, stage) in stages {
         mark(&lines);
         let before: HashMap<_, _> =
             lines.iter().map(|&(op, line)| ((op, op.name()), line)).collect();
-        stage.run(root).ok()?;
+        stage.apply(root)?;
         // Our own passes may have changed since a link was made.
         (root.walk().len() == trace.steps[index].ops).then_some(())?;
         let after = lines_of(root, text_of(index)?).unwrap_or_default();
@@ -59,7 +53,7 @@ pub fn trace_lines(request: &Request, trace: &Trace) -> Option<Lineage> {
     if let Some(first) = trace.steps.iter().position(|step| step.kind == StepKind::LlvmIr) {
         mark(&lines);
         let texts = (first..trace.steps.len()).filter_map(text_of).collect_vec();
-        let mut edges = low_level::follow(&replay, &lines, &texts).into_iter();
+        let mut edges = low_level::follow(replay, &lines, &texts).into_iter();
         steps[first..].iter_mut().for_each(|step| *step = Some(edges.next().unwrap_or_default()));
     }
     Some(Lineage::new(steps))
@@ -68,7 +62,7 @@ pub fn trace_lines(request: &Request, trace: &Trace) -> Option<Lineage> {
 /// Parses a step's text and walks it beside the live module, whose printed form it is.
 fn lines_of(root: Op, text: &str) -> Option<Lines> {
     let mut origins = Vec::new();
-    let printed = bridge::parse(text, FILE, Some(&mut origins))?;
+    let printed = Module::parse(text, FILE, Some(&mut origins))?;
     let origins: HashMap<_, _> = origins.into_iter().collect();
     let starts = text.match_indices('\n').map(|(at, _)| at).collect_vec();
     // An op that is not printed, such as an implicit terminator, stands with the one that holds it.
@@ -77,7 +71,7 @@ fn lines_of(root: Op, text: &str) -> Option<Lines> {
         offset.map_or(1, |&offset| starts.partition_point(|&start| start < offset) as u32 + 1)
     };
     let mut lines = Vec::new();
-    let mut pending = vec![(root, Op::of_module(&printed))];
+    let mut pending = vec![(root, printed.root())];
     while let Some((live, twin)) = pending.pop() {
         lines.push((live, line(twin)));
         let inner = |op: Op| op.blocks().into_iter().flat_map(|block| block.ops()).collect_vec();
@@ -123,7 +117,7 @@ fn parents(op: Op, before: &HashMap<(Op, &'static str), u32>) -> Vec<u32> {
         lines.extend(before.get(&(op, op.name())));
     }
     if lines.is_empty() {
-        let users = op.results().into_iter().flat_map(ValueExt::users);
+        let users = op.results().into_iter().flat_map(Value::users);
         lines.extend(users.flat_map(|user| marked_lines(user.location())));
     }
     lines

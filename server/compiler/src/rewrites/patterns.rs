@@ -1,16 +1,14 @@
 //! Applies PDL patterns, and tells of each whether it matched and whether it did harm.
 
-use super::{
-    blamed,
-    drivers::{self, Native},
-    first_fault, location,
-};
-use crate::{
-    ir::{Builder, Location, Module, Op, Value, ValueExt, string_attr},
-    report::Raised,
-};
+use super::places::{blamed, first_fault, location};
 use itertools::Itertools;
 use lowerdeck_api::Severity;
+use lowerdeck_mlir::{
+    Builder, Location, Module, Op, Raised, Value,
+    drivers::{self, Native},
+    string_attr,
+};
+use lowerdeck_text::prose::{self, Said};
 use std::cell::{Cell, RefCell};
 
 /// What is kept of a pattern, since the driver takes its ops.
@@ -46,7 +44,7 @@ impl Pattern {
 }
 
 pub fn apply(pdl: Module, module: Op) -> Vec<Raised> {
-    let ops = Op::of_module(&pdl).find_all("pdl.pattern");
+    let ops = pdl.root().find_all("pdl.pattern");
     if ops.is_empty() {
         let message = "Nothing is rewritten: there is no `Pattern` here.";
         return vec![Raised::new(Severity::Warning, message, location(1, 1))];
@@ -91,7 +89,7 @@ fn call<'a>(at: Builder, op: Value, all: &mut Vec<Native<'a>>, work: impl Fn(Op)
 fn guard<'a>(erase: Op, misuse: &'a RefCell<Option<[Raised; 2]>>, all: &mut Vec<Native<'a>>) {
     let location = erase.location();
     call(Builder::before(erase), erase.operand(0), all, move |op| {
-        let Some(user) = op.results().into_iter().flat_map(ValueExt::users).next() else {
+        let Some(user) = op.results().into_iter().flat_map(Value::users).next() else {
             return true;
         };
         let why = format!("`{}` still uses its result. Use `replace ... with`.", user.name());
@@ -120,11 +118,11 @@ fn endless(busiest: &Pattern, patterns: &[Pattern]) -> Vec<Raised> {
 
 /// The verifier names the op, and so does the pattern that built it.
 fn invalid(mut fault: Raised, busiest: &Pattern, patterns: &[Pattern]) -> [Raised; 2] {
-    if fault.message.contains("null operand") {
+    if prose::read(&fault.message) == Some(Said::NullOperand) {
         fault.message = "an op is replaced with itself, or with too few values".into();
     }
     let builder = patterns.iter().filter(|it| it.applied.get() > 0).find_map(|pattern| {
-        let is_named = |name: &str| fault.message.contains(&format!("'{name}'"));
+        let is_named = |name: &str| prose::names_op(&fault.message, name);
         Some((pattern, pattern.builds.iter().find(|(name, _)| is_named(name))?.1))
     });
     match builder {

@@ -2,15 +2,14 @@
 //!
 //! MLIR's libraries lack the PDLL parser, so the pool runs that tool and the job reads its output.
 
-use super::{FILE, cleaned, location, offset_of};
-use crate::{
-    bridge,
-    ir::{Attribute, Location, Module, Op, Type, context, type_attr},
-    report::{Raised, listen},
+use super::places::{FILE, location, offset_of};
+use lowerdeck_api::Severity;
+use lowerdeck_mlir::{Attribute, Location, Module, Op, Raised, Type, context, listen, type_attr};
+use lowerdeck_text::{
+    prose::{self, Said},
     source::Source,
     words::regex,
 };
-use lowerdeck_api::Severity;
 use regex::{Captures, Regex};
 use serde::{Deserialize, Serialize};
 use std::sync::LazyLock;
@@ -26,30 +25,18 @@ pub struct Translation {
 static LITERAL: LazyLock<Regex> =
     LazyLock::new(|| regex(r#"((attr|type)\s*<\s*")((?:[^"\\\n]|\\.)*)""#));
 
-/// A part of one of the tool's messages, and what to add to it.
-const HINTS: &[(&str, &str)] = &[
-    ("include file", INCLUDES),
-    ("expected include filename", INCLUDES),
-    ("The class 'Op' is not defined", "Include a file that defines ops, not a part of one."),
-    (
-        "expected a bindable user",
-        "Each part of a match must be linked to the op that is rewritten.",
-    ),
-    ("connected component", "Each part of a match must be linked to the op that is rewritten."),
-    ("undefined reference", "A variable is declared where it is first used: `x: Value`."),
-];
 const INCLUDES: &str = "Only MLIR's own `.td` files can be included, such as \
     `mlir/Dialect/Arith/IR/ArithOps.td`, and `tf/TFOps.td` for the `tf` ops.";
 
 /// The text to give to the tool. That knows no dialect, and crashes on `type<"!llvm.ptr">` as on a
 /// mistyped literal, so each literal gives way to a plain one of its length.
-pub fn tool_input(text: &str) -> String {
+pub fn pdll_input(text: &str) -> String {
     let masked = |found: &Captures<'_>| {
         let plain = if &found[2] == "attr" { "0" } else { "i1" };
         let padding = " ".repeat(found[3].len().saturating_sub(plain.len()));
         format!("{}{plain}{padding}\"", &found[1])
     };
-    cleaned(text).map(|it| LITERAL.replace_all(&it.text, masked).into_owned()).unwrap_or_default()
+    LITERAL.replace_all(&Source::new(text, None).text, masked).into_owned()
 }
 
 /// The verified patterns.
@@ -57,9 +44,9 @@ pub fn read(source: &Source, translation: Option<&Translation>) -> Result<Module
     let untranslated = || vec![Raised::error("`mlir-pdll` has not read this.", location(1, 1))];
     let Translation { pdl, stderr } = translation.ok_or_else(untranslated)?;
     let pdl = pdl.as_ref().ok_or_else(|| tool_errors(source, stderr))?;
-    let (module, errors) = listen(|| bridge::parse(pdl, FILE, None));
+    let (module, errors) = listen(|| Module::parse(pdl, FILE, None));
     let module = module.ok_or(errors)?;
-    let root = Op::of_module(&module);
+    let root = module.root();
     let mut errors: Vec<_> = root.walk().into_iter().filter_map(|op| check(op, source)).collect();
     // A constraint is written out again in each pattern that calls it.
     errors.sort_by_key(|error| offset_of(source, error.location));
@@ -68,6 +55,17 @@ pub fn read(source: &Source, translation: Option<&Translation>) -> Result<Module
         errors = listen(|| root.verify()).1;
     }
     if errors.is_empty() { Ok(module) } else { Err(errors) }
+}
+
+/// What to add to one of the tool's messages.
+fn hint(said: Said<'_>) -> Option<&'static str> {
+    Some(match said {
+        Said::BadInclude => INCLUDES,
+        Said::NoOpClass => "Include a file that defines ops, not a part of one.",
+        Said::UnlinkedMatch => "Each part of a match must be linked to the op that is rewritten.",
+        Said::UndefinedReference => "A variable is declared where it is first used: `x: Value`.",
+        _ => return None,
+    })
 }
 
 fn tool_errors(source: &Source, stderr: &str) -> Vec<Raised> {
@@ -81,12 +79,11 @@ fn tool_errors(source: &Source, stderr: &str) -> Vec<Raised> {
         let place = || Some(location(found[2].parse().ok()?, found[3].parse().ok()?));
         let (place, message) = (is_here.then(place).flatten(), &found[5]);
         if &found[4] == "note" {
-            let place = place.filter(|_| !message.starts_with("see current operation"))?;
+            let place = place.filter(|_| prose::read(message) != Some(Said::CurrentOperation))?;
             return Some(Raised::new(Severity::Note, message, place));
         }
-        let hint = HINTS.iter().find(|(part, _)| message.contains(part)).map(|(_, hint)| *hint);
         let language = "This looks like a transform script: choose that language.";
-        let hint = is_script.then_some(language).or(hint);
+        let hint = is_script.then_some(language).or(prose::read(message).and_then(hint));
         let message = hint.map_or(message.to_owned(), |hint| format!("{message}. {hint}"));
         Some(Raised::error(message, place.unwrap_or(elsewhere)))
     });

@@ -1,15 +1,10 @@
 //! Runs a transform script, and leads what goes wrong back to the op of the script that did it.
 
-use super::{FILE, blamed, drivers, first_fault, is_here, location, offset_of};
-use crate::{
-    bridge,
-    ir::{Builder, Module, Op, Value, attr, string_attr, ty},
-    report::{Raised, listen},
-    source::Source,
-    words,
-};
+use super::places::{FILE, blamed, first_fault, is_here, location, offset_of};
 use itertools::Itertools;
 use lowerdeck_api::Severity;
+use lowerdeck_mlir::{Builder, Module, Op, Raised, Value, attr, drivers, listen, string_attr, ty};
+use lowerdeck_text::{source::Source, upgrade::removed_at, words};
 
 const MAIN: &str = "__transform_main";
 const NAMED: &str = "transform.named_sequence";
@@ -24,7 +19,7 @@ const MATCHED: &str = "lowerdeck: matched ";
 pub fn apply(source: &Source, module: Op) -> Vec<Raised> {
     let (script, mut remarks) = parse(source);
     if let Some(script) = script {
-        let root = Op::of_module(&script);
+        let root = script.root();
         remarks.extend(entry(root).map_or_else(|error| vec![error], |it| run(root, it, module)));
     }
     remarks
@@ -32,8 +27,8 @@ pub fn apply(source: &Source, module: Op) -> Vec<Raised> {
 
 fn parse(source: &Source) -> (Option<Module>, Vec<Raised>) {
     let (script, mut raised) = listen(|| {
-        let script = bridge::parse(&source.text, FILE, None)?;
-        let root = Op::of_module(&script);
+        let script = Module::parse(&source.text, FILE, None)?;
+        let root = script.root();
         for holder in root.find_all(NAMED).into_iter().filter_map(Op::parent) {
             holder.set_attribute("transform.with_named_sequence", attr("unit"));
         }
@@ -47,7 +42,7 @@ fn parse(source: &Source) -> (Option<Module>, Vec<Raised>) {
     if let Some(error) = raised.iter_mut().find(|it| it.is_error()) {
         let text = &source.text;
         let removed = offset_of(source, error.location);
-        if let Some(message) = removed.and_then(|at| lowerdeck_upgrade::removed_at(text, at)) {
+        if let Some(message) = removed.and_then(|at| removed_at(text, at)) {
             error.message = message;
         } else if text.contains("Pattern") && !text.contains("transform.") {
             error.message += ". This looks like PDLL: choose that language.";

@@ -1,11 +1,12 @@
 //! Adds the cause and the way out to what MLIR's parser and verifier say.
 
-use super::{Source, count_parts};
-use crate::{
-    kernels,
+use lowerdeck_api::{Diagnostic, Fix, Kind, Request};
+use lowerdeck_tensorflow::kernels;
+use lowerdeck_text::{
+    prose::{self, Said},
+    source::{Source, count_parts},
     words::{self, regex},
 };
-use lowerdeck_api::{Diagnostic, Fix, Request};
 
 /// `offset` is where in the source's text the parser stopped.
 pub fn parse_error(
@@ -19,7 +20,7 @@ pub fn parse_error(
     }
     let (before, after) = source.text.split_at(offset.unwrap_or(0));
     let place = Place { error: &error, before, after, source, request };
-    let causes = [doubled_star, missing_dialect, unknown_tf_op, unfilled_template, odd_character];
+    let causes = [doubled_star, missing_dialect, unfilled_template, odd_character, unknown_op];
     let explained = causes.iter().find_map(|cause| cause(&place));
     explained.unwrap_or(error)
 }
@@ -60,13 +61,16 @@ fn doubled_star(place: &Place<'_>) -> Option<Diagnostic> {
 }
 
 fn missing_dialect(place: &Place<'_>) -> Option<Diagnostic> {
-    let message = &place.error.message;
-    if !message.contains("unregistered dialect") && !message.starts_with("Dialect `") {
-        return None;
-    }
-    let named = regex(r#"Dialect `(\w+)'|[#!]"?(\w+)"#).captures(message);
-    let named = named.and_then(|found| found.iter().skip(1).flatten().next());
-    let dialect = named.map_or(place.name().split('.').next()?, |name| name.as_str());
+    let (named, is_custom) = match prose::read(&place.error.message)? {
+        Said::UnregisteredDialect(named) => (named, false),
+        Said::UnreadableDialect(named) => (Some(named), true),
+        _ => return None,
+    };
+    let dialect = named.or(place.name().split('.').next())?;
+    let unknown = |message| {
+        let error = Diagnostic { kind: Kind::UnknownDialect, ..place.saying(message) };
+        error.with_facts(|it| it.dialect = Some(dialect.into()))
+    };
     let lacks = format!("Lowerdeck does not have the `{dialect}` dialect.");
 
     // TensorFlow's recent templates are half lowered, and named for their op.
@@ -77,10 +81,10 @@ fn missing_dialect(place: &Place<'_>) -> Option<Diagnostic> {
         let advice = format!("Its own template for this kernel is `{name}`, with `{}`.", kernel.op);
         let label = format!("Use the {name} template");
         let fix = Fix { label, kernel: Some(name.clone()), ..Fix::default() };
-        return Some(place.saying(format!("{lacks} {advice}")).with_fix(fix));
+        return Some(unknown(format!("{lacks} {advice}")).with_fix(fix));
     }
-    if message.starts_with("Dialect `") {
-        return Some(place.saying(format!(
+    if is_custom {
+        return Some(unknown(format!(
             "{lacks} Only its own tools can read the custom form of `{}`. Print the IR with \
              `--mlir-print-op-generic`, and set `allow_unregistered` to view it here.",
             place.name()
@@ -89,18 +93,19 @@ fn missing_dialect(place: &Place<'_>) -> Option<Diagnostic> {
     let label = "Allow unregistered dialects".into();
     let fix = Fix { label, allow_unregistered: Some(true), ..Fix::default() };
     let advice = "Set `allow_unregistered` to view and clean up this IR.";
-    Some(place.saying(format!("{lacks} {advice}")).with_fix(fix))
+    Some(unknown(format!("{lacks} {advice}")).with_fix(fix))
 }
 
-fn unknown_tf_op(place: &Place<'_>) -> Option<Diagnostic> {
-    let name = place.name();
-    let unknown = ["unregistered operation", "is unknown"];
-    (name.starts_with("tf.") && unknown.iter().any(|text| place.error.message.contains(text))).then(
-        || {
+fn unknown_op(place: &Place<'_>) -> Option<Diagnostic> {
+    let name = (prose::read(&place.error.message)? == Said::UnknownOp).then(|| place.name())?;
+    let error = match name.starts_with("tf.") {
+        true => {
             let near = words::did_you_mean(name, kernels::all().iter().map(|kernel| &*kernel.op));
             place.saying(format!("Lowerdeck's `tf` dialect has no op `{name}`.{near}"))
-        },
-    )
+        }
+        false => place.error.clone(),
+    };
+    Some(Diagnostic { kind: Kind::UnknownOp, ..error.of_op(name) })
 }
 
 fn unfilled_template(place: &Place<'_>) -> Option<Diagnostic> {
@@ -110,7 +115,7 @@ fn unfilled_template(place: &Place<'_>) -> Option<Diagnostic> {
         return Some(place.adding("This is a template: set `elem_type`, for example to `f32`."));
     }
     let parts = count_parts(&place.source.text);
-    (parts > 1 && place.error.message.contains("redefinition")).then(|| {
+    (parts > 1 && prose::read(&place.error.message)? == Said::Redefinition).then(|| {
         let advice = format!("`// -----` cuts this text into {parts} parts: set `part` to one.");
         let fix = Fix { label: "Compile part 1".into(), part: Some(1), ..Fix::default() };
         place.adding(&advice).with_fix(fix)

@@ -2,27 +2,32 @@
 
 mod explain;
 mod parse;
-mod text;
 mod upgrade;
 
-pub use parse::missing_kernel;
-pub use text::{Placeholders, Source, count_parts, expand};
-
 use crate::{
-    graph,
-    ir::Module,
-    log,
+    Stop,
     report::{Reporter, timed_step},
 };
-use lowerdeck_api::{Language, Request, Step, StepKind};
+use itertools::Itertools;
+use lowerdeck_api::{Kind, Language, Request, Step, StepKind};
+use lowerdeck_mlir::{Module, context};
+use lowerdeck_tensorflow::graph;
+use lowerdeck_text::{log, pipeline::Reading};
 use std::time::Instant;
 
-/// Gives the module and its step, which the caller sends, or reports why there is none. Text in
-/// an older syntax gets a step before that one, which is sent here.
-pub fn read(request: &Request, reporter: &mut Reporter<'_>) -> Option<(Module, Step)> {
-    if request.language == Language::Graphdef {
-        return graph::read(reporter);
+/// Gives the module and its step, which the caller sends. Text in an older syntax gets a step
+/// before that one, which is sent here.
+pub fn read(reading: &Reading, reporter: &mut Reporter<'_>) -> Result<(Module, Step), Stop> {
+    let Reading { request, warnings, .. } = reading;
+    warnings.iter().unique_by(|it| &it.message).for_each(|it| reporter.report(it.clone()));
+    context().set_allow_unregistered_dialects(request.allow_unregistered);
+    match request.language {
+        Language::Graphdef => read_graph(reporter),
+        _ => read_mlir(request, reporter),
     }
+}
+
+fn read_mlir(request: &Request, reporter: &mut Reporter<'_>) -> Result<(Module, Step), Stop> {
     let is_template = request.kernel.is_some() || request.elem_type.is_some();
     let (name, summary) = match is_template {
         true => ("expand-template", "Fill in the template's placeholders, then parse and verify"),
@@ -35,8 +40,7 @@ pub fn read(request: &Request, reporter: &mut Reporter<'_>) -> Option<(Module, S
         log::mistaken_for_mlir(request.source.as_deref().unwrap_or_default(), module.is_some());
     let graph = || module.is_none().then(|| graph::mistaken_for_mlir(&reporter.source.text))?;
     if let Some(error) = log.or_else(graph) {
-        reporter.report(error);
-        return None;
+        return Err(error.into());
     }
     let module = match module {
         Some(module) => module,
@@ -47,5 +51,19 @@ pub fn read(request: &Request, reporter: &mut Reporter<'_>) -> Option<(Module, S
             parse::parse(request, reporter)?
         }
     };
-    Some((module, timed_step(name, summary, StepKind::Mlir, start.elapsed())))
+    Ok((module, timed_step(name, summary, StepKind::Mlir, start.elapsed())))
+}
+
+fn read_graph(reporter: &mut Reporter<'_>) -> Result<(Module, Step), Stop> {
+    const STEP: &str = "import-graphdef";
+    const SUMMARY: &str = "Read the GraphDef, and make each node an op of the tfg dialect";
+    reporter.begin(STEP);
+    let (start, mut warnings) = (Instant::now(), Vec::new());
+    let module = graph::read(&reporter.source, |warning| warnings.push(warning));
+    warnings.into_iter().for_each(|warning| reporter.report(warning));
+    let module = module?;
+    let verified = module.root().verify();
+    reporter.forward_mlir(Kind::InvalidIr);
+    let step = timed_step(STEP, SUMMARY, StepKind::Mlir, start.elapsed());
+    verified.then_some((module, step)).ok_or(Stop::Reported)
 }

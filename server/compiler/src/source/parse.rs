@@ -1,15 +1,15 @@
 //! Parsing and verifying.
 
-use super::{Source, explain, text::StringScanner, upgrade};
-use crate::{
-    bridge,
-    ir::{Module, Op, TypeExt, ValueLike},
-    kernels,
-    report::{INPUT_NAME, Raised, Reporter},
-    words::{self, regex},
+use super::{explain, upgrade};
+use crate::{Stop, report::Reporter};
+use lowerdeck_api::{Diagnostic, Kind, Request};
+use lowerdeck_mlir::{Module, Op, Raised};
+use lowerdeck_tensorflow::types::missing_kernel;
+use lowerdeck_text::{
+    source::{INPUT_NAME, Source, StringScanner},
+    upgrade::removed_at,
+    words::regex,
 };
-use lowerdeck_api::{Diagnostic, Request};
-use lowerdeck_upgrade::removed_at;
 use regex::Regex;
 use std::sync::LazyLock;
 
@@ -22,9 +22,9 @@ pub fn as_it_is(reporter: &mut Reporter<'_>) -> Option<Module> {
     let is_sound = |root: Op, reporter: &Reporter<'_>| {
         root.walk().into_iter().all(|op| refusal(op, reporter).is_none()) && root.verify()
     };
-    let module = parse_once(reporter).filter(|module| is_sound(Op::of_module(module), reporter));
+    let module = parse_once(reporter).filter(|module| is_sound(module.root(), reporter));
     match module {
-        Some(_) => reporter.forward_mlir(),
+        Some(_) => reporter.forward_mlir(Kind::InvalidIr),
         None => drop(reporter.take_mlir()),
     }
     module
@@ -32,33 +32,37 @@ pub fn as_it_is(reporter: &mut Reporter<'_>) -> Option<Module> {
 
 fn parse_once(reporter: &mut Reporter<'_>) -> Option<Module> {
     let mut origins = reporter.source.text.contains("loc(").then(Vec::new);
-    let module = bridge::parse(&reporter.source.text, INPUT_NAME, origins.as_mut());
+    let module = Module::parse(&reporter.source.text, INPUT_NAME, origins.as_mut());
     reporter.set_origins(origins.unwrap_or_default());
     module
 }
 
-/// Gives the verified module, or reports why there is none.
-pub fn parse(request: &Request, reporter: &mut Reporter<'_>) -> Option<Module> {
+/// Gives the verified module.
+pub fn parse(request: &Request, reporter: &mut Reporter<'_>) -> Result<Module, Stop> {
     let module = parse_mending_case(request, reporter)?;
-    let root = Op::of_module(&module);
+    let root = module.root();
     if let Some(error) = root.walk().into_iter().find_map(|op| refusal(op, reporter)) {
-        reporter.report(error);
-        return None;
+        return Err(error.into());
     }
     let verified = root.verify();
     let raised = reporter.take_mlir();
-    report_explained(raised, request, reporter);
-    verified.then_some(module)
+    report_explained(raised, Kind::InvalidIr, request, reporter);
+    verified.then_some(module).ok_or(Stop::Reported)
 }
 
-fn report_explained(raised: Vec<Raised>, request: &Request, reporter: &mut Reporter<'_>) {
+fn report_explained(
+    raised: Vec<Raised>,
+    kind: Kind,
+    request: &Request,
+    reporter: &mut Reporter<'_>,
+) {
     for (index, error) in raised.into_iter().enumerate() {
         let offset = reporter.offset_of(error.location);
-        let diagnostic = reporter.locate(error);
+        let diagnostic = reporter.locate(error, kind);
         // This reads the whole text, and what follows the first error is mostly its notes.
         let removed = offset.filter(|_| index == 0 && diagnostic.is_error());
         if let Some(message) = removed.and_then(|at| removed_at(&reporter.source.text, at)) {
-            reporter.report(Diagnostic { message, ..diagnostic });
+            reporter.report(Diagnostic { kind: Kind::OldSyntax, message, ..diagnostic });
             continue;
         }
         reporter.report(explain::parse_error(diagnostic, offset, &reporter.source, request));
@@ -66,11 +70,11 @@ fn report_explained(raised: Vec<Raised>, request: &Request, reporter: &mut Repor
 }
 
 /// A type's name in capitals can mean only one thing, so it is read as that, with a warning.
-fn parse_mending_case(request: &Request, reporter: &mut Reporter<'_>) -> Option<Module> {
+fn parse_mending_case(request: &Request, reporter: &mut Reporter<'_>) -> Result<Module, Stop> {
     // Each round mends one spelling, and there are few types.
     for _ in 0..32 {
         if let Some(module) = parse_once(reporter) {
-            return Some(module);
+            return Ok(module);
         }
         let errors = reporter.take_mlir();
         let offset = errors.first().and_then(|error| reporter.offset_of(error.location));
@@ -78,11 +82,10 @@ fn parse_mending_case(request: &Request, reporter: &mut Reporter<'_>) -> Option<
             reporter.report(warning);
             continue;
         }
-        report_explained(errors, request, reporter);
-        return None;
+        report_explained(errors, Kind::Syntax, request, reporter);
+        return Err(Stop::Reported);
     }
-    reporter.report(Diagnostic::error("MLIR writes the names of types in lower case."));
-    None
+    Err(Diagnostic::error(Kind::Syntax, "MLIR writes the names of types in lower case.").into())
 }
 
 fn mend_case(source: &mut Source, offset: usize) -> Option<Diagnostic> {
@@ -104,26 +107,10 @@ fn mend_case(source: &mut Source, offset: usize) -> Option<Diagnostic> {
         source.text[at..at + word.len()].make_ascii_lowercase();
     }
     let message = format!("`{word}` is read as `{lower}`: MLIR writes types in lower case.");
-    Some(Diagnostic::warning(message).at(Some(source.position(offset))))
+    Some(Diagnostic::warning(Kind::Syntax, message).at(Some(source.position(offset))))
 }
 
 fn refusal(op: Op, reporter: &Reporter<'_>) -> Option<Diagnostic> {
     let ignored = || upgrade::ignored_attribute(op, reporter.source.is_upgraded());
-    Some(
-        Diagnostic::error(missing_kernel(op).or_else(ignored)?)
-            .at(reporter.position_of(op.location())),
-    )
-}
-
-/// Says more than the verifier would of a tf op on a type that it lacks.
-pub fn missing_kernel(op: Op) -> Option<String> {
-    let kernel = (op.dialect() == "tf").then(|| kernels::of_op(op.name()))??;
-    let operand = op.operands().first()?.r#type();
-    let supported = kernels::elem_types(kernel);
-    if operand.elem_type().is_some_and(|elem| supported.contains(&elem)) {
-        return None;
-    }
-    let given = operand.elem_type().map_or(operand.element().to_string(), |elem| elem.to_string());
-    let (name, supported) = (op.name(), words::list(supported, "and"));
-    Some(format!("`{name}` has no kernel for `{given}`. It supports {supported}."))
+    Some(missing_kernel(op).or_else(ignored)?.at(reporter.position_of(op.location())))
 }

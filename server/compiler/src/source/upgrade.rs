@@ -2,11 +2,14 @@
 
 use crate::{
     Event,
-    ir::Op,
     report::{Reporter, timed_step},
 };
-use lowerdeck_api::{Diagnostic, StepKind};
-use melior::ir::AttributeLike;
+use lowerdeck_api::{Diagnostic, Kind, StepKind};
+use lowerdeck_mlir::{AttributeLike, Op};
+use lowerdeck_text::{
+    log,
+    upgrade::{removed_attribute, upgrade},
+};
 use std::time::Instant;
 
 const NAME: &str = "upgrade-syntax";
@@ -18,7 +21,7 @@ const MAX_WARNINGS: usize = 200;
 pub fn send_step(reporter: &mut Reporter<'_>) {
     reporter.begin(NAME);
     let start = Instant::now();
-    let upgrade = lowerdeck_upgrade::upgrade(&reporter.source.text);
+    let upgrade = upgrade(&reporter.source.text);
     if upgrade.edits.is_empty() {
         return;
     }
@@ -31,24 +34,25 @@ pub fn send_step(reporter: &mut Reporter<'_>) {
             ),
             _ => note.message.clone(),
         };
-        let warning = Diagnostic::warning(message).at(Some(reporter.source.position(note.offset)));
+        let warning = Diagnostic::warning(Kind::OldSyntax, message)
+            .at(Some(reporter.source.position(note.offset)));
         // Past the reporter's own limit, which is left for the errors that may follow.
         reporter.send(Event::Diagnostic(Diagnostic { step: Some(1), ..warning }));
     }
     reporter.source.upgrade(&upgrade);
     let text = reporter.source.text.clone();
-    reporter.step(crate::log::counted(step, &text), text);
+    reporter.step(log::counted(step, &text), text);
 }
 
 /// MLIR takes an attribute that an op does not know for a note, and runs the op without it.
-pub fn ignored_attribute(op: Op, is_upgraded: bool) -> Option<String> {
-    op.discardable_attributes().into_iter().find_map(|(name, value)| {
+pub fn ignored_attribute(op: Op, is_upgraded: bool) -> Option<Diagnostic> {
+    let message = op.discardable_attributes().into_iter().find_map(|(name, value)| {
         let name = name.as_string_ref().as_str().ok()?.to_owned();
         let is_a_note =
             name.contains('.') || name.starts_with('_') || value.is_string() || value.is_unit();
         // TOSA's attributes have had more spellings than any table lists.
         let is_suspect = is_upgraded && op.dialect() == "tosa" && !is_a_note;
-        lowerdeck_upgrade::removed_attribute(op.name(), &name).or_else(|| {
+        removed_attribute(op.name(), &name).or_else(|| {
             is_suspect.then(|| {
                 format!(
                     "Today's `{}` has no attribute `{name}`, and would run as if it were absent. \
@@ -57,5 +61,6 @@ pub fn ignored_attribute(op: Op, is_upgraded: bool) -> Option<String> {
                 )
             })
         })
-    })
+    });
+    Some(Diagnostic::error(Kind::OldSyntax, message?).of_op(op.name()))
 }

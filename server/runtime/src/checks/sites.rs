@@ -1,7 +1,7 @@
 //! The places in the source that a twin's checks stand for, and the errors that name them.
 
 use crate::fault::{Fault, raise};
-use lowerdeck_api::{Diagnostic, Position};
+use lowerdeck_api::{Diagnostic, Kind, Position};
 use serde::{Deserialize, Serialize};
 use std::sync::OnceLock;
 
@@ -96,7 +96,10 @@ impl Site {
 
     /// Ends the run, with an error at this place.
     pub(super) fn stop(self, message: String) -> ! {
-        let position = self.place().and_then(|place| place.position);
-        raise(Fault::Caught(Diagnostic::error(message).at(position)))
+        let error = Diagnostic::error(Kind::CheckFailed, message);
+        raise(Fault::Caught(match self.place() {
+            Some(Place { op, position }) => error.of_op(op).at(*position),
+            None => error,
+        }))
     }
 }

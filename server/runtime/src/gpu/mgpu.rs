@@ -4,7 +4,7 @@
 
 #![allow(unsafe_code)]
 
-use super::record::with;
+use super::{fault, record::with};
 use crate::fault::{Fault, raise};
 use std::{
     ffi::{CStr, c_char, c_void},
@@ -48,7 +48,8 @@ extern "C" fn token() -> usize {
 
 extern "C" fn choose_device(device: i32) {
     if device != 0 {
-        raise(Fault::Gpu(format!("The program asks for GPU {device}, and a job has only GPU 0.")));
+        let message = format!("The program asks for GPU {device}, and a job has only GPU 0.");
+        raise(Fault::Gpu(fault(message)));
     }
 }
 
@@ -92,7 +93,7 @@ extern "C" fn allocate(bytes: usize, _stream: usize, shared: u32) -> usize {
         return 0;
     }
     let allocated = with(|recorder| Ok(recorder.gpu.allocate(bytes, shared as u8 != 0)));
-    allocated.unwrap_or_else(|message| raise(Fault::GpuMemory(message)))
+    allocated.unwrap_or_else(|error| raise(Fault::GpuMemory(error)))
 }
 
 extern "C" fn free(address: usize) {

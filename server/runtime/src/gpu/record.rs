@@ -1,11 +1,11 @@
 //! The process's one [`Gpu`], and the record of what a program does on it.
 
-use super::Gpu;
+use super::{Gpu, fault};
 use crate::{
     Results,
     fault::{Fault, raise},
 };
-use lowerdeck_api::{GpuRun, Launch, element_count};
+use lowerdeck_api::{Diagnostic, GpuRun, Launch, element_count};
 use std::{
     collections::HashMap,
     ffi::c_void,
@@ -52,9 +52,9 @@ pub fn install(gpu: impl Gpu + 'static) {
 }
 
 /// Host code has no way to hear of an error, so one ends the job.
-pub fn with<T>(work: impl FnOnce(&mut Recorder) -> Result<T, String>) -> T {
-    let done = installed().as_mut().ok_or_else(|| NO_GPU.to_owned()).and_then(work);
-    done.unwrap_or_else(|message| raise(Fault::Gpu(message)))
+pub fn with<T>(work: impl FnOnce(&mut Recorder) -> Result<T, Diagnostic>) -> T {
+    let done = installed().as_mut().ok_or_else(|| fault(NO_GPU)).and_then(work);
+    done.unwrap_or_else(|error| raise(Fault::Gpu(error)))
 }
 
 /// How long kernels have run since this was last asked, if there is a GPU.
@@ -79,7 +79,7 @@ pub fn take_run(results: &Results) -> Option<GpuRun> {
 }
 
 impl Recorder {
-    pub fn kernel(&mut self, module: usize, name: String) -> Result<usize, String> {
+    pub fn kernel(&mut self, module: usize, name: String) -> Result<usize, Diagnostic> {
         let key = (module, name);
         if let Some(&handle) = self.handles.get(&key) {
             return Ok(handle);
@@ -90,7 +90,7 @@ impl Recorder {
         Ok(handle)
     }
 
-    pub fn copy(&mut self, to: usize, from: usize, bytes: usize) -> Result<(), String> {
+    pub fn copy(&mut self, to: usize, from: usize, bytes: usize) -> Result<(), Diagnostic> {
         let start = Instant::now();
         self.gpu.copy(to, from, bytes)?;
         self.in_copies += start.elapsed();
@@ -103,13 +103,17 @@ impl Recorder {
         [grid, block]: [[i64; 3]; 2],
         shared_bytes: u32,
         parameters: *mut *mut c_void,
-    ) -> Result<(), String> {
-        let name = self.names.get(&kernel).ok_or("The program launches what is not a kernel.")?;
+    ) -> Result<(), Diagnostic> {
+        let name = self
+            .names
+            .get(&kernel)
+            .ok_or_else(|| fault("The program launches what is not a kernel."))?;
         // A loop of no turns becomes such a launch, which CUDA would refuse.
         if grid.contains(&0) || block.contains(&0) {
             return Ok(());
         }
-        check_size(grid, block).map_err(|cause| format!("`{name}` is launched with {cause}."))?;
+        check_size(grid, block)
+            .map_err(|cause| fault(format!("`{name}` is launched with {cause}.")))?;
         let mut launch = Launch {
             kernel: name.clone(),
             grid: grid.map(i64::unsigned_abs),

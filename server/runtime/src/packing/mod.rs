@@ -18,6 +18,9 @@ struct Store {
     lists: Vec<Vec<Packed>>,
 }
 
+/// How the name of each of these functions begins.
+pub const PREFIX: &str = "lowerdeck_tf_";
+
 fn store() -> MutexGuard<'static, Store> {
     static STORE: Mutex<Store> = Mutex::new(Store { strings: Vec::new(), lists: Vec::new() });
     STORE.lock().unwrap_or_else(PoisonError::into_inner)

@@ -9,8 +9,7 @@
 use super::Variables;
 use crate::{
     Limits,
-    sandbox::{self, Outcome, Rules, argument, unconditional},
-    zygote::status_field,
+    sandbox::{self, Outcome, Rules, argument, status_field, unconditional},
 };
 use landlock::{AccessFs, BitFlags, PathBeneath, PathFd, RulesetCreatedAttr, make_bitflags};
 use lowerdeck_runtime::gpu::{

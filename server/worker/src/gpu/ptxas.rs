@@ -5,7 +5,7 @@ use crate::{
     Limits,
     tool::{Output, Tool},
 };
-use lowerdeck_api::{DeviceCode, Diagnostic, KernelResources, Severity, StepKind, Trace};
+use lowerdeck_api::{DeviceCode, Diagnostic, KernelResources, Kind, StepKind, Trace};
 use std::{io, path::PathBuf};
 use tokio::{sync::OnceCell, time::timeout};
 
@@ -75,7 +75,7 @@ async fn run(program: PathBuf, ptx: &str, limits: &Limits) -> io::Result<Output>
 }
 
 fn no_figures(cause: &str) -> Diagnostic {
-    Diagnostic::new(Severity::Note, format!("Registers and spills are not shown: {cause}."))
+    Diagnostic::note(format!("Registers and spills are not shown: {cause}."))
 }
 
 /// Its report, or why there is none.
@@ -92,7 +92,9 @@ fn accepted(Output { stderr, failure, .. }: Output) -> Result<String, Diagnostic
     match errors.map(|line| line.replacen("   :", ":", 1)).collect::<Vec<_>>().join("\n") {
         errors if errors.is_empty() => Err(no_figures(&format!("`ptxas` {failure}"))),
         // Not an error: the steps stand, and the simulation does not use the PTX.
-        errors => Err(Diagnostic::warning(format!("`ptxas` refuses the PTX:\n{errors}"))),
+        errors => {
+            Err(Diagnostic::warning(Kind::Codegen, format!("`ptxas` refuses the PTX:\n{errors}")))
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! What a trace says of a run on a GPU.
 
-use lowerdeck_api::{Diagnostic, Fix, GpuRun, Launch, Writes, element_count};
+use lowerdeck_api::{Diagnostic, Fix, GpuRun, Kind, Launch, Writes, element_count};
 
 const MAX_NAME: usize = 4096;
 /// A kernel's parameters take at most 32 KiB.
@@ -13,7 +13,7 @@ pub fn no_card(cause: &str) -> Diagnostic {
          its kernels on the CPU, thread by thread."
     );
     let fix = Fix { label: "Simulate the GPU".into(), simulate: Some(true), ..Fix::default() };
-    Diagnostic::error(message).with_fix(fix)
+    Diagnostic::error(Kind::NoGpu, message).with_fix(fix)
 }
 
 /// The job has run the user's code, so it is not believed about what it ran on.

@@ -1,35 +1,13 @@
 //! The connection to NATS, which mends itself.
 
-use super::Login;
+use super::{Login, error::NatsError};
 use async_nats::{Client, ConnectErrorKind, Event, jetstream};
-use std::{future::ready, path::PathBuf, time::Duration};
+use std::{future::ready, time::Duration};
 use tokio::{sync::watch, time::Instant};
 
 const BETWEEN_RECONNECTS: Duration = Duration::from_millis(250);
 /// The client gives a connection up after three pings with no answer.
 const BETWEEN_PINGS: Duration = Duration::from_secs(5);
-
-#[derive(Debug, thiserror::Error)]
-pub enum NatsError {
-    #[error(
-        "NATS's address is not of the form nats://[USER:PASSWORD@]HOST[:PORT], or the same with \
-         tls://. In a password or token, write / ? # as %2F %3F %23"
-    )]
-    BadUrl,
-    #[error("cannot use {path}: {1}", path = .0.display())]
-    File(PathBuf, String),
-    #[error(
-        "NATS at {0} refuses these credentials; give USER:PASSWORD@ or TOKEN@ in its address, or \
-         --nats-creds or --nats-nkey"
-    )]
-    Refused(String),
-    #[error("cannot connect to NATS at {0}: {1}")]
-    Unreachable(String, String),
-    #[error("NATS at {0} cannot keep a queue: {1}. It needs JetStream: `nats-server --jetstream`")]
-    NoQueue(String, String),
-    #[error("NATS does not answer")]
-    Silent,
-}
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum State {

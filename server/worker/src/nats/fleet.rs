@@ -10,7 +10,9 @@ use super::{
 };
 use crate::{
     PoolError,
-    turn::{GRACE, Host, Need, OnEvent, Order, Outcome},
+    host::{Host, Need},
+    losses::GRACE,
+    order::{OnEvent, Order, Outcome},
 };
 use async_nats::Subject;
 use lowerdeck_api::{Target, workers::WorkerList};

@@ -5,6 +5,7 @@
 //! server makes a new offer. So NATS holds nothing that would be missed after it restarts.
 
 mod connection;
+mod error;
 mod fleet;
 mod line;
 mod login;
@@ -13,7 +14,8 @@ mod queue;
 mod roster;
 mod worker;
 
-pub use connection::{Nats, NatsError};
+pub use connection::Nats;
+pub use error::NatsError;
 pub(crate) use fleet::{Fleet, Lease};
 pub use login::Login;
 pub use peers::Question;

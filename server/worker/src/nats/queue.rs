@@ -23,7 +23,7 @@ const PULL: Duration = Duration::from_secs(5);
 
 /// Each release has its own queues, so a job never meets a worker that would misread it.
 fn name(target: Target) -> String {
-    let (version, toolchain) = (env!("CARGO_PKG_VERSION"), lowerdeck_compiler::toolchain());
+    let (version, toolchain) = (env!("CARGO_PKG_VERSION"), lowerdeck_llvm::version());
     format!("{}-{version}-mlir-{toolchain}", target.name()).replace('.', "_")
 }
 

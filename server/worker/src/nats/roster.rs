@@ -1,6 +1,6 @@
 //! Which workers there are. Each announces itself every second, and whenever it is called.
 
-use crate::{PoolError, protocol, turn::Host};
+use crate::{PoolError, host::Host, protocol};
 use async_nats::{Client, Message, Request, RequestErrorKind, Subscriber};
 use bytes::Bytes;
 use futures_util::{FutureExt, StreamExt, future::join_all};
@@ -44,7 +44,7 @@ pub struct Roster {
 fn enter(entries: &mut Entries, message: &Message) {
     let Ok(mut announced) = protocol::decode::<Announcement>(&message.payload) else { return };
     let Worker { version, toolchain, state, .. } = &mut announced.worker;
-    if version != env!("CARGO_PKG_VERSION") || *toolchain != lowerdeck_compiler::toolchain() {
+    if version != env!("CARGO_PKG_VERSION") || *toolchain != lowerdeck_llvm::version() {
         *state = WorkerState::Incompatible;
     }
     entries.insert(announced.worker.id.clone(), (announced, Instant::now()));

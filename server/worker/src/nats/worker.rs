@@ -11,8 +11,8 @@ use crate::{
     PoolError, PoolOptions,
     gpu::Card,
     machine::{Machine, Room, Slot},
+    order::{Order, Outcome},
     protocol::{self, Event},
-    turn::{Order, Outcome},
 };
 use async_nats::{Subject, jetstream::Message};
 use bytes::Bytes;

@@ -13,7 +13,7 @@ use crate::{
     protocol::{Event, Goal, Job, control},
 };
 use clock::Deadline;
-use lowerdeck_api::{Device, Diagnostic, Request, Run, RunRequest, Severity, Step, Tensor};
+use lowerdeck_api::{Device, Diagnostic, Request, Run, RunRequest, Step, Tensor};
 use lowerdeck_compiler::{Answer, Inquiry};
 use lowerdeck_runtime::Program;
 use std::{io, ops::ControlFlow, sync::Arc, time::Duration};
@@ -72,16 +72,15 @@ impl<'a> Supervisor<'a> {
         let who =
             compilation.activity.as_ref().map_or("The compiler".into(), |name| format!("`{name}`"));
         let error = ended.map(|ending| ending.describe(&who, &printed, self.limits));
+        let error = error.map(|it| it.with_facts(|it| it.pass.clone_from(&compilation.activity)));
         let in_rewrites = compilation.activity.as_deref() == Some(lowerdeck_api::Rewrites::PASS);
         let error = error.map(|error| if in_rewrites { error.of_the_rewrites() } else { error });
         let step = Some(compilation.trace.steps.len());
         let diagnostics = &mut compilation.trace.diagnostics;
         diagnostics.extend(error.map(|error| Diagnostic { step, ..error }));
         if !printed.trim().is_empty() {
-            diagnostics.push(Diagnostic::new(
-                Severity::Note,
-                format!("The compiler printed:\n{}", printed.trim_end()),
-            ));
+            diagnostics
+                .push(Diagnostic::note(format!("The compiler printed:\n{}", printed.trim_end())));
         }
         finished && self.deadline.pause(gpu::assemble(&mut compilation.trace, self.limits)).await
     }
@@ -169,14 +168,13 @@ impl<'a> Supervisor<'a> {
         cores: u32,
     ) -> (Option<Run>, Option<Diagnostic>) {
         let (mut run, is_twin) = (None, program.is_twin());
-        let (device, card) = match program.device {
-            None => (Device::Cpu, None),
-            Some(_) if request.simulate => (Device::SimulatedGpu, None),
-            Some(_) => match self.card().await {
-                Ok(card) => (Device::Gpu, Some(card.name)),
+        let (device, mut card) = (program.device_for(request), None);
+        if device == Device::Gpu {
+            match self.card().await {
+                Ok(found) => card = Some(found.name),
                 Err(cause) => return (None, Some(gpu::no_card(&cause))),
-            },
-        };
+            }
+        }
         let job =
             Job::Run { program, run: request.clone(), threads: request.threads.unwrap_or(cores) };
         let ended = self.follow_program(job, request.repeat.unwrap_or(1), &mut run).await.err();

@@ -9,7 +9,7 @@ use futures::{
 use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use lowerdeck_api::{
-    Diagnostic, Language, Progress, Request, Rewrites, Status, StepIndex, StepKind, Trace,
+    Diagnostic, Kind, Language, Progress, Request, Rewrites, Status, StepIndex, StepKind, Trace,
 };
 use lowerdeck_listing::Syntax;
 use std::{pin::pin, sync::Arc};
@@ -130,7 +130,9 @@ impl Compilation {
                 (Phase::Done { millis: (js_sys::Date::now() - started) as u64 }, diagnostics)
             }
             Ok(trace) => (Phase::Unparsed, trace.diagnostics),
-            Err(error) => (Phase::Unanswered, vec![Diagnostic::error(error.to_string())]),
+            Err(error) => {
+                (Phase::Unanswered, vec![Diagnostic::error(Kind::Server, error.to_string())])
+            }
         };
         self.shown.set(self.finished.get_untracked());
         self.diagnostics.set(diagnostics);

@@ -2,7 +2,7 @@
 
 use crate::{client, latest::Latest};
 use leptos::prelude::*;
-use lowerdeck_api::{Diagnostic, Function, Request, Run, Trace};
+use lowerdeck_api::{Diagnostic, Function, Kind, Request, Run, Trace};
 use std::sync::Arc;
 
 pub struct Outcome {
@@ -56,8 +56,10 @@ impl Execution {
                 Ok(request) => client::compile(request).await.map_err(|error| error.to_string()),
                 Err(cause) => Err(cause.clone()),
             };
-            let unanswered =
-                |cause| Trace { diagnostics: vec![Diagnostic::error(cause)], ..Trace::default() };
+            let unanswered = |cause| Trace {
+                diagnostics: vec![Diagnostic::error(Kind::Server, cause)],
+                ..Trace::default()
+            };
             let Trace { id, run, diagnostics, functions, entry: default_entry, .. } =
                 answer.unwrap_or_else(unanswered);
             let (errors, remarks) =

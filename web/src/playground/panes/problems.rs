@@ -6,7 +6,7 @@ use crate::{
     units,
 };
 use leptos::prelude::*;
-use lowerdeck_api::{Diagnostic, Position, Severity, Status};
+use lowerdeck_api::{Diagnostic, Kind, Position, Severity, Status};
 
 const MAX_LISTED: usize = 100;
 
@@ -60,7 +60,7 @@ fn row(page: Playground, diagnostic: Diagnostic) -> impl IntoView {
             </button>
         }
     });
-    let is_crash = diagnostic.is_error() && diagnostic.message.contains("crash");
+    let is_crash = diagnostic.kind == Kind::Crash;
     let reproducer = move || {
         // A program that crashes as it runs has all of its steps.
         let compiled =

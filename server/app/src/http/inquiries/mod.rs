@@ -77,7 +77,7 @@ async fn replayable(app: &App, id: &str, step: &str) -> Result<(Arc<Record>, Ste
         return Err(unanswerable("a log's passes ran in another compiler, and cannot be run here"));
     }
     // A link may be older than this server.
-    if record.trace.toolchain != lowerdeck_compiler::toolchain() {
+    if record.trace.toolchain != lowerdeck_llvm::version() {
         return Err(unanswerable("another release of MLIR made this trace; compile it again"));
     }
     Ok((record, step))

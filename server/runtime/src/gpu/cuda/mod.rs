@@ -9,10 +9,10 @@ mod errors;
 
 pub use driver::{Card, NO_DRIVER, driver_file, has_driver, make_device_files};
 
-use super::Gpu;
+use super::{Gpu, fault};
 use cudarc::driver::sys::{CUfunction_attribute::*, CUjit_option::*, *};
 use errors::{Failure, check, fetch};
-use lowerdeck_api::Launch;
+use lowerdeck_api::{Diagnostic, Launch, Limit};
 use std::{
     collections::HashMap,
     ffi::{CStr, CString, c_void},
@@ -70,7 +70,7 @@ impl Cuda {
 // In all that follows the program vouches for addresses and handles. If it lies, the driver refuses
 // or the job crashes.
 impl Gpu for Cuda {
-    fn load(&mut self, ptx: &[u8]) -> Result<usize, String> {
+    fn load(&mut self, ptx: &[u8]) -> Result<usize, Diagnostic> {
         let (image, mut log) = ([ptx, &[0]].concat(), [0u8; 4096]);
         let mut options = [CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES];
         let mut values = [log.as_mut_ptr().cast(), (log.len() - 1) as *mut c_void];
@@ -80,26 +80,29 @@ impl Gpu for Cuda {
             |to| unsafe { cuModuleLoadDataEx(to, image.as_ptr().cast(), 2, options, values) };
         let module = self.enter(|| fetch(load)).map_err(|failure| {
             let log = CStr::from_bytes_until_nul(&log).unwrap_or_default().to_string_lossy();
-            self.card.refusal(&String::from_utf8_lossy(ptx), failure, log.trim_end())
+            fault(self.card.refusal(&String::from_utf8_lossy(ptx), failure, log.trim_end()))
         })?;
         Ok(module as usize)
     }
 
-    fn kernel(&mut self, module: usize, name: &str) -> Result<usize, String> {
+    fn kernel(&mut self, module: usize, name: &str) -> Result<usize, Diagnostic> {
         let symbol = CString::new(name).unwrap_or_default();
         // SAFETY: the call fills in the handle.
         let find = |to| unsafe { cuModuleGetFunction(to, module as CUmodule, symbol.as_ptr()) };
         let found = self.enter(|| fetch(find)).map(|kernel| kernel as usize);
-        found.map_err(|failure| format!("The kernel `{name}` does not load: {failure}."))
+        found.map_err(|failure| fault(format!("The kernel `{name}` does not load: {failure}.")))
     }
 
-    fn allocate(&mut self, bytes: usize, shared: bool) -> Result<usize, String> {
+    fn allocate(&mut self, bytes: usize, shared: bool) -> Result<usize, Diagnostic> {
         let asked = format!("The program asked for {bytes} bytes of the GPU's memory");
         let in_use = self.in_use.saturating_add(bytes as u64);
         if in_use > self.limit {
             let limit = self.limit >> 20;
-            return Err(format!(
-                "{asked}, and that is over the memory limit of {limit} MiB (`--max-memory`)."
+            return Err(Diagnostic::over(
+                Limit::Memory,
+                format!(
+                    "{asked}, and that is over the memory limit of {limit} MiB (`--max-memory`)."
+                ),
             ));
         }
         let everywhere = CUmemAttach_flags::CU_MEM_ATTACH_GLOBAL as u32;
@@ -111,21 +114,23 @@ impl Gpu for Cuda {
             }
         };
         let allocated = self.enter(|| fetch(allocate));
-        let address = allocated.map_err(|failure| format!("{asked}: {failure}."))? as usize;
+        let address = allocated.map_err(|failure| fault(format!("{asked}: {failure}.")))? as usize;
         self.allocations.insert(address, bytes);
         self.in_use = in_use;
         Ok(address)
     }
 
-    fn free(&mut self, address: usize) -> Result<(), String> {
+    fn free(&mut self, address: usize) -> Result<(), Diagnostic> {
         let bytes = self.allocations.remove(&address);
-        self.in_use -= bytes.ok_or("`gpu.dealloc` is given what `gpu.alloc` did not give.")? as u64;
+        self.in_use -= bytes
+            .ok_or_else(|| fault("`gpu.dealloc` is given what `gpu.alloc` did not give."))?
+            as u64;
         // SAFETY: it is a live allocation.
         let freed = self.enter(|| check(unsafe { cuMemFree_v2(address as CUdeviceptr) }));
-        freed.map_err(|failure| format!("`gpu.dealloc` failed: {failure}."))
+        freed.map_err(|failure| fault(format!("`gpu.dealloc` failed: {failure}.")))
     }
 
-    fn register(&mut self, address: usize, bytes: usize) -> Result<(), String> {
+    fn register(&mut self, address: usize, bytes: usize) -> Result<(), Diagnostic> {
         let start = address as *mut c_void;
         // SAFETY: the driver checks the range.
         let registered = self.enter(|| unsafe {
@@ -139,23 +144,23 @@ impl Gpu for Cuda {
                 result => check(result),
             }
         });
-        registered.map_err(|failure| format!("`gpu.host_register` failed: {failure}."))
+        registered.map_err(|failure| fault(format!("`gpu.host_register` failed: {failure}.")))
     }
 
-    fn unregister(&mut self, address: usize) -> Result<(), String> {
+    fn unregister(&mut self, address: usize) -> Result<(), Diagnostic> {
         // SAFETY: the driver checks the address.
         let done = self.enter(|| check(unsafe { cuMemHostUnregister(address as *mut c_void) }));
-        done.map_err(|failure| format!("`gpu.host_unregister` failed: {failure}."))
+        done.map_err(|failure| fault(format!("`gpu.host_unregister` failed: {failure}.")))
     }
 
-    fn copy(&mut self, to: usize, from: usize, bytes: usize) -> Result<(), String> {
+    fn copy(&mut self, to: usize, from: usize, bytes: usize) -> Result<(), Diagnostic> {
         // SAFETY: the program's own copy.
         let done =
             self.finish(|| unsafe { cuMemcpy(to as CUdeviceptr, from as CUdeviceptr, bytes) });
-        done.map_err(|failure| format!("`gpu.memcpy` of {bytes} bytes failed: {failure}."))
+        done.map_err(|failure| fault(format!("`gpu.memcpy` of {bytes} bytes failed: {failure}.")))
     }
 
-    fn fill(&mut self, to: usize, element: &[u8], count: usize) -> Result<(), String> {
+    fn fill(&mut self, to: usize, element: &[u8], count: usize) -> Result<(), Diagnostic> {
         let to = to as CUdeviceptr;
         // SAFETY: the program's own fill.
         let done = self.finish(|| unsafe {
@@ -165,7 +170,9 @@ impl Gpu for Cuda {
                 _ => CUresult::CUDA_ERROR_NOT_SUPPORTED,
             }
         });
-        done.map_err(|failure| format!("`gpu.memset` of {count} elements failed: {failure}."))
+        done.map_err(|failure| {
+            fault(format!("`gpu.memset` of {count} elements failed: {failure}."))
+        })
     }
 
     #[expect(clippy::not_unsafe_ptr_arg_deref, reason = "the program vouches for its arguments")]
@@ -175,14 +182,14 @@ impl Gpu for Cuda {
         launch: &mut Launch,
         parameters: *mut *mut c_void,
         _watch: bool,
-    ) -> Result<Duration, String> {
+    ) -> Result<Duration, Diagnostic> {
         let (name, shared, most) = (&launch.kernel, launch.shared_bytes, self.card.shared_bytes);
         if shared > most {
-            return Err(format!(
+            return Err(fault(format!(
                 "`{name}` is launched with {shared} bytes of shared memory, and {} has {most} for \
                  a block.",
                 self.card.name
-            ));
+            )));
         }
         let (kernel, [start, end]) = (kernel as CUfunction, self.events);
         let [[x, y, z], [i, j, k]] = [launch.grid, launch.block].map(|it| it.map(|n| n as u32));
@@ -215,7 +222,7 @@ impl Gpu for Cuda {
         });
         let milliseconds = milliseconds.map_err(|failure| {
             let size = format!("({x}, {y}, {z}) blocks of ({i}, {j}, {k}) threads");
-            format!("`{name}` failed on {size}: {failure}.")
+            fault(format!("`{name}` failed on {size}: {failure}."))
         })?;
         Ok(Duration::try_from_secs_f64(f64::from(milliseconds) / 1e3).unwrap_or_default())
     }

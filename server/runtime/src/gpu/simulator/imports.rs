@@ -7,23 +7,29 @@ use super::{
     warp,
 };
 use crate::symbols;
+use lowerdeck_api::{
+    Diagnostic,
+    Kind::{CannotRun, MissingSymbol},
+};
 use std::ffi::{CStr, c_char};
 
-pub fn find(name: &str) -> Result<usize, String> {
+pub fn find(name: &str) -> Result<usize, Diagnostic> {
     let in_table = |table: &[(&str, *const ())], name: &str| {
         table.iter().find(|(known, _)| *known == name).map(|&(_, address)| address as usize)
     };
     if let Some(intrinsic) = name.strip_prefix(names::NVVM) {
         let found = in_table(&intrinsics(), intrinsic).or(in_table(&warp::intrinsics(), intrinsic));
         return found.ok_or_else(|| {
-            format!("`llvm.nvvm.{intrinsic}` cannot be simulated: it needs a card.")
+            let message = format!("`llvm.nvvm.{intrinsic}` cannot be simulated: it needs a card.");
+            Diagnostic::error(CannotRun, message)
         });
     }
     // libm stands in for libdevice, whose code is made of the card's own approximations.
     let plain = name.trim_start_matches("__nv_").trim_start_matches("fast_");
-    in_table(&functions(), plain)
-        .or_else(|| symbols::find(plain))
-        .ok_or_else(|| format!("A kernel calls `{name}`, which nothing on the device defines."))
+    in_table(&functions(), plain).or_else(|| symbols::find(plain)).ok_or_else(|| {
+        let message = format!("A kernel calls `{name}`, which nothing on the device defines.");
+        Diagnostic::error(MissingSymbol, message).of_symbol(name)
+    })
 }
 
 #[rustfmt::skip]

@@ -10,10 +10,10 @@ mod printf;
 mod threads;
 mod warp;
 
-use super::{DeviceProgram, Gpu};
-use crate::jit::Loaded;
+use super::{DeviceProgram, Gpu, fault};
+use crate::jit::{Loaded, unreadable};
 use itertools::Itertools;
-use lowerdeck_api::Launch;
+use lowerdeck_api::{Diagnostic, Launch, Limit};
 use memory::{Kind, Memory};
 use names::MAX_ADDED_BYTES;
 use object::{Object, ObjectSymbol};
@@ -37,12 +37,12 @@ pub struct Simulator {
 unsafe impl Send for Simulator {}
 
 impl Simulator {
-    pub fn new(program: &DeviceProgram) -> Result<Self, String> {
+    pub fn new(program: &DeviceProgram) -> Result<Self, Diagnostic> {
         let (mut memory, mut added_shared) = (Memory::default(), Vec::new());
         let load = |(ptx, object): (&String, &serde_bytes::ByteBuf)| {
             let loaded = Loaded::new(object, imports::find)?;
             added_shared.push(loaded.find(names::ADDED_SHARED)?);
-            let file = object::File::parse(&object[..]).map_err(|error| error.to_string())?;
+            let file = object::File::parse(&object[..]).map_err(unreadable)?;
             for symbol in file.symbols() {
                 let name = symbol.name().unwrap_or_default();
                 let kinds = [(names::SHARED, Kind::Shared), (names::GLOBAL, Kind::Variable)];
@@ -50,64 +50,74 @@ impl Simulator {
                     memory.admit(loaded.find(name)?, symbol.size() as usize, *kind);
                 }
             }
-            Ok::<_, String>((ptx.clone(), loaded))
+            Ok::<_, Diagnostic>((ptx.clone(), loaded))
         };
-        let modules =
-            program.ptx.iter().zip(program.simulation.as_ref()?).map(load).try_collect()?;
+        let modules = program
+            .ptx
+            .iter()
+            .zip(program.simulation.as_ref().map_err(Diagnostic::clone)?)
+            .map(load)
+            .try_collect()?;
         Ok(Self { modules, memory, added_shared, scheduler: Scheduler::default() })
     }
 
-    fn check_range(&self, address: usize, bytes: usize) -> Result<(), String> {
+    fn check_range(&self, address: usize, bytes: usize) -> Result<(), Diagnostic> {
         match self.memory.overruns(address, bytes) {
-            true => Err(format!("A copy of {bytes} bytes passes the end of a device's buffer.")),
+            true => {
+                Err(fault(format!("A copy of {bytes} bytes passes the end of a device's buffer.")))
+            }
             false => Ok(()),
         }
     }
 }
 
 impl Gpu for Simulator {
-    fn load(&mut self, ptx: &[u8]) -> Result<usize, String> {
+    fn load(&mut self, ptx: &[u8]) -> Result<usize, Diagnostic> {
         let found = self.modules.iter().position(|(own, _)| own.as_bytes() == ptx);
-        found.ok_or_else(|| "The program loads a module that cannot be simulated.".into())
+        found.ok_or_else(|| fault("The program loads a module that cannot be simulated."))
     }
 
-    fn kernel(&mut self, module: usize, name: &str) -> Result<usize, String> {
-        let (_, loaded) = self.modules.get(module).ok_or("The program has no such module.")?;
+    fn kernel(&mut self, module: usize, name: &str) -> Result<usize, Diagnostic> {
+        let (_, loaded) =
+            self.modules.get(module).ok_or_else(|| fault("The program has no such module."))?;
         loaded.find(&format!("{}{name}", names::KERNEL))
     }
 
-    fn allocate(&mut self, bytes: usize, _shared: bool) -> Result<usize, String> {
+    fn allocate(&mut self, bytes: usize, _shared: bool) -> Result<usize, Diagnostic> {
         self.memory.allocate(bytes, Kind::Buffer).ok_or_else(|| {
-            format!(
-                "The program asked the simulated GPU for {bytes} bytes, and that is over the \
+            Diagnostic::over(
+                Limit::Memory,
+                format!(
+                    "The program asked the simulated GPU for {bytes} bytes, and that is over the \
                  memory limit (`--max-memory`)."
+                ),
             )
         })
     }
 
-    fn free(&mut self, address: usize) -> Result<(), String> {
+    fn free(&mut self, address: usize) -> Result<(), Diagnostic> {
         let freed = self.memory.release(address).then_some(());
-        freed.ok_or_else(|| "The program frees memory that the device did not allocate.".into())
+        freed.ok_or_else(|| fault("The program frees memory that the device did not allocate."))
     }
 
-    fn register(&mut self, address: usize, bytes: usize) -> Result<(), String> {
+    fn register(&mut self, address: usize, bytes: usize) -> Result<(), Diagnostic> {
         self.memory.admit(address, bytes, Kind::Buffer);
         Ok(())
     }
 
-    fn unregister(&mut self, address: usize) -> Result<(), String> {
+    fn unregister(&mut self, address: usize) -> Result<(), Diagnostic> {
         let known = self.memory.release(address).then_some(());
-        known.ok_or_else(|| "The program unregisters memory that it did not register.".into())
+        known.ok_or_else(|| fault("The program unregisters memory that it did not register."))
     }
 
-    fn copy(&mut self, to: usize, from: usize, bytes: usize) -> Result<(), String> {
+    fn copy(&mut self, to: usize, from: usize, bytes: usize) -> Result<(), Diagnostic> {
         [to, from].into_iter().try_for_each(|address| self.check_range(address, bytes))?;
         // SAFETY: what else the program points at is the sandbox's concern.
         unsafe { (to as *mut u8).copy_from(from as *const u8, bytes) };
         Ok(())
     }
 
-    fn fill(&mut self, to: usize, element: &[u8], count: usize) -> Result<(), String> {
+    fn fill(&mut self, to: usize, element: &[u8], count: usize) -> Result<(), Diagnostic> {
         let bytes = element.len().saturating_mul(count);
         self.check_range(to, bytes)?;
         // SAFETY: as in `copy`.
@@ -122,14 +132,14 @@ impl Gpu for Simulator {
         launch: &mut Launch,
         parameters: *mut *mut c_void,
         watch: bool,
-    ) -> Result<Duration, String> {
+    ) -> Result<Duration, Diagnostic> {
         let shared = launch.shared_bytes as usize;
         if shared > MAX_ADDED_BYTES {
-            return Err(format!(
+            return Err(fault(format!(
                 "`{}` is launched with {shared} bytes of shared memory, and no card has over \
                  {MAX_ADDED_BYTES}.",
                 launch.kernel
-            ));
+            )));
         }
         self.added_shared.iter().for_each(|&at| self.memory.admit(at, shared, Kind::Shared));
         // SAFETY: the handle is from `kernel`.

@@ -3,11 +3,12 @@
 //! A thread is a coroutine. It runs until it ends, or must wait for its block or its warp.
 
 use super::memory::{BLANK, Memory};
+use crate::gpu::fault;
 use corosensei::{
     Coroutine, CoroutineResult, Yielder,
     stack::{DefaultStack, Stack},
 };
-use lowerdeck_api::Launch;
+use lowerdeck_api::{Diagnostic, Launch};
 use std::{cell::RefCell, ffi::c_void, mem::take, ops::Range};
 
 pub const WARP: usize = 32;
@@ -83,7 +84,7 @@ impl Scheduler {
         launch: &Launch,
         memory: &mut Memory,
         is_watched: bool,
-    ) -> Result<(), String> {
+    ) -> Result<(), Diagnostic> {
         let (grid, block, shared) = (launch.grid, launch.block, memory.shared());
         CURRENT.set(Current {
             memory: take(memory),
@@ -109,9 +110,9 @@ impl Scheduler {
             [x, ..] if sizes[1..] == [1, 1] => x.to_string(),
             [x, y, z] => format!("({x}, {y}, {z})"),
         };
-        ran.map_err(|fault| {
+        ran.map_err(|what| {
             let (thread, block) = (name(place[1], block), name(place[0], grid));
-            format!("In `{}`, thread {thread} of block {block} {fault}.", launch.kernel)
+            fault(format!("In `{}`, thread {thread} of block {block} {what}.", launch.kernel))
         })
     }
 }

@@ -1,0 +1,51 @@
+//! One step of a trace.
+
+use crate::{Derived, is_default};
+use serde::{Deserialize, Serialize};
+use std::{collections::BTreeMap, sync::Arc};
+
+/// A place in [`Trace::steps`]. Step 0 is the source as submitted.
+pub type StepIndex = usize;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Step {
+    pub name: String,
+    pub kind: StepKind,
+    pub micros: u64,
+    /// The text differs from that of the step before.
+    pub changed: bool,
+    pub lines: usize,
+    /// Ops in MLIR; instructions in LLVM IR and assembly.
+    pub ops: usize,
+    /// How many ops of each dialect an MLIR step has.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub dialects: BTreeMap<String, usize>,
+    /// What the pass does, in a line.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub summary: String,
+    /// The entry of [`Trace::passes`] that made this step.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub pass_index: Option<usize>,
+    /// Inside a named pipeline: those of its passes that come after this one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub pending: Vec<String>,
+    /// The derived attributes of its `tf` ops. A step that did not change leaves them out.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub derived: Vec<Derived>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub text: Option<Arc<str>>,
+}
+
+/// In the order in which a trace goes through them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+pub enum StepKind {
+    #[default]
+    Source,
+    Mlir,
+    LlvmIr,
+    Asm,
+    Ptx,
+}

@@ -1,0 +1,51 @@
+//! How the planner gives a program's loops to blocks and threads.
+
+use crate::rule::{
+    For::{Mixed, Others},
+    Room, Rule, prepare, take,
+};
+use lowerdeck_text::pipeline::Mode::{Auto, Plain};
+
+pub fn of(room: Room) -> &'static [Rule] {
+    match room {
+        Room::Calls | Room::Buffers => &[],
+        Room::Loops => LOOPS,
+        Room::Threads => THREADS,
+        Room::Launches => LAUNCHES,
+    }
+}
+
+const ORDERED_LOOPS: &str = "gpu-order-loops,convert-linalg-to-parallel-loops";
+
+#[rustfmt::skip]
+const LOOPS: &[Rule] = &[
+    prepare("linalg.*", &["linalg-generalize-named-ops"]).only(Others),
+    // Bufferization keeps the buffers of tf ops apart. Any others may overlap.
+    take("linalg.*", &[ORDERED_LOOPS]).only(Others),
+    take("<serial-linalg>", &[ORDERED_LOOPS]),
+    take("linalg.*", &["convert-linalg-to-parallel-loops"]),
+    prepare("affine.for", &["gpu-parallelize"]).unless("gpu.*"),
+    take("affine.*", &["lower-affine"]),
+    take("scf.forall", &["scf-forall-to-parallel"]).unless("gpu.launch gpu.module"),
+    take("<mapped-loop>", &["convert-parallel-loops-to-gpu"]),
+    prepare("<parallel-reduction>", &["gpu-split-reductions"]),
+    take("scf.parallel", &[
+        "gpu-tile{threads=$threads unroll=$elements},gpu-vectorize,gpu-map-tiles,\
+         convert-parallel-loops-to-gpu",
+    ]).under(Auto),
+    take("scf.parallel", &[
+        "gpu-tile{threads=$threads unroll=1},gpu-map-tiles,convert-parallel-loops-to-gpu",
+    ]).under(Plain),
+];
+
+#[rustfmt::skip]
+const THREADS: &[Rule] = &[
+    // A call has had to wait until it is known to be on the device.
+    take("<library-call>", &["kernel-inline-math{only=calls}"]).only(Mixed),
+];
+
+#[rustfmt::skip]
+const LAUNCHES: &[Rule] = &[
+    // Outlining takes along the functions that this adds, and a kernel could not reach them later.
+    take("math.ipowi math.fpowi", &["convert-math-to-funcs"]),
+];

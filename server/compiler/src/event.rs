@@ -1,0 +1,17 @@
+//! What a compilation reports as it goes.
+
+use lowerdeck_api::{Diagnostic, Function, Step};
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Event {
+    /// The work that starts now, such as a pass's name.
+    Begin(String),
+    /// The source's functions, and which of them a run calls by default.
+    Functions(Vec<Function>, Option<String>),
+    /// More entries of the pipeline.
+    Passes(Vec<String>),
+    /// A step after the source. It has no text if that is the text of the step before.
+    Step(Step),
+    Diagnostic(Diagnostic),
+}

@@ -1,0 +1,13 @@
+//! What a compilation needs besides its request.
+
+use crate::rewrites::Translation;
+
+#[derive(Clone)]
+pub struct Settings {
+    /// How many entries a given pipeline may have.
+    pub max_passes: usize,
+    /// The bitcode of NVIDIA's math library, which a job could not read itself.
+    pub libdevice: Option<&'static [u8]>,
+    /// What `mlir-pdll` made of the request's patterns, since a job starts no program.
+    pub patterns: Option<Translation>,
+}

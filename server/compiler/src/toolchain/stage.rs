@@ -1,0 +1,46 @@
+//! What the rest of the compiler asks of a toolchain.
+
+use lowerdeck_api::Diagnostic;
+use lowerdeck_mlir::{Op, Raised};
+use lowerdeck_text::pipeline::Entry;
+
+pub trait Toolchain {
+    /// Checks every name and level, and nests what was written as a flag.
+    fn resolve(&self, entries: Vec<Entry>) -> Result<Vec<Entry>, Diagnostic>;
+
+    /// The stages of a resolved entry: several for a named pipeline. MLIR's handler may have more
+    /// to say about an error.
+    fn stages(&self, entry: &Entry) -> Result<Vec<Stage>, Diagnostic>;
+}
+
+/// One pass, ready to run. It makes one step.
+pub struct Stage {
+    pub name: String,
+    /// As an entry of a pipeline.
+    pub text: String,
+    pub summary: &'static str,
+    pub work: Box<dyn Fn(Op) -> Ran>,
+}
+
+pub struct Ran {
+    pub succeeded: bool,
+    /// What the pass says in words of its own. Upstream's give theirs to MLIR's handler.
+    pub remarks: Vec<Raised>,
+}
+
+impl Stage {
+    pub fn run(&self, module: Op) -> Ran {
+        (self.work)(module)
+    }
+
+    /// For a caller that needs no reason.
+    pub fn apply(&self, module: Op) -> Option<()> {
+        self.run(module).succeeded.then_some(())
+    }
+}
+
+impl From<Vec<Raised>> for Ran {
+    fn from(remarks: Vec<Raised>) -> Self {
+        Self { succeeded: !remarks.iter().any(Raised::is_error), remarks }
+    }
+}

@@ -1,0 +1,62 @@
+//! Making, parsing and printing whole modules.
+
+use crate::{
+    Location, Module, Op,
+    bridge::{gather, lowerdeckFingerprint, lowerdeckParse, lowerdeckPrint, raw},
+    context,
+};
+use lowerdeck_api::PrintOptions;
+use melior::ir::operation::OperationPrintingFlags;
+use mlir_sys::MlirOperation;
+use std::ffi::c_void;
+
+/// Each op, and the byte at which it stands in the parsed text.
+pub type Origins = Vec<(Op, usize)>;
+
+impl Module {
+    pub fn new(location: Location) -> Self {
+        // SAFETY: we own the module that it returns.
+        unsafe { Self::from_raw(mlir_sys::mlirModuleCreateEmpty(location.to_raw())) }
+    }
+
+    /// Parses without verifying. The errors go to the context's handler.
+    pub fn parse(text: &str, name: &str, origins: Option<&mut Origins>) -> Option<Self> {
+        unsafe extern "C" fn push(op: MlirOperation, offset: usize, list: *mut c_void) {
+            // SAFETY: `list` is the vector below.
+            unsafe { (*list.cast::<Vec<(MlirOperation, usize)>>()).push((op, offset)) }
+        }
+        let mut found = Vec::<(MlirOperation, usize)>::new();
+        let (callback, user) = (origins.is_some().then_some(push as _), (&raw mut found).cast());
+        // SAFETY: the texts outlive the call, and we own the module that it returns.
+        let module = unsafe {
+            let module = lowerdeckParse(context().to_raw(), raw(text), raw(name), callback, user);
+            (!module.ptr.is_null()).then(|| Self::from_raw(module))?
+        };
+        if let Some(origins) = origins {
+            let stamp = module.root().stamp();
+            origins.extend(found.into_iter().map(|(op, offset)| (stamp.op(op), offset)));
+        }
+        Some(module)
+    }
+
+    /// What `mlir-opt` writes for it. It must have passed the verifier.
+    pub fn print(&self, options: PrintOptions) -> String {
+        let mut flags = OperationPrintingFlags::new().enable_debug_info(options.locations, false);
+        if options.generic {
+            flags = flags.print_generic_operation_form();
+        }
+        if let Some(limit) = options.elide {
+            flags = flags.elide_large_elements_attributes(limit);
+        }
+        // SAFETY: the module and the flags outlive the call.
+        let mut text =
+            gather(|text, user| unsafe { lowerdeckPrint(self.raw(), flags.to_raw(), text, user) });
+        text.pop().unwrap_or_default() + "\n"
+    }
+
+    /// Equal before and after a pass only if it left the module as it was.
+    pub fn fingerprint(&self) -> usize {
+        // SAFETY: the module is live.
+        unsafe { lowerdeckFingerprint(self.raw()) }
+    }
+}

@@ -1,0 +1,45 @@
+//! A job as a worker is given it, and how it ended.
+
+use crate::{
+    compilation::Conclusion,
+    protocol::{Event, Job, Message},
+};
+use bytes::Bytes;
+use lowerdeck_api::{Diagnostic, Run};
+use serde::{Deserialize, Serialize};
+use std::{ops::ControlFlow, time::Duration};
+
+#[derive(Serialize, Deserialize)]
+pub struct Order {
+    pub job: Job,
+    /// A time that is shorter than the worker's limit.
+    pub within: Option<Duration>,
+    /// For an inquiry with many answers: how long each may take.
+    pub patience: Option<Duration>,
+}
+
+impl Message for Order {
+    fn payloads(&mut self) -> Vec<&mut Bytes> {
+        self.job.payloads()
+    }
+}
+
+impl From<Job> for Order {
+    fn from(job: Job) -> Self {
+        Self { job, within: None, patience: None }
+    }
+}
+
+/// How a job ended, as its supervisor saw it.
+#[derive(Serialize, Deserialize)]
+pub enum Outcome {
+    Compiled(Box<Conclusion>),
+    Ran(Option<Box<Run>>, Option<Diagnostic>),
+    Inquired { finished: bool, printed: String },
+}
+
+/// The run, if the program started, and what there is to say of it.
+pub type Ran = (Option<Run>, Option<Diagnostic>);
+
+/// Gets a job's steps and answers. After a break, the turn is good for nothing more.
+pub type OnEvent<'a> = &'a mut (dyn FnMut(Event) -> ControlFlow<()> + Send);
