@@ -131,6 +131,19 @@ check(
   { permissions: ["clipboard-read", "clipboard-write"] },
 );
 
+check("an edit of a pasted command's passes keeps its flags as options", async (it) => {
+  await it.openText(LOOP, "mlir-opt --mlir-print-op-generic --canonicalize --cse");
+  await it.button("Edit").click();
+  await it.page
+    .getByRole("list", { name: "Pipeline's passes" })
+    .getByRole("checkbox")
+    .last()
+    .click();
+  await it.page.waitForURL(/generic=1/);
+  await it.compiled();
+  await shows(it.ir, '"affine.for"');
+});
+
 check("a crash offers its reproducer", async (it) => {
   await it.openText(CRASH, "--cse");
   await it.field("Passes to run").fill("--cse --expand-strided-metadata");

@@ -41,6 +41,7 @@ mod running;
 mod sandbox;
 mod server;
 mod sources;
+mod studies;
 mod templates;
 mod tf_ops;
 mod ulp;

@@ -5,7 +5,7 @@ use gloo_net::http::{Request as Http, RequestBuilder, Response};
 use gloo_timers::future::TimeoutFuture;
 use js_sys::Uint8Array;
 use lowerdeck_api::{
-    ErrorBody, Kernel, KernelList, Progress, Request, StepIndex, Trace,
+    ErrorBody, Kernel, KernelList, Progress, Request, StepIndex, Times, Trace,
     agreement::{Agreement, Changes},
 };
 use serde::{Serialize, de::DeserializeOwned};
@@ -68,6 +68,10 @@ pub async fn changes([then, now]: [&str; 2]) -> Result<Changes, Error> {
     Call::get(&format!("traces/{then}/changes?with={now}")).await?.json().await
 }
 
+pub async fn times([a, b]: [&str; 2]) -> Result<Times, Error> {
+    Call::get(&format!("traces/{a}/times?with={b}")).await?.json().await
+}
+
 /// A text as a part of an address.
 pub fn escaped(text: &str) -> String {
     form_urlencoded::byte_serialize(text.as_bytes()).collect()
@@ -81,14 +85,7 @@ pub async fn compile(request: &Request) -> Result<Trace, Error> {
 pub async fn compile_stream(
     request: &Request,
 ) -> Result<impl Stream<Item = Result<Progress, Error>> + use<>, Error> {
-    let call = Call::post("compile/stream", request).await?;
-    let reader = call.response.body().ok_or(Error::Unreachable)?.get_reader().unchecked_into();
-    let lines = Lines { reader, unread: Vec::new(), _call: call };
-    Ok(stream::unfold(lines, async |mut lines| {
-        let line = lines.next().await;
-        let parse = |line: Vec<u8>| serde_json::from_slice(&line).map_err(Error::Unreadable);
-        Some((line.and_then(parse), lines))
-    }))
+    Call::post("compile/stream", request).await?.lines()
 }
 
 struct Lines {
@@ -178,6 +175,17 @@ impl Call {
     pub async fn json<T: DeserializeOwned>(self) -> Result<T, Error> {
         // Parsed here and not by the browser, whose JSON rounds 64-bit integers.
         serde_json::from_str(&self.text().await?).map_err(Error::Unreadable)
+    }
+
+    /// A line of JSON at a time. The end of the body is an error, so a reader stops at its last.
+    pub fn lines<T: DeserializeOwned>(self) -> Result<impl Stream<Item = Result<T, Error>>, Error> {
+        let reader = self.response.body().ok_or(Error::Unreachable)?.get_reader().unchecked_into();
+        let lines = Lines { reader, unread: Vec::new(), _call: self };
+        Ok(stream::unfold(lines, async |mut lines| {
+            let line = lines.next().await;
+            let parse = |line: Vec<u8>| serde_json::from_slice(&line).map_err(Error::Unreadable);
+            Some((line.and_then(parse), lines))
+        }))
     }
 
     pub async fn text(self) -> Result<String, Error> {

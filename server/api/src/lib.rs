@@ -19,6 +19,7 @@ pub mod link;
 mod listed;
 mod literal;
 mod numbers;
+mod opt_command;
 mod packed;
 mod request;
 mod rewrites;
@@ -27,8 +28,10 @@ mod schema;
 mod signature;
 mod step;
 mod strings;
+pub mod study;
 mod summary;
 mod tensor;
+mod times;
 mod trace;
 pub mod workers;
 
@@ -44,6 +47,7 @@ pub use inquiry::{
 pub use kernel::{Kernel, KernelList, TypePair};
 pub use kind::{Facts, Kind, Limit};
 pub use numbers::{Elements, Numbers};
+pub use opt_command::{OptCommand, OptFlags};
 pub use request::{Language, PrintOptions, Request, RunRequest, Target};
 pub use rewrites::{RewriteLanguage, Rewrites};
 pub use signature::{Container, Function, Parameter, ValueType};
@@ -51,6 +55,7 @@ pub use step::{Step, StepIndex, StepKind};
 pub use strings::{Strings, quote};
 pub use summary::Summary;
 pub use tensor::{Fill, Input, Tensor, element_count};
+pub use times::{PassTimes, Times};
 pub use trace::{Device, ErrorBody, Nanos, Progress, Run, Status, Trace, WrittenArgument};
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

@@ -2,9 +2,9 @@
 
 #![forbid(unsafe_code)]
 
-mod archive;
 mod browser;
 mod cli;
+mod export;
 mod http;
 mod json;
 mod lessons;

@@ -1,4 +1,5 @@
-//! Work that is made of several requests.
+//! Work that is made of several requests. A [`Runner`] carries those out, so nothing here starts
+//! a process or touches MLIR.
 //!
 //! Every "same", "agrees" and "differs" that Lowerdeck says of results comes from [`agreement`].
 
@@ -6,9 +7,29 @@
 
 pub mod agreement;
 mod changes;
+#[cfg(test)]
+mod fake;
+mod math_ops;
+mod obstacle;
+mod offers;
+mod plot;
 mod recovery;
+mod runner;
 mod side;
+mod speed;
+mod subject;
+mod template;
+mod times;
+mod units;
 
 pub use changes::changes;
+pub use obstacle::{Obstacle, StudyError};
+pub use offers::offers;
+pub use plot::plot;
 pub use recovery::{agreement_in_full, recover};
+pub use runner::Runner;
 pub use side::Side;
+pub use speed::{Sweeper, Timed, speed};
+pub use subject::Subject;
+pub use times::times;
+pub use units::counted;

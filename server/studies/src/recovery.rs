@@ -1,18 +1,15 @@
 //! Gets back the elements of which a trace has only a summary, by running its request again.
 
-use crate::{Side, agreement};
+use crate::{agreement, runner::Runner, side::Side};
 use lowerdeck_api::{
-    Request, Run, Tensor, Trace,
+    Run, Tensor,
     agreement::{Agreement, Tolerance},
 };
 use tokio::task::block_in_place;
 
 /// The run with the elements that it lacks. A second run need not give what the first gave, so a
 /// tensor is taken from it only if it has the digest of the first.
-pub async fn recover<E, F: Future<Output = Result<Trace, E>>>(
-    side: Side<'_>,
-    execute: &impl Fn(Request) -> F,
-) -> Result<Run, E> {
+pub async fn recover<R: Runner>(side: Side<'_>, runner: &R) -> Result<Run, R::Error> {
     let mut run = side.run.clone();
     if run.tensors().all(Tensor::is_complete) {
         return Ok(run);
@@ -20,7 +17,7 @@ pub async fn recover<E, F: Future<Output = Result<Trace, E>>>(
     let mut request = side.request.clone();
     let call = request.run.get_or_insert_default();
     (call.whole_outputs, call.repeat) = (true, None);
-    let Some(again) = execute(request).await?.run else { return Ok(run) };
+    let Some(again) = runner.execute(request).await?.run else { return Ok(run) };
     for (cut, whole) in run.tensors_mut().zip(again.tensors()) {
         if cut.digest().is_some() && cut.digest() == block_in_place(|| whole.abridged()).digest() {
             cut.first.clone_from(&whole.data);
@@ -31,11 +28,11 @@ pub async fn recover<E, F: Future<Output = Result<Trace, E>>>(
 }
 
 /// As [`agreement::of`], but runs a side again if the answer hangs on elements that it lacks.
-pub async fn agreement_in_full<E, F: Future<Output = Result<Trace, E>>>(
+pub async fn agreement_in_full<R: Runner>(
     [a, b]: [Side<'_>; 2],
     tolerance: Tolerance,
-    execute: impl Fn(Request) -> F,
-) -> Result<Agreement, E> {
+    runner: &R,
+) -> Result<Agreement, R::Error> {
     let at_hand = block_in_place(|| agreement::of([a, b], tolerance));
     let is_partial =
         at_hand.findings.iter().flat_map(|it| &it.tally).any(|tally| tally.seen < tally.count);
@@ -43,7 +40,7 @@ pub async fn agreement_in_full<E, F: Future<Output = Result<Trace, E>>>(
     if !(is_partial && a.run.tensors().all(is_recoverable) && b.run.tensors().all(is_recoverable)) {
         return Ok(at_hand);
     }
-    let (of_a, of_b) = (recover(a, &execute).await?, recover(b, &execute).await?);
+    let (of_a, of_b) = (recover(a, runner).await?, recover(b, runner).await?);
     let sides = [Side { run: &of_a, ..a }, Side { run: &of_b, ..b }];
     Ok(block_in_place(|| agreement::of(sides, tolerance)))
 }

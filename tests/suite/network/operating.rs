@@ -101,7 +101,8 @@ fn metrics_count_by_route_and_hold_no_ids() {
 #[test]
 fn every_flag_has_a_variable_and_help_shows_no_value() {
     let flag = regex::Regex::new(r"(?m)^ {2,6}(?:-\w, )?--([a-z-]+)").unwrap();
-    for command in [&["serve"][..], &["run"], &["gen"], &["share"], &["links", "export"]] {
+    for command in [&["serve"][..], &["run"], &["plot"], &["gen"], &["share"], &["links", "export"]]
+    {
         let secrets = [("LOWERDECK_TOKEN", "canary"), ("LOWERDECK_DATABASE", "canary")];
         let help = run(binary().args(command).arg("--help").envs(secrets)).stdout;
         assert!(flag.find_iter(&help).count() > 2 && !help.contains("canary"), "{help}");

@@ -141,11 +141,6 @@ fn split_options(text: &str) -> Option<Vec<String>> {
     (is_sound && open.is_empty()).then_some(words)
 }
 
-/// A word that a POSIX shell reads as this text.
-pub fn shell_word(text: &str) -> String {
-    format!("'{}'", text.replace('\'', r"'\''"))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -184,10 +179,5 @@ mod tests {
         }
         assert!(pass.set_option("n", "},cse{").is_err());
         assert_eq!(pass.to_string(), "a{n=2,3 s='x y' t={p q}}");
-    }
-
-    #[test]
-    fn a_quote_is_quoted() {
-        assert_eq!(shell_word("a{s='$x'}"), r"'a{s='\''$x'\''}'");
     }
 }

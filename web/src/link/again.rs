@@ -65,8 +65,7 @@ fn report(reader: Reader, [then, now]: [&Trace; 2], changes: &Changes) -> AnyVie
         (0, Some(verdict)) => (tone(verdict), "Every step is the same.".into()),
         (count, _) => ("fault", format!("{}.", units::count(count, "difference"))),
     };
-    let traces = [then, now].map(|trace| trace.clone().without_text());
-    let both = facts::both(traces.each_ref(), Signal::stored(agreement.map(Ok)));
+    let both = facts::both([&reader.link().id, &now.id], Signal::stored(agreement.map(Ok)));
     let toolchain = match (&then.toolchain, &now.toolchain) {
         (then, now) if then == now => format!(" MLIR {now}, then and now."),
         (then, now) => format!(" MLIR {then} then, {now} now."),

@@ -7,15 +7,11 @@ use crate::{
     client,
     controls::{CopyButton, LaunchMap},
     latest::Latest,
-    playground::{
-        model::Compiled,
-        panes::{run, step::comparison},
-    },
+    playground::panes::{run, step::comparison},
 };
 use leptos::prelude::*;
-use lowerdeck_api::{Diagnostic, Request, Status, Trace, agreement::Agreement, link::Link};
+use lowerdeck_api::{Diagnostic, Request, Status, Times, agreement::Agreement, link::Link};
 use serde_json::Value;
-use std::sync::Arc;
 
 /// Of an input. Copy gives all of it.
 const MAX_SHOWN: usize = 2000;
@@ -139,21 +135,22 @@ fn compared(reader: Reader, other: &Link) -> AnyView {
     view! {
         {side("A", other)}
         {side("B", &link)}
-        {both([&other.trace, &link.trace], agreement.into())}
+        {both([&other.id, &link.id], agreement.into())}
         <p class="hint">"The diff leads from A to B. " <a href=swapped>"Swap them"</a></p>
     }
     .into_any()
 }
 
 /// How the runs of A and B agree, and what each pass took in each.
-pub fn both(traces: [&Trace; 2], agreement: Signal<Option<Result<Agreement, String>>>) -> AnyView {
-    let compiled = traces.map(|trace| {
-        Arc::new(Compiled { request: Arc::default(), trace: trace.clone(), finished: true })
+pub fn both(ids: [&str; 2], agreement: Signal<Option<Result<Agreement, String>>>) -> AnyView {
+    let (answer, [a, b]) = (RwSignal::new(None), ids.map(String::from));
+    Latest::scoped().start(async move {
+        answer.set(Some(client::times([&a, &b]).await.map_err(|error| error.to_string())));
     });
-    let times = comparison::times(&compiled);
+    let times = move || answer.get().map(comparison::times);
     let verdict = move || {
-        let [a, b] = compiled.each_ref().map(|it| it.trace.run.as_ref());
-        Some(comparison::verdict(agreement.get()?, [a?, b?]))
+        let run_ratio = answer.get()?.ok().and_then(|times: Times| times.run_ratio);
+        Some(comparison::verdict(agreement.get()?, run_ratio))
     };
     view! { <div class="comparison">{verdict}{times}</div> }.into_any()
 }

@@ -9,9 +9,11 @@ mod expect;
 mod generate;
 mod limits;
 mod links;
+mod local;
 mod manual;
 mod nats;
 mod npy;
+mod progress;
 mod replay;
 mod report;
 mod request;
@@ -22,6 +24,7 @@ mod service;
 mod share;
 mod source;
 mod storage;
+mod studies;
 mod terminal;
 mod worker;
 
@@ -41,6 +44,12 @@ pub enum Command {
     Worker(Box<worker::Worker>),
     /// Compile a file or replay a link, and run it if it takes no inputs or they are given
     Run(Box<run::Run>),
+    /// Draw a function of one input over a range, and its error in ulp
+    Plot(Box<studies::PlotCommand>),
+    /// Time a function, beside a copy of as many bytes
+    Speed(Box<studies::SpeedCommand>),
+    /// Time a template at each tile size and unroll factor, and name the best
+    Sweep(Box<studies::SweepCommand>),
     /// Build kernels into a static library with a C header
     Gen(generate::Generate),
     /// Compile one file on a server, and print a link to the result
@@ -77,6 +86,9 @@ impl Command {
             Self::Serve(serve) => serve.execute().await,
             Self::Worker(worker) => worker.execute().await,
             Self::Run(run) => run.execute().await,
+            Self::Plot(plot) => plot.execute().await,
+            Self::Speed(speed) => speed.execute().await,
+            Self::Sweep(sweep) => sweep.execute().await,
             Self::Gen(generate) => generate.execute().await,
             Self::Share(share) => share.execute(),
             Self::Links(links) => links.execute().await,

@@ -2,6 +2,7 @@
 
 use super::{
     client::{Client, server_url, split_link},
+    local::Local,
     terminal::printable,
 };
 use anyhow::Context;
@@ -74,15 +75,15 @@ pub fn request(link: &Link, flags: &Request) -> serde_json::Result<Request> {
 }
 
 /// `None` unless both ran.
-pub async fn agreement<F: Future<Output = anyhow::Result<Trace>>>(
+pub async fn agreement(
     link: &Link,
     (request, trace): (&Request, &Trace),
     tolerance: Tolerance,
-    execute: impl Fn(Request) -> F,
+    local: &Local,
 ) -> anyhow::Result<Option<Agreement>> {
     let then = Side::new("the link", &link.request, &link.trace);
     let Some(sides) = then.zip(Side::new("this run", request, trace)) else { return Ok(None) };
-    agreement_in_full(sides.into(), tolerance, execute).await.map(Some)
+    agreement_in_full(sides.into(), tolerance, local).await.map(Some)
 }
 
 pub fn report(

@@ -3,31 +3,30 @@
 use super::{
     expect::{self, ExpectFlags},
     limits::LimitFlags,
+    local::Local,
     npy,
     replay::{self, ReplayFlags},
     report,
     request::{CompileFlags, RunFlags},
+    source::name_of,
     terminal::{guarded, printable},
 };
-use crate::archive;
-use anyhow::{Context, anyhow, bail, ensure};
+use crate::export::{archive, opt_command};
+use anyhow::{Context, bail, ensure};
 use clap::Args;
 use itertools::Itertools;
 use lowerdeck_api::{
-    Request, RunRequest, Status, StepKind, Trace,
+    Language, Request, RunRequest, Status, StepKind, Trace,
     agreement::{Agreement, Tolerance},
 };
-use lowerdeck_studies::agreement;
-use lowerdeck_worker::{Pool, PoolOptions};
+use lowerdeck_studies::{Runner, agreement};
 use serde::Serialize;
 use std::{
     fs,
     io::{self, Write},
     path::{Path, PathBuf},
     process::ExitCode,
-    sync::Arc,
 };
-use url::Url;
 
 #[derive(Args)]
 pub struct Run {
@@ -43,6 +42,9 @@ pub struct Run {
     /// Print the text after this pass in place of the list of passes; also `all` and `last`
     #[arg(long, value_name = "PASS", value_delimiter = ',', allow_hyphen_values = true)]
     print_after: Vec<String>,
+    /// Print the mlir-opt command that makes the same steps, in place of the list of passes
+    #[arg(long, conflicts_with_all = ["json", "print_after"])]
+    print_command: bool,
     /// Write each step to a numbered file in this folder, with a reproducer
     #[arg(long, value_name = "DIR")]
     dump: Option<PathBuf>,
@@ -89,24 +91,12 @@ impl Run {
             request.run.get_or_insert_default().whole_outputs = true;
         }
 
-        let limits = self.limits.limits();
-        let pool = Pool::new(PoolOptions {
-            limits,
-            workers: 1,
-            queue: 0,
-            cache_bytes: u64::MAX,
-            warm_up: false,
-        });
-        let submit = async |request: &Request| {
-            // A refusal may quote the request, which may be a stranger's.
-            let ticket = pool.admit(Arc::new(request.clone()));
-            let ticket = ticket.map_err(|refusal| anyhow!(printable(&refusal.to_string())))?;
-            anyhow::Ok(ticket.execute(&mut |_| ()).await?)
-        };
-        let mut trace = submit(&request).await?;
-        if may_run && link.is_none() && runs_by_itself(&request, &trace) {
+        let local = Local::new(&self.limits);
+        let mut trace = local.execute(request.clone()).await?;
+        if may_run && link.is_none() && !self.print_command && runs_by_itself(&request, &trace) {
             let run = Some(RunRequest::default());
-            trace = Trace { cached: false, ..submit(&Request { run, ..request.clone() }).await? };
+            let ran = local.execute(Request { run, ..request.clone() }).await?;
+            trace = Trace { cached: false, ..ran };
         }
 
         if let Some(folder) = &self.dump {
@@ -126,10 +116,7 @@ impl Run {
             _ => None,
         };
         let as_linked = match &link {
-            Some(link) => {
-                let execute = |request| async move { submit(&request).await };
-                replay::agreement(link, (&request, &trace), tolerance, execute).await?
-            }
+            Some(link) => replay::agreement(link, (&request, &trace), tolerance, &local).await?,
             None => None,
         };
         if let Some(run) = trace.run.as_mut().filter(|_| !shows_whole) {
@@ -144,6 +131,12 @@ impl Run {
                 &Printed { trace: &shown, agreement: as_expected.as_ref() },
             )?;
             writeln!(out)?;
+        } else if self.print_command {
+            ensure!(request.language != Language::Log, "a log's passes have no command");
+            let registry = local.0.passes().await?.context("no job could list the passes")?;
+            let command = opt_command(&request, &trace, &registry);
+            command.caveats.iter().for_each(|caveat| eprintln!("{name}: warning: {caveat}"));
+            writeln!(out, "{}", command.text)?;
         } else {
             match &self.print_after[..] {
                 [] => report::passes(&trace, out)?,
@@ -151,8 +144,8 @@ impl Run {
             }
             trace.run.iter().try_for_each(|run| report::run(run, out))?;
         }
-        // JSON and IR are for other programs to read.
-        let is_for_programs = self.json || !self.print_after.is_empty();
+        // JSON, IR and commands are for other programs to read.
+        let is_for_programs = self.json || self.print_command || !self.print_after.is_empty();
         let mut said: &mut dyn Write = if is_for_programs { &mut io::stderr() } else { out };
         if let Some(link) = &link {
             replay::report(link, &trace, as_linked.as_ref(), &mut said)?;
@@ -162,19 +155,6 @@ impl Run {
         }
         let agrees = as_expected.map_or(expected.is_empty(), |it| it.verdict.agrees());
         Ok(if status == Status::Ok && agrees { ExitCode::SUCCESS } else { ExitCode::FAILURE })
-    }
-}
-
-/// What diagnostics call the source.
-pub fn name_of(file: Option<&Path>, kernel: Option<&str>) -> String {
-    match file {
-        Some(file) if file == Path::new("-") => "<stdin>".into(),
-        Some(file) => match file.to_str().and_then(|text| Url::parse(text).ok()) {
-            // A link's URL may hold a password.
-            Some(url) if url.has_host() => url.origin().ascii_serialization() + url.path(),
-            _ => file.display().to_string(),
-        },
-        None => format!("{}.mlir.tmpl", kernel.unwrap_or_default()),
     }
 }
 

@@ -4,7 +4,8 @@ use super::{
     client::{Client, server_url},
     report,
     request::{CompileFlags, RunFlags},
-    run::{name_of, runs_by_itself},
+    run::runs_by_itself,
+    source::name_of,
     terminal::{guarded, printable},
 };
 use anyhow::{Context, ensure};

@@ -1,10 +1,11 @@
-//! The file that `run` and `share` are given, as a request's `source`.
+//! The file that a command is given, as a request's `source`.
 
 use super::read_bytes;
 use anyhow::Context;
 use lowerdeck_api::Language;
 use lowerdeck_tensorflow::graph;
 use std::path::Path;
+use url::Url;
 
 /// A MetaGraph's `meta` is here so that the error can name it.
 const GRAPH_EXTENSIONS: [&str; 8] =
@@ -22,4 +23,17 @@ pub fn read(path: &Path, given: Option<Language>) -> anyhow::Result<(String, Lan
         _ => encoding_rs::UTF_8.decode(&bytes).0.into_owned(),
     };
     Ok((text, language))
+}
+
+/// What diagnostics call the source.
+pub fn name_of(file: Option<&Path>, kernel: Option<&str>) -> String {
+    match file {
+        Some(file) if file == Path::new("-") => "<stdin>".into(),
+        Some(file) => match file.to_str().and_then(|text| Url::parse(text).ok()) {
+            // A link's URL may hold a password.
+            Some(url) if url.has_host() => url.origin().ascii_serialization() + url.path(),
+            _ => file.display().to_string(),
+        },
+        None => format!("{}.mlir.tmpl", kernel.unwrap_or_default()),
+    }
 }

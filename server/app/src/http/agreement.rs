@@ -9,10 +9,10 @@ use axum::{
     routing::get,
 };
 use lowerdeck_api::{
-    Tensor,
+    Request, Tensor, Times, Trace,
     agreement::{Agreement, Changes, Tolerance},
 };
-use lowerdeck_studies::{Side, agreement_in_full};
+use lowerdeck_studies::{Runner, Side, agreement_in_full};
 use serde::Deserialize;
 use std::sync::Arc;
 use tokio::task::block_in_place;
@@ -22,6 +22,7 @@ pub fn routes() -> Router<App> {
     Router::new()
         .route("/traces/{id}/agreement", get(agreement))
         .route("/traces/{id}/changes", get(changes))
+        .route("/traces/{id}/times", get(times))
 }
 
 #[derive(Deserialize)]
@@ -60,12 +61,20 @@ impl Pair {
         let sides = Side::new("A", &a.request, &a.trace).zip(Side::new("B", &b.request, &b.trace));
         let Some(sides) = sides else { return Ok(None) };
         allowance.grow(a.size_of_tensors() + b.size_of_tensors())?;
-        let execute = |request| async move {
-            let trace = app.execute(request).await?;
-            let tensors = trace.run.iter().flat_map(|run| run.tensors());
-            allowance.grow(tensors.map(Tensor::size).sum()).map(|()| trace)
-        };
-        agreement_in_full(sides.into(), self.tolerance, execute).await.map(Some)
+        agreement_in_full(sides.into(), self.tolerance, &Counted(app, allowance)).await.map(Some)
+    }
+}
+
+/// The tensors of each run that it makes count against the allowance.
+struct Counted<'a>(&'a App, &'a Allowance);
+
+impl Runner for Counted<'_> {
+    type Error = ApiError;
+
+    async fn execute(&self, request: Request) -> Result<Trace, ApiError> {
+        let trace = self.0.execute(request).await?;
+        let tensors = trace.run.iter().flat_map(|run| run.tensors());
+        self.1.grow(tensors.map(Tensor::size).sum()).map(|()| trace)
     }
 }
 
@@ -92,4 +101,13 @@ async fn changes(
     let traces = pair.records.each_ref().map(|record| &record.trace);
     let changes = block_in_place(|| lowerdeck_studies::changes(traces));
     Ok(Json(Changes { changes, agreement: pair.agreement(&app, &allowance).await? }))
+}
+
+async fn times(
+    State(app): State<App>,
+    Path(id): Path<String>,
+    query: Result<Query<Asked>, QueryRejection>,
+) -> Result<Json<Times>, ApiError> {
+    let Pair { records, .. } = Pair::find(&app, &id, query).await?;
+    Ok(Json(block_in_place(|| lowerdeck_studies::times(records.each_ref().map(|it| &it.trace)))))
 }

@@ -19,6 +19,8 @@ use std::{
 use tokio::sync::mpsc;
 use tokio_stream::wrappers::ReceiverStream;
 
+pub const NDJSON: &str = "application/x-ndjson";
+
 /// JSON up to this size is written in one go.
 const AT_ONCE: usize = 1 << 20;
 const PIECE: usize = 128 << 10;
@@ -43,8 +45,17 @@ pub fn json(
     Ok(([(header::CONTENT_TYPE, "application/json")], body).into_response())
 }
 
-/// One line of a stream, whose allowance already covers it.
-pub fn line(value: impl Serialize + Send + 'static, allowance: &Allowance) -> Pieces {
+/// A line of JSON for each value, as it comes. The allowance covers them, and lasts as long.
+pub fn lines<T: Serialize + Send + 'static>(
+    values: impl Stream<Item = T> + Send + 'static,
+    allowance: Allowance,
+) -> Response {
+    let body = Body::from_stream(values.flat_map(move |value| line(value, &allowance)));
+    // The second header keeps nginx from gathering the lines.
+    ([(header::CONTENT_TYPE.as_str(), NDJSON), ("x-accel-buffering", "no")], body).into_response()
+}
+
+fn line(value: impl Serialize + Send + 'static, allowance: &Allowance) -> Pieces {
     match at_once(&value) {
         Some(mut json) => {
             json.push(b'\n');

@@ -7,19 +7,22 @@ use super::{
 use crate::json::with_constants_quoted;
 use axum::{
     body::{Body, BodyDataStream, Bytes, HttpBody, to_bytes},
-    extract::{Request, State},
+    extract::{FromRequest, Request, State},
     http::StatusCode,
     middleware::Next,
     response::Response,
 };
 use futures_util::StreamExt;
-use serde::de::DeserializeOwned;
+use serde::{Deserialize, de::DeserializeOwned};
+use serde_json::value::RawValue;
 use std::{borrow::Cow, fmt::Display, sync::Arc, time::Duration};
 use tokio::time::timeout;
 
 /// How long a client may take to send a body, and how long it may pause.
 const SENDING: Duration = Duration::from_secs(600);
 const PAUSE: Duration = Duration::from_secs(30);
+/// Parsed, a list of numbers may take a few times the room of its JSON. Only text may be larger.
+const MAX_BESIDE_SOURCE: usize = 32 << 20;
 
 #[derive(Clone)]
 pub struct Bodies {
@@ -65,6 +68,7 @@ pub async fn read(
     let collected = timeout(SENDING, bodies.collect(&mut chunks)).await.map_err(too_slow)?;
     let (bytes, allowance) = collected.inspect_err(|_| discard(chunks))?;
     parts.extensions.insert(allowance.clone());
+    parts.extensions.insert(RoomBesideSource(MAX_BESIDE_SOURCE.max(bodies.max_bytes / 4)));
     // The page's own files are part of the binary.
     let is_api = parts.uri.path().starts_with("/api/");
     let response = next.run(Request::from_parts(parts, Body::from(bytes))).await;
@@ -92,7 +96,7 @@ pub fn malformed(error: impl Display) -> ApiError {
     ApiError::new(StatusCode::BAD_REQUEST, error)
 }
 
-pub fn json_text(body: &[u8]) -> Cow<'_, str> {
+fn json_text(body: &[u8]) -> Cow<'_, str> {
     with_constants_quoted(encoding_rs::UTF_8.decode(body).0)
 }
 
@@ -106,4 +110,47 @@ pub fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T, ApiError> {
     let value = serde_path_to_error::deserialize(&mut json).map_err(malformed)?;
     json.end().map_err(malformed)?;
     Ok(value)
+}
+
+/// A body that is a compile request, or has one as its `request`.
+pub struct Submitted<T>(pub T);
+
+#[derive(Clone, Copy)]
+struct RoomBesideSource(usize);
+
+impl<T: DeserializeOwned + Send + 'static, S: Send + Sync> FromRequest<S> for Submitted<T> {
+    type Rejection = ApiError;
+
+    async fn from_request(http: Request, state: &S) -> Result<Self, ApiError> {
+        let room = http.extensions().get::<RoomBesideSource>();
+        let limit = room.map_or(MAX_BESIDE_SOURCE, |room| room.0);
+        let body = Bytes::from_request(http, state).await.map_err(malformed)?;
+        let parse = move || check_inputs_size(&body, limit).and_then(|()| parse(&body));
+        Ok(Self(tokio::task::spawn_blocking(parse).await??))
+    }
+}
+
+fn check_inputs_size(body: &[u8], limit: usize) -> Result<(), ApiError> {
+    #[derive(Deserialize)]
+    struct Sourced<'a> {
+        #[serde(borrow)]
+        source: Option<&'a RawValue>,
+        #[serde(borrow)]
+        request: Option<Box<Sourced<'a>>>,
+    }
+    if body.len() <= limit {
+        return Ok(());
+    }
+    let text = json_text(body);
+    let Sourced { source, request } = serde_json::from_str(&text).map_err(malformed)?;
+    let source = source.or_else(|| request?.source);
+    if text.len() - source.map_or(0, |source| source.get().len()) <= limit {
+        return Ok(());
+    }
+    let message = format!(
+        "the request's inputs are over the size limit of {} MiB (a quarter of --max-request); \
+         give a `fill` in place of `data`",
+        limit >> 20
+    );
+    Err(ApiError::new(StatusCode::PAYLOAD_TOO_LARGE, message))
 }

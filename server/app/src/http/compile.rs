@@ -1,69 +1,19 @@
 //! `POST /api/v1/compile`, and its streaming twin.
 
-use super::{ApiError, App, answer, body, budget::Allowance};
+use super::{ApiError, App, answer, body::Submitted, budget::Allowance};
 use crate::traces::Draft;
-use axum::{
-    Extension,
-    body::{Body, Bytes},
-    extract::{FromRequest, State},
-    http::{StatusCode, header},
-    response::{IntoResponse, Response},
-};
-use futures_util::StreamExt;
+use axum::{Extension, extract::State, response::Response};
+use futures_util::stream;
 use lowerdeck_api::{Diagnostic, Kind, Language, Progress, Request, Status, Step, Trace};
 use lowerdeck_worker::Ticket;
-use serde::Deserialize;
-use serde_json::value::RawValue;
 use std::sync::Arc;
 use tokio::sync::mpsc;
-use tokio_stream::wrappers::UnboundedReceiverStream;
-
-pub const NDJSON: &str = "application/x-ndjson";
-
-/// Parsed, a list of numbers may take a few times the room of its JSON. Only text may be larger.
-const MAX_BESIDE_SOURCE: usize = 32 << 20;
-
-/// The body as a request.
-pub struct Submitted(Arc<Request>);
-
-impl FromRequest<App> for Submitted {
-    type Rejection = ApiError;
-
-    async fn from_request(http: axum::extract::Request, app: &App) -> Result<Self, ApiError> {
-        let body = Bytes::from_request(http, app).await.map_err(body::malformed)?;
-        let limit = MAX_BESIDE_SOURCE.max(app.max_request_bytes / 4);
-        let parse = move || check_inputs_size(&body, limit).and_then(|()| body::parse(&body));
-        Ok(Self(Arc::new(tokio::task::spawn_blocking(parse).await??)))
-    }
-}
-
-fn check_inputs_size(body: &[u8], limit: usize) -> Result<(), ApiError> {
-    #[derive(Deserialize)]
-    struct Sourced<'a> {
-        #[serde(borrow)]
-        source: Option<&'a RawValue>,
-    }
-    if body.len() <= limit {
-        return Ok(());
-    }
-    let text = body::json_text(body);
-    let Sourced { source } = serde_json::from_str(&text).map_err(body::malformed)?;
-    if text.len() - source.map_or(0, |source| source.get().len()) <= limit {
-        return Ok(());
-    }
-    let message = format!(
-        "the request's inputs are over the size limit of {} MiB (a quarter of --max-request); \
-         give a `fill` in place of `data`",
-        limit >> 20
-    );
-    Err(ApiError::new(StatusCode::PAYLOAD_TOO_LARGE, message))
-}
 
 /// If the client hangs up, axum drops this future, and that ends the job.
 pub async fn whole(
     State(app): State<App>,
     Extension(allowance): Extension<Allowance>,
-    Submitted(request): Submitted,
+    Submitted(request): Submitted<Arc<Request>>,
 ) -> Result<Response, ApiError> {
     let (ticket, job) = (app.pool.admit(Arc::clone(&request))?, app.metrics.job());
     let trace = execute(ticket, &request, &allowance, |_| ()).await?;
@@ -76,11 +26,11 @@ pub async fn whole(
 pub async fn streamed(
     State(app): State<App>,
     Extension(allowance): Extension<Allowance>,
-    Submitted(request): Submitted,
-) -> Result<impl IntoResponse, ApiError> {
+    Submitted(request): Submitted<Arc<Request>>,
+) -> Result<Response, ApiError> {
     let (ticket, draft) = (app.pool.admit(Arc::clone(&request))?, app.traces.begin());
     // The allowance covers what piles up here, and lasts as long as the body.
-    let ((lines, receiver), of_body) = (mpsc::unbounded_channel(), allowance.clone());
+    let ((lines, mut receiver), of_body) = (mpsc::unbounded_channel(), allowance.clone());
     tokio::spawn(async move {
         let (job, id) = (app.metrics.job(), draft.id());
         let send = |progress| drop(lines.send(progress));
@@ -106,10 +56,7 @@ pub async fn streamed(
         let trace = publish(trace, draft, request, &allowance).unwrap_or_else(failed);
         send(Progress::Done(Box::new(trace)));
     });
-    let line = move |progress| answer::line(progress, &of_body);
-    let body = Body::from_stream(UnboundedReceiverStream::new(receiver).flat_map(line));
-    // The second header keeps nginx from gathering the lines.
-    Ok(([(header::CONTENT_TYPE.as_str(), NDJSON), ("x-accel-buffering", "no")], body))
+    Ok(answer::lines(stream::poll_fn(move |context| receiver.poll_recv(context)), of_body))
 }
 
 /// Leaves the allowance with room for the request and its answer. A log's steps, and those that go

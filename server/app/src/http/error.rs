@@ -6,7 +6,9 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use lowerdeck_api::ErrorBody;
+use lowerdeck_studies::{Obstacle, StudyError};
 use lowerdeck_worker::PoolError;
+use std::fmt;
 
 pub struct ApiError {
     pub status: StatusCode,
@@ -23,6 +25,27 @@ impl ApiError {
 
     pub fn retry_after(self, seconds: u64) -> Self {
         Self { retry_after: Some(seconds), ..self }
+    }
+}
+
+impl fmt::Display for ApiError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl From<Obstacle> for ApiError {
+    fn from(obstacle: Obstacle) -> Self {
+        Self::new(StatusCode::UNPROCESSABLE_ENTITY, obstacle)
+    }
+}
+
+impl From<StudyError<Self>> for ApiError {
+    fn from(error: StudyError<Self>) -> Self {
+        match error {
+            StudyError::Obstacle(obstacle) => obstacle.into(),
+            StudyError::Runner(refusal) => refusal,
+        }
     }
 }
 

@@ -80,7 +80,7 @@ async fn with_elements(app: &App, record: &Record) -> Result<Trace, ApiError> {
     };
     let mut trace = record.trace.clone();
     if let Some(side) = Side::new("the trace", &record.request, &record.trace).filter(has_room) {
-        trace.run = Some(recover(side, &|request| app.execute(request)).await?);
+        trace.run = Some(recover(side, app).await?);
     }
     Ok(trace)
 }

@@ -17,6 +17,7 @@ mod openapi;
 mod page;
 mod preview;
 mod steps;
+mod studies;
 mod workers;
 
 use crate::{
@@ -36,6 +37,7 @@ pub use budget::Budget;
 pub use error::ApiError;
 use lowerdeck_api::{KernelList, Request, Trace};
 use lowerdeck_links::LinkStore;
+use lowerdeck_studies::Runner;
 use lowerdeck_worker::Pool;
 pub use metrics::Metrics;
 pub use page::has_page;
@@ -62,9 +64,11 @@ pub struct App {
     pub web_dir: Option<PathBuf>,
 }
 
-impl App {
-    /// For a trace that the server needs itself, and does not store.
-    pub async fn execute(&self, request: Request) -> Result<Trace, ApiError> {
+/// For the traces that the server needs itself, and does not store.
+impl Runner for App {
+    type Error = ApiError;
+
+    async fn execute(&self, request: Request) -> Result<Trace, ApiError> {
         let (ticket, job) = (self.pool.admit(Arc::new(request))?, self.metrics.job());
         let trace = ticket.execute(&mut |_| ()).await?;
         job.finish(&trace);
@@ -83,6 +87,7 @@ pub fn router(app: App) -> Router {
         .merge(links::routes())
         .merge(inquiries::routes())
         .merge(agreement::routes())
+        .merge(studies::routes())
         .merge(browser::routes())
         .merge(graphs::routes())
         .merge(lessons::routes())
@@ -91,7 +96,7 @@ pub fn router(app: App) -> Router {
             ApiError::new(StatusCode::METHOD_NOT_ALLOWED, "this route takes another method")
         });
     // A compressor would hold the stream's lines back.
-    let compressible = DefaultPredicate::new().and(NotForContentType::const_new(compile::NDJSON));
+    let compressible = DefaultPredicate::new().and(NotForContentType::const_new(answer::NDJSON));
     let routes = Router::new()
         .nest("/api/v1", api)
         .route("/healthz", get(async || "ok\n"))

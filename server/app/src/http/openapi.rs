@@ -1,11 +1,13 @@
 //! The API as an OpenAPI document. Its schemas come from the types of `lowerdeck_api`.
 
 use lowerdeck_api::{
-    Candidates, ErrorBody, KernelList, Occurrences, PassList, Progress, Provenance, Request, Trace,
+    Candidates, ErrorBody, KernelList, Occurrences, OptCommand, PassList, Progress, Provenance,
+    Request, Times, Trace,
     agreement::{Agreement, Changes},
     browser::{self, Kind},
     lesson::{Answer, Lesson, LessonList, Tour, Verdict},
     link::{KeptElements, Link, LinkAddress, NewLink},
+    study::{Offers, Plot, Speed, StudyRequest, Sweep},
     workers::WorkerList,
 };
 use schemars::{JsonSchema, SchemaGenerator, generate::SchemaSettings};
@@ -19,7 +21,7 @@ fn json<T: JsonSchema>(types: &mut SchemaGenerator) -> Value {
 }
 
 fn lines<T: JsonSchema>(types: &mut SchemaGenerator) -> Value {
-    json!({super::compile::NDJSON: {"schema": types.subschema_for::<T>()}})
+    json!({super::answer::NDJSON: {"schema": types.subschema_for::<T>()}})
 }
 
 fn text(_: &mut SchemaGenerator) -> Value {
@@ -39,6 +41,11 @@ fn bytes(_: &mut SchemaGenerator) -> Value {
 const POSTS: &[(&str, &str, Content, Content)] = &[
     ("/compile", "Compile, and run if asked", json::<Request>, json::<Trace>),
     ("/compile/stream", "The same, with a line for each step", json::<Request>, lines::<Progress>),
+    ("/studies", "What each study would make of a run", json::<StudyRequest>, json::<Offers>),
+    ("/plot", "A function over a range, and its error", json::<StudyRequest>, json::<Plot>),
+    ("/speed", "A run's rates, beside a copy's", json::<StudyRequest>, json::<Speed>),
+    ("/sweep", "Time each tile size and unroll factor", json::<StudyRequest>, json::<Sweep>),
+    ("/sweep/stream", "The same, with a line for each point", json::<StudyRequest>, lines::<Sweep>),
     ("/graphs/text", "A binary GraphDef as a text proto", bytes, text),
     ("/links", "Freeze a trace as a link", json::<NewLink>, json::<LinkAddress>),
     ("/lessons/{id}/exercises/{n}", "Check an answer", json::<Answer>, json::<Verdict>),
@@ -57,8 +64,10 @@ const GETS: &[(&str, &str, Content)] = &[
     ("/traces/{id}/steps/{n}/candidates", "The passes that change a step", json::<Candidates>),
     ("/traces/{id}/find?text!&word", "Where each step has a text", json::<Occurrences>),
     ("/traces/{id}/archive", "The steps as files, with a reproducer", zip),
+    ("/traces/{id}/command", "The same steps, from mlir-opt", json::<OptCommand>),
     ("/traces/{id}/agreement?with!&rtol&atol", "How another run agrees", json::<Agreement>),
     ("/traces/{id}/changes?with!&rtol&atol", "How a later trace differs", json::<Changes>),
+    ("/traces/{id}/times?with!", "Each pass's time, beside another trace's", json::<Times>),
     ("/links/{id}?inline_text", "A link, as it was shared", json::<Link>),
     ("/links/{id}/steps/{n}", "The text of a link's step", text),
     ("/links/{id}/elements", "The tensors that a link summarises", json::<KeptElements>),

@@ -10,6 +10,7 @@ use lowerdeck_api::{
     Diagnostic, Input, Language, Request, RewriteLanguage, Rewrites, Status, Step, StepKind, Trace,
     lesson::{Code, Notation},
 };
+use lowerdeck_studies::Runner;
 
 #[derive(Clone)]
 pub struct Program {

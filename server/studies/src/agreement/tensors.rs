@@ -3,8 +3,9 @@
 use super::{
     bounds::{Bounds, gap, size},
     tally::{Pair, tally},
-    words::{Topic, grouped},
+    words::Topic,
 };
+use crate::units::grouped;
 use lowerdeck_api::{
     Element, Summary, Tensor,
     agreement::{Finding, Tally, Tolerance, Verdict},

@@ -1,6 +1,6 @@
 //! Findings, and their sentences.
 
-use itertools::Itertools;
+use crate::units::{counted, grouped};
 use lowerdeck_api::agreement::{Finding, Subject, Tally, Verdict};
 use std::fmt;
 
@@ -68,14 +68,8 @@ impl Topic<'_> {
             (1, _) => (1, "differs"),
             (differing, _) => (differing, "differ"),
         };
-        let all =
-            format!("{} {noun}{}", grouped(tally.seen), if tally.seen == 1 { "" } else { "s" });
+        let all = counted(tally.seen, noun);
         let which = if count == 1 { "," } else { ". The worst is" };
         Some(format!("{} of {all} {state}{which} at {place}: {values}.", grouped(count)))
     }
-}
-
-/// `65,536`
-pub fn grouped(number: u64) -> String {
-    number.to_string().as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).join(",")
 }

@@ -2,9 +2,9 @@
 
 use super::{Compilation, Compiled, Playground, State, Visit};
 use crate::{client, latest::Latest};
-use futures::future::try_join;
+use futures::future::{join, try_join};
 use leptos::prelude::*;
-use lowerdeck_api::{Request, Run, StepKind, Trace, agreement::Agreement};
+use lowerdeck_api::{Request, Run, StepKind, Times, Trace, agreement::Agreement};
 use lowerdeck_listing::Syntax;
 use std::sync::Arc;
 
@@ -17,9 +17,12 @@ pub struct Comparison {
     /// Once both have come.
     pub traces: Memo<Option<[Arc<Compiled>; 2]>>,
     pub texts: RwSignal<Option<Result<Texts, String>>>,
+    pub times: RwSignal<Option<Result<Times, String>>>,
     pub runs: RwSignal<Option<[Result<Run, String>; 2]>>,
     /// Of those runs, if both gave a result.
     pub agreement: RwSignal<Option<Result<Agreement, String>>>,
+    /// B's median call over A's.
+    pub run_ratio: RwSignal<Option<f64>>,
     pub is_running: RwSignal<bool>,
     running: Latest,
 }
@@ -40,16 +43,35 @@ impl Comparison {
                 baseline.finished.get().filter(|it| Some(&it.request) == request.read().as_ref());
             Some([first?, page.current.get()?])
         });
-        let (texts, runs, agreement, is_running) = Default::default();
+        let (texts, times, runs, agreement, run_ratio, is_running) = Default::default();
         let running = Latest::scoped();
-        let comparison =
-            Self { page, baseline, traces, texts, runs, agreement, is_running, running };
+        let comparison = Self {
+            page,
+            baseline,
+            traces,
+            texts,
+            times,
+            runs,
+            agreement,
+            run_ratio,
+            is_running,
+            running,
+        };
 
         let kind = Memo::new(move |_| page.state.read().compared.unwrap_or(StepKind::Mlir));
         let fetching = Latest::scoped();
         Effect::new(move || {
             let (Some(traces), kind) = (traces.get(), kind.get()) else { return };
             fetching.start(async move { texts.set(Some(last_texts(&traces, kind).await)) });
+        });
+        let timing = Latest::scoped();
+        Effect::new(move || {
+            times.set(None);
+            let Some([a, b]) = traces.get() else { return timing.cancel() };
+            timing.start(async move {
+                let answer = client::times([&a.trace.id, &b.trace.id]).await;
+                times.set(Some(answer.map_err(|error| error.to_string())));
+            });
         });
         let call = Memo::new(move |_| page.run_request());
         Effect::new(move || {
@@ -103,10 +125,14 @@ impl Comparison {
         self.running.start(async move {
             let mut ran = Vec::new();
             let runs = [run(first, &mut ran).await, run(second, &mut ran).await];
-            let agreement = match (&runs, &ran[..]) {
-                ([Ok(_), Ok(_)], [a, b]) => Some(client::agreement([&a.1, &b.1]).await),
+            let (agreement, times) = match (&runs, &ran[..]) {
+                ([Ok(_), Ok(_)], [(_, a), (_, b)]) => {
+                    Some(join(client::agreement([a, b]), client::times([a, b])).await)
+                }
                 _ => None,
-            };
+            }
+            .unzip();
+            self.run_ratio.set(times.and_then(|times| times.ok()?.run_ratio));
             self.runs.set(Some(runs));
             self.agreement.set(agreement.map(|it| it.map_err(|error| error.to_string())));
             self.page.execution.compared.set_value(ran);
@@ -142,24 +168,4 @@ async fn last_texts([a, b]: &[Arc<Compiled>; 2], kind: StepKind) -> Result<Texts
     let both = try_join(client::text_of(&a.trace, at_a), client::text_of(&b.trace, at_b)).await;
     let texts = both.map_err(|error| error.to_string())?;
     Ok((texts.into(), a.syntax(at_a)))
-}
-
-/// Each pass of either trace, with the microseconds of all its steps in each.
-pub fn pass_times(traces: &[Arc<Compiled>; 2]) -> Vec<(String, [Option<u64>; 2])> {
-    let mut rows: Vec<(String, [Option<u64>; 2])> = Vec::new();
-    for (side, compiled) in traces.iter().enumerate() {
-        let mut next = 0;
-        for step in compiled.trace.steps.iter().filter(|step| step.kind != StepKind::Source) {
-            let at = rows.iter().position(|row| row.0 == step.name).unwrap_or_else(|| {
-                rows.insert(next, (step.name.clone(), [None; 2]));
-                next
-            });
-            // A pass that comes again says nothing of where the next new one belongs.
-            if rows[at].1[side].is_none() {
-                next = at + 1;
-            }
-            *rows[at].1[side].get_or_insert(0) += step.micros;
-        }
-    }
-    rows
 }

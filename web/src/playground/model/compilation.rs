@@ -79,6 +79,8 @@ pub struct Compilation {
     pub shown: RwSignal<Option<Arc<Compiled>>>,
     /// Of the last answer, whichever trace is shown.
     pub diagnostics: RwSignal<Vec<Diagnostic>>,
+    /// Likewise: the source's `RUN:` command, which may be what it needs to parse.
+    pub run_line: RwSignal<Option<String>>,
     /// The trace of the log that was sent last.
     pub log: StoredValue<Option<Trace>>,
     task: Latest,
@@ -123,6 +125,7 @@ impl Compilation {
     }
 
     fn conclude(self, request: Arc<Request>, answer: Result<Trace, client::Error>, started: f64) {
+        self.run_line.set(answer.as_ref().ok().and_then(|trace| trace.run_line.clone()));
         let (phase, diagnostics) = match answer {
             Ok(trace) if has_parsed(&trace) && !self.is_typo(&request, &trace) => {
                 let diagnostics = trace.diagnostics.clone();

@@ -4,7 +4,6 @@ use super::{
     Catalog, Origin, State, address, inputs,
     passes::{FIRST_PIPELINE, PLAIN},
     rewrites::is_starter,
-    source,
 };
 use crate::{
     site::{
@@ -24,8 +23,8 @@ fn own_texts<'a>(state: &'a State, catalog: &'static Catalog) -> Vec<&'a str> {
     let source = Some(&*state.source).filter(|it| **it != *base.source);
     let rewrites = state.options.rewrites.as_ref().filter(|it| !is_starter(it));
     let pipeline = state.options.pipeline.as_deref().filter(|&it| {
-        let (its, run_line) = (base.options.pipeline.as_deref(), source::run_line(&state.source));
-        ![Some(FIRST_PIPELINE), Some(PLAIN), its, run_line.as_deref()].contains(&Some(it))
+        ![Some(FIRST_PIPELINE), Some(PLAIN), base.options.pipeline.as_deref()].contains(&Some(it))
+            && !is_quoted_from(&state.source, it)
     });
     let inputs = state.inputs.iter().filter(|(n, text)| base.inputs.get(n) != Some(text));
     let inputs = inputs.map(|it| it.1.as_str()).filter(|text| inputs::fill_of(text).is_none());
@@ -35,6 +34,13 @@ fn own_texts<'a>(state: &'a State, catalog: &'static Catalog) -> Vec<&'a str> {
     texts.extend(inputs);
     texts.retain(|text| !text.trim().is_empty());
     texts
+}
+
+/// Whether the source has these words in this order, as it has those of its `RUN:` line.
+fn is_quoted_from(source: &str, text: &str) -> bool {
+    let mut words = text.split_whitespace();
+    words.clone().count() > 1
+        && words.try_fold(source, |rest, word| Some(rest.split_once(word)?.1)).is_some()
 }
 
 pub fn is_own(state: &State, catalog: &'static Catalog) -> bool {

@@ -2,7 +2,7 @@
 
 use crate::{client, latest::Latest};
 use leptos::prelude::*;
-use lowerdeck_api::{Diagnostic, Function, Kind, Request, Run, Trace};
+use lowerdeck_api::{Diagnostic, Kind, Request, Run, Trace};
 use std::sync::Arc;
 
 pub struct Outcome {
@@ -14,8 +14,6 @@ pub struct Outcome {
     pub errors: Vec<Diagnostic>,
     /// The warnings and notes of a run that ended, with those of its compile.
     pub remarks: Vec<Diagnostic>,
-    pub functions: Vec<Function>,
-    pub default_entry: Option<String>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -56,16 +54,12 @@ impl Execution {
                 Ok(request) => client::compile(request).await.map_err(|error| error.to_string()),
                 Err(cause) => Err(cause.clone()),
             };
-            let unanswered = |cause| Trace {
-                diagnostics: vec![Diagnostic::error(Kind::Server, cause)],
-                ..Trace::default()
-            };
-            let Trace { id, run, diagnostics, functions, entry: default_entry, .. } =
-                answer.unwrap_or_else(unanswered);
+            let unanswered =
+                |cause| Trace { diagnostics: vec![Diagnostic::error(Kind::Server, cause)], ..Trace::default() };
+            let Trace { id, run, diagnostics, .. } = answer.unwrap_or_else(unanswered);
             let (errors, remarks) =
                 diagnostics.into_iter().partition(|it| it.is_error() || run.is_none());
-            let outcome =
-                Outcome { request, trace: id, run, errors, remarks, functions, default_entry };
+            let outcome = Outcome { request, trace: id, run, errors, remarks };
             self.outcome.set(Some(Arc::new(outcome)));
             self.activity.set(Activity::Idle);
         });

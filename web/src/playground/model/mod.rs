@@ -35,11 +35,12 @@ pub use passes::{FIRST_PIPELINE, PLAIN, PLANNERS, Registry};
 pub use state::{State, View};
 
 use crate::{client, latest::Latest};
+use command::PastedFlags;
 use history::History;
 use leptos::prelude::*;
 use lowerdeck_api::{Function, Kernel, Language, Position, Request, StepIndex};
 use std::sync::Arc;
-use study::{Study, Subject, sweep::Sweep};
+use study::{Study, Subject, Sweeping};
 
 /// So that compiling an expired trace again cannot go round for ever.
 const RECOVER_EVERY_MS: f64 = 60_000.0;
@@ -68,12 +69,13 @@ pub struct Playground {
     /// The whole trace of just what the state asks for, once it has come.
     pub current: Memo<Option<Arc<Compiled>>>,
     pub registry: Registry,
+    pasted_flags: RwSignal<PastedFlags>,
     pub execution: Execution,
     /// What stands under the inputs. Only a template has more than its values.
     pub study: Memo<Study>,
     /// The last run, if it was of a template and gave outputs.
     pub subject: Memo<Option<Arc<Subject>>>,
-    pub sweep: Sweep,
+    pub sweep: Sweeping,
     pub announcement: RwSignal<Option<Announcement>>,
     /// Set to send a caret somewhere: that of the source, or that of the rewrites.
     pub carets: [RwSignal<Option<Position>>; 2],
@@ -135,10 +137,11 @@ impl Playground {
             compilation,
             current,
             registry: Registry::default(),
+            pasted_flags: RwSignal::default(),
             execution,
             study,
             subject,
-            sweep: Sweep::default(),
+            sweep: Sweeping::default(),
             announcement,
             carets: Default::default(),
             history,
@@ -153,6 +156,7 @@ impl Playground {
             page.compile(history.typed_last());
         });
         page.run_after_compiling();
+        PastedFlags::follow(page);
         page
     }
 

@@ -1,6 +1,6 @@
 //! The passes that there are, and the pipeline as a list of them.
 
-use super::{Playground, State, Visit, command};
+use super::{Playground, State, Visit, command::PastedFlags};
 use crate::client::Call;
 use leptos::prelude::*;
 use lowerdeck_api::{PassInfo, PassList, Trace};
@@ -71,11 +71,15 @@ impl Playground {
         written.or_else(|| pipeline::read(&Trace::pipeline_of(&self.current.get()?.trace.passes)))
     }
 
+    /// As `passes`, once the flags beside them are known too.
+    pub fn editable_passes(self) -> Option<Vec<Pass>> {
+        self.passes().filter(|_| self.pasted_flags.get() != PastedFlags::Awaited)
+    }
+
     pub fn edit_passes(self, edit: impl FnOnce(&mut Vec<Pass>, &mut State)) {
-        let Some(mut passes) = untrack(|| self.passes()) else { return };
+        let Some(mut passes) = untrack(|| self.editable_passes()) else { return };
         self.change(Visit::Edit, |state| {
-            // The flags of a pasted command have no place among passes.
-            state.options = command::with_flags(&state.options, &state.source);
+            self.pasted_flags.get_untracked().set_in(state);
             edit(&mut passes, state);
             state.options.pipeline = Some(pipeline::write(&passes));
         });

@@ -4,30 +4,26 @@ use super::studies::{fault, hint};
 use crate::{
     controls::CopyButton,
     playground::model::{
-        Playground,
-        command::{Command, archive},
+        Answer, Playground,
+        command::{self, archive},
     },
 };
 use leptos::prelude::*;
+use lowerdeck_api::OptCommand;
 
 #[component]
 pub fn ExportMenu(page: Playground) -> impl IntoView {
     let was_opened = RwSignal::new(false);
+    let answer = command::of_current(page, move || was_opened.get());
+    let command = move || match &*answer.read() {
+        Answer::Unasked | Answer::Awaited => None,
+        Answer::Failed(cause) => Some(fault(cause.clone())),
+        Answer::Given(command) => Some(copyable(command)),
+    };
     let body = move || {
         let Some(compiled) = page.current.get().filter(|_| was_opened.get()) else {
             return hint("There is no trace to export yet.");
         };
-        let command = (!compiled.is_log()).then(|| {
-            let Command { text, caveats } = Command::of(&compiled, &page.registry.passes());
-            let caveats = caveats.into_iter().map(|it| view! { <p class="warning">{it}</p> });
-            let shown = text.clone();
-            view! {
-                <CopyButton label="Copy as mlir-opt command" text=move || text.clone() />
-                <pre tabindex="0">{shown}</pre>
-                {caveats.collect_view()}
-                {page.registry.failure.get().map(fault)}
-            }
-        });
         view! {
             {command}
             <a class="button" href=archive(&compiled.trace) download>"Download all steps"</a>
@@ -41,4 +37,16 @@ pub fn ExportMenu(page: Playground) -> impl IntoView {
         </button>
         <div id="export" class="export" popover="auto" role="group" aria-label="Export">{body}</div>
     }
+}
+
+fn copyable(command: &OptCommand) -> AnyView {
+    let OptCommand { text, caveats, .. } = command.clone();
+    let caveats = caveats.into_iter().map(|it| view! { <p class="warning">{it}</p> });
+    let shown = text.clone();
+    view! {
+        <CopyButton label="Copy as mlir-opt command" text=move || text.clone() />
+        <pre tabindex="0">{shown}</pre>
+        {caveats.collect_view()}
+    }
+    .into_any()
 }

@@ -1,8 +1,10 @@
 //! What the run pane has only for a GPU: the switch that simulates one, and the launches.
 
+use super::studies::enlarge;
 use crate::{
     controls::LaunchMap,
-    playground::model::{Outcome, Playground, study::large_inputs},
+    on_demand::on_demand,
+    playground::model::{Outcome, Playground, study},
 };
 use leptos::prelude::*;
 use lowerdeck_api::{Device, Target};
@@ -29,14 +31,17 @@ pub fn SimulateSwitch(page: Playground) -> impl IntoView {
 pub fn launches(page: Playground, outcome: &Outcome) -> Option<AnyView> {
     let run = outcome.run.as_ref()?;
     let gpu = run.gpu.clone()?;
-    // One block's map shows little, and a template takes any size.
-    let is_dull = gpu.launches.iter().all(|launch| launch.grid == [1; 3]);
-    let subject = page.subject.get().filter(|_| is_dull && run.device == Device::SimulatedGpu);
-    let larger = subject.filter(|it| it.rate().elements < large_inputs::MAPPED.pow(2));
-    let larger = larger.and_then(|it| large_inputs::like(&it, large_inputs::MAPPED).ok());
-    let offer = larger.map(|texts| {
-        let enlarge = move |_| page.change_and_run(|state| state.inputs.extend(texts.clone()));
-        view! { <button on:click=enlarge>"Run on more elements"</button> }
-    });
+    let may_grow = run.device == Device::SimulatedGpu && page.subject.read().is_some();
+    let offer = may_grow.then(|| on_demand!(tools, |page: Playground| more_elements(page)));
     Some(view! { <LaunchMap gpu /> {offer} }.into_any())
+}
+
+/// One block's map shows little, and a template takes any size.
+fn more_elements(page: Playground) -> impl IntoView {
+    let studied = study::studied(page.subject);
+    move || {
+        let inputs = studied.get()?.ok()?.offers.mapped_inputs.clone()?;
+        let run = move |_| enlarge(page, &inputs);
+        Some(view! { <button on:click=run>"Run on more elements"</button> })
+    }
 }

@@ -4,23 +4,37 @@ use super::studies::{fault, hint};
 use crate::{
     controls::{Chart, ChartAxis, ChartSpec, Marks, Series},
     latest::Latest,
-    playground::model::{
-        Playground, Visit,
-        study::plot::{self, Accuracy, Plot},
-    },
+    playground::model::{Playground, Visit, study},
     units,
 };
 use leptos::prelude::*;
-use lowerdeck_api::Element;
+use lowerdeck_api::{
+    Element,
+    study::{Accuracy, Mismatches, Offer, Plot, Range, WorstError},
+};
 
 #[component]
 pub fn PlotStudy(page: Playground) -> impl IntoView {
-    let obstacle = Memo::new(move |_| plot::types(&*page.subject.get()?).err());
-    move || obstacle.get().map_or_else(|| view! { <RangeAndPlot page /> }.into_any(), hint)
+    let studied = study::studied(page.subject);
+    let offer = Memo::new(move |_| Some(studied.get()?.map(|it| it.offers.plot.clone())));
+    let default = Memo::new(move |_| match offer.get()? {
+        Ok(Offer::Ready(Range { from, to })) => Some([from, to]),
+        _ => None,
+    });
+    let obstacle = move || match offer.get()? {
+        Ok(Offer::Ready(_)) => None,
+        Ok(Offer::Obstacle(it)) => Some(hint(it.message)),
+        Err(cause) => Some(fault(cause)),
+    };
+    view! {
+        <Show when=move || default.read().is_some() fallback=move || obstacle>
+            <RangeAndPlot page default />
+        </Show>
+    }
 }
 
 #[component]
-fn RangeAndPlot(page: Playground) -> impl IntoView {
+fn RangeAndPlot(page: Playground, default: Memo<Option<[f64; 2]>>) -> impl IntoView {
     let texts = Memo::new(move |_| {
         let state = page.state.read();
         [state.plot_from.clone(), state.plot_to.clone()]
@@ -30,16 +44,15 @@ fn RangeAndPlot(page: Playground) -> impl IntoView {
     let task = Latest::scoped();
     Effect::new(move || {
         let Some(subject) = page.subject.get() else { return };
-        let range = plot::read_range(&texts.read(), plot::default_range(&subject));
+        let ends = texts.get();
         is_busy.set(true);
         task.start(async move {
-            answer.set(Some(async { plot::measure(&subject, range?).await }.await));
+            answer.set(Some(subject.plot(&ends).await));
             is_busy.set(false);
         });
     });
     let end = move |end: usize, label: &'static str| {
-        let default =
-            move || page.subject.get().map(|it| plot::default_range(&it)[end].to_string());
+        let default = move || default.get().map(|ends| ends[end].to_string());
         let set = move |event| {
             page.change(Visit::New, |state| {
                 let text = if end == 0 { &mut state.plot_from } else { &mut state.plot_to };
@@ -72,39 +85,41 @@ fn RangeAndPlot(page: Playground) -> impl IntoView {
 
 fn charts(plot: &Plot) -> AnyView {
     let spec = |label: &'static str, ys, marks| ChartSpec {
-        x: ChartAxis { label: "x", base: plot.is_logarithmic.then_some(10) },
+        x: ChartAxis { label: "x", base: plot.logarithmic.then_some(10) },
         y: ChartAxis { label, base: None },
         xs: plot.xs.clone(),
         series: vec![Series { label: label.into(), ys }],
         marks,
     };
-    let drawn = plot.without_spikes();
-    let extent = extent(plot, &drawn);
-    let is_whole = plot.input.int_range().is_some() && plot.xs.len() < 64;
+    let is_drawn = |y: &f64| plot.scale.is_some_and(|it| (it.from..=it.to).contains(y));
+    let drawn = reals(&plot.ys).map(|y| Some(y).filter(is_drawn).unwrap_or(f64::NAN)).collect();
+    let is_whole = plot.input_type.int_range().is_some() && plot.xs.len() < 64;
     let curve = spec("f(x)", drawn, if is_whole { Marks::Both } else { Marks::Line });
-    let error = match &plot.accuracy {
-        Err(cause) => view! { <p>{cause.clone()}</p> }.into_any(),
-        Ok(accuracy) => {
-            let dots = spec("error in ulp", accuracy.ulps.clone(), Marks::Dots);
-            view! { {verdict(plot, accuracy)} <Chart label="The error in ulp" spec=dots /> }
-                .into_any()
-        }
-    };
-    view! { <Chart label="The kernel's results" spec=curve /> {error} {hint(extent)} }.into_any()
+    let error = plot.accuracy.as_ref().map(|accuracy| {
+        let dots = spec("error in ulp", reals(&accuracy.ulps).collect(), Marks::Dots);
+        view! { {verdict(plot, accuracy)} <Chart label="The error in ulp" spec=dots /> }
+    });
+    let obstacle = plot.obstacle.clone().map(|it| view! { <p>{it.message}</p> });
+    view! {
+        <Chart label="The kernel's results" spec=curve />
+        {error}
+        {obstacle}
+        {hint(extent(plot))}
+    }
+    .into_any()
+}
+
+fn reals(values: &[Element]) -> impl Iterator<Item = f64> {
+    values.iter().map(|value| value.as_complex().0)
 }
 
 /// How many points there are, and which of them the curve leaves out.
-fn extent(plot: &Plot, drawn: &[f64]) -> String {
-    let count = |ys: &[f64], test: fn(f64) -> bool| ys.iter().filter(|&&y| test(y)).count();
-    let nans = count(&plot.ys, f64::is_nan);
-    let left_out = [
-        (nans, "NaN"),
-        (count(&plot.ys, f64::is_infinite), "infinite"),
-        (count(drawn, f64::is_nan) - nans, "far off the scale"),
-    ];
+fn extent(plot: &Plot) -> String {
+    let left_out =
+        [(plot.nans, "NaN"), (plot.infinities, "infinite"), (plot.off_scale, "far off the scale")];
     let left_out = left_out.iter().filter(|(count, _)| *count > 0);
     let left_out: Vec<_> = left_out.map(|(count, kind)| format!("{count} {kind}")).collect();
-    let points = format!("{} of {}.", units::count(plot.xs.len(), "value"), plot.input);
+    let points = format!("{} of {}.", units::count(plot.xs.len(), "value"), plot.input_type);
     match left_out.is_empty() {
         true => points,
         false => format!("{points} Results not on the curve: {}.", left_out.join(", ")),
@@ -112,21 +127,19 @@ fn extent(plot: &Plot, drawn: &[f64]) -> String {
 }
 
 fn verdict(plot: &Plot, accuracy: &Accuracy) -> impl IntoView + use<> {
-    let name = |x: f64| Element::Float(x).display(plot.input);
-    let errors = plot.xs.iter().zip(&accuracy.ulps).map(|(&x, ulps)| (x, ulps.abs()));
-    let (finite, unlike): (Vec<_>, Vec<_>) = errors.partition(|(_, ulps)| ulps.is_finite());
-    let worst = finite.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).map(|(x, ulps)| {
+    let name = |x: f64| Element::Float(x).display(plot.input_type);
+    let worst = accuracy.worst.map(|WorstError { x, ulps }| {
         let place = if ulps > 0.0 { format!(" at x = {}", name(x)) } else { String::new() };
         let floor = " A result below 1 is measured in the ulp of 1.";
         view! {
             <p class="worst">
-                "Worst error: " <b>{units::three_digits(ulps)} " ulp"</b> {place}
-                ", against " {accuracy.reference} "." {accuracy.is_in_ulp_of_one.then_some(floor)}
+                "Worst error: " <b>{units::three_digits(ulps)} " ulp"</b> {place} ", against "
+                {accuracy.reference.name()} "." {accuracy.in_ulp_of_one.then_some(floor)}
             </p>
         }
     });
-    let unlike = unlike.first().map(|&(x, _)| {
-        let (points, first) = (units::count(unlike.len(), "point"), name(x));
+    let unlike = accuracy.mismatches.map(|Mismatches { count, first_x }| {
+        let (points, first) = (units::count(count, "point"), name(first_x));
         fault(format!(
             "The kernel and the reference disagree on a NaN or an infinity at {points}, \
              first at x = {first}."

@@ -6,6 +6,7 @@ use crate::{
     playground::model::{Playground, Visit, study::Study},
 };
 use leptos::prelude::*;
+use lowerdeck_api::study::LargerInputs;
 
 #[component]
 pub fn StudyPicker(page: Playground) -> impl IntoView {
@@ -38,6 +39,11 @@ pub fn study(page: Playground, study: Study) -> Option<AnyView> {
         Study::Sweep => on_demand!(tools, |page: Playground| view! { <SweepStudy page /> }),
     };
     Some(view! { <section class="study" aria-label=study.title()>{body}</section> }.into_any())
+}
+
+pub fn enlarge(page: Playground, LargerInputs(inputs): &LargerInputs) {
+    let texts = inputs.iter().map(|input| (input.index, input.text.clone()));
+    page.change_and_run(|state| state.inputs.extend(texts));
 }
 
 pub fn hint(text: impl Into<String>) -> AnyView {

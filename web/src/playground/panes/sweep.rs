@@ -5,73 +5,76 @@ use crate::{
     controls::{Chart, ChartAxis, ChartSpec, Marks, Series},
     playground::model::{
         Playground,
-        study::{
-            rates::Rate,
-            sweep::{Findings, POINTS, Plan, Tuning, UNROLL_FACTORS, tile_sizes},
-        },
+        study::{self, Findings, SweepSubject},
     },
     units,
 };
 use leptos::prelude::*;
-use lowerdeck_api::Target;
+use lowerdeck_api::{
+    Target,
+    study::{Offer, Rate, SweepPlan, SweepPoint, Tuning},
+};
 
 #[component]
 pub fn SweepStudy(page: Playground) -> impl IntoView {
-    let plan = Memo::new(move |_| page.subject.get().map(|subject| Plan::of(&subject)));
-    move || Some(plan.get()?.map_or_else(hint, |plan| view! { <Sweeper page plan /> }.into_any()))
+    let studied = study::studied(page.subject);
+    let offer = Memo::new(move |_| {
+        Some(studied.get()?.map(|it| match it.offers.sweep.clone() {
+            Offer::Ready(plan) => Ok(SweepSubject { subject: it.subject.clone(), plan }),
+            Offer::Obstacle(obstacle) => Err(obstacle.message),
+        }))
+    });
+    let sweeper = move |of| view! { <Sweeper page of /> }.into_any();
+    move || Some(offer.get()?.map_or_else(fault, |offer| offer.map_or_else(hint, sweeper)))
 }
 
 #[derive(Clone, Copy)]
 struct Points {
     page: Playground,
-    tile_sizes: [u64; 6],
+    default: Option<Tuning>,
     findings: Memo<Findings>,
-    default: Memo<Option<Tuning>>,
 }
 
 #[component]
-fn Sweeper(page: Playground, plan: Plan) -> impl IntoView {
-    let sweep = page.sweep;
+fn Sweeper(page: Playground, of: SweepSubject) -> impl IntoView {
+    let (sweep, plan) = (page.sweep, of.plan.clone());
     // Nobody would see its progress, and it would hold up what they do next.
     on_cleanup(move || sweep.stop());
-    let inputs = match &plan.enlarged[..] {
+    let enlarged: Vec<_> = plan.enlarged.0.iter().map(|input| &*input.text).collect();
+    let inputs = match &enlarged[..] {
         [] => "the run's inputs".to_owned(),
         texts => format!("{}, since the run's inputs are too small", texts.join(" and ")),
     };
-    let target = plan.target();
-    let [tile, unroll] = match target {
+    let [tile, unroll] = match plan.target {
         Target::Cpu => {
             ["the elements that a thread takes at a time", "the vectors in a turn of the loop"]
         }
         Target::Gpu => ["the threads in a block", "the elements per thread"],
     };
-    let plan = StoredValue::new(plan);
-    let findings = Memo::new(move |_| sweep.findings_for(&plan.read_value()));
-    let default = Memo::new(move |_| {
-        Tuning::default_for(&page.state.read().source, page.catalog)
-            .filter(|_| target == Target::Cpu)
-    });
-    let points = Points { page, tile_sizes: tile_sizes(target), findings, default };
-    let done = move || findings.read().points.len();
+    let count = plan.tile_sizes.len() * plan.unroll_factors.len();
+    let (default, of) = (plan.default, StoredValue::new(of));
+    let findings = Memo::new(move |_| sweep.findings_for(&of.read_value()));
+    let points = Points { page, default, findings };
+    let done = move || findings.read().sweep.as_ref().map_or(0, |sweep| sweep.points.len());
     let is_begun = Memo::new(move |_| sweep.is_running.get() || done() > 0);
     let toggle = move |_| match sweep.is_running.get() {
         true => sweep.stop(),
-        false => sweep.start(plan.get_value()),
+        false => sweep.start(of.get_value()),
     };
-    let spec = Signal::derive(move || chart(&findings.read(), points.tile_sizes));
+    let spec = Signal::derive(move || points.chart(&of.read_value().plan));
     view! {
         <div class="row">
             <button on:click=toggle>
                 {move || if sweep.is_running.get() { "Stop the sweep" } else { "Start the sweep" }}
             </button>
-            <progress aria-label="Points timed" max=POINTS value=done />
-            <span class="hint">{done} " of " {POINTS}</span>
+            <progress aria-label="Points timed" max=count value=done />
+            <span class="hint">{done} " of " {count}</span>
         </div>
         {move || findings.get().fault.map(fault)}
         <Show when=move || is_begun.get()>
             <Chart label="GB/s by tile size, a line for each unroll factor" spec />
             {points.best()}
-            {points.table()}
+            {points.table(&plan)}
         </Show>
         {hint(format!(
             "Times each pair of a tile size ({tile}) and an unroll factor ({unroll}), on {inputs}. \
@@ -81,8 +84,20 @@ fn Sweeper(page: Playground, plan: Plan) -> impl IntoView {
 }
 
 impl Points {
+    fn rate_at(self, tuning: Tuning) -> Option<Rate> {
+        self.findings.read().sweep.as_ref()?.at(tuning)
+    }
+
+    fn fastest(self) -> Option<SweepPoint> {
+        self.findings.read().sweep.as_ref()?.best
+    }
+
     fn is_in_effect(self, tuning: Tuning) -> bool {
-        Tuning::in_effect(&self.page.state.read().options, self.default.get()) == Some(tuning)
+        let options = &self.page.state.read().options;
+        let product = |factors: &Option<Vec<u64>>| factors.as_ref().map(|it| it.iter().product());
+        let tile_size = product(&options.tile_size).or(self.default.map(|it| it.tile_size));
+        let unroll = product(&options.unroll_factors).or(self.default.map(|it| it.unroll));
+        tile_size.zip(unroll) == Some((tuning.tile_size, tuning.unroll))
     }
 
     fn apply(self, tuning: Tuning) {
@@ -90,19 +105,18 @@ impl Points {
     }
 
     fn best(self) -> impl IntoView {
-        let best = Memo::new(move |_| self.findings.read().best());
+        let best = Memo::new(move |_| self.fastest());
         let text = move || {
-            let (Tuning { tile_size, unroll }, rate) = best.get()?;
-            let default = self.default.get().and_then(|it| self.findings.read().at(it));
-            let gain = default.map(|it| it.nanos as f64 / rate.nanos as f64);
+            let SweepPoint { tuning: Tuning { tile_size, unroll }, rate } = best.get()?;
+            let gain = self.findings.read().sweep.as_ref()?.gain;
             let gain = gain.map(|gain| format!(", {gain:.2} times the default"));
             Some(format!(
                 "Best: tile {tile_size}, unroll {unroll}, at {} GB/s{}.",
-                units::three_digits(rate.gigabytes_per_second()),
+                units::three_digits(rate.gigabytes_per_second),
                 gain.unwrap_or_default()
             ))
         };
-        let apply = move |_| best.get().into_iter().for_each(|(tuning, _)| self.apply(tuning));
+        let apply = move |_| best.get().into_iter().for_each(|it| self.apply(it.tuning));
         view! {
             <p>
                 <button disabled=move || best.read().is_none() on:click=apply>
@@ -113,23 +127,26 @@ impl Points {
         }
     }
 
-    fn table(self) -> impl IntoView {
-        let heads = UNROLL_FACTORS.map(|unroll| view! { <th scope="col">"unroll " {unroll}</th> });
-        let rows = self.tile_sizes.map(|tile_size| {
-            let cells = UNROLL_FACTORS.map(|unroll| self.cell(Tuning { tile_size, unroll }));
+    fn table(self, SweepPlan { tile_sizes, unroll_factors, .. }: &SweepPlan) -> AnyView {
+        let head = |&unroll: &u64| view! { <th scope="col">"unroll " {unroll}</th> };
+        let heads = unroll_factors.iter().map(head).collect_view();
+        let rows = tile_sizes.iter().map(|&tile_size| {
+            let cells =
+                unroll_factors.iter().map(|&unroll| self.cell(Tuning { tile_size, unroll }));
             view! { <tr><th scope="row">{tile_size}</th>{cells.collect_view()}</tr> }
         });
         view! {
             <table class="points" aria-label="GB/s at each point">
-                <thead><tr><th scope="col">"tile"</th>{heads.collect_view()}</tr></thead>
+                <thead><tr><th scope="col">"tile"</th>{heads}</tr></thead>
                 <tbody>{rows.collect_view()}</tbody>
             </table>
         }
+        .into_any()
     }
 
     fn cell(self, tuning: Tuning) -> impl IntoView {
-        let rate = Memo::new(move |_| self.findings.read().at(tuning));
-        let is_best = move || self.findings.read().best().is_some_and(|best| best.0 == tuning);
+        let rate = Memo::new(move |_| self.rate_at(tuning));
+        let is_best = move || self.fastest().is_some_and(|best| best.tuning == tuning);
         let button = move |rate: Rate| {
             view! {
                 <button
@@ -138,25 +155,26 @@ impl Points {
                     aria-pressed=move || self.is_in_effect(tuning).to_string()
                     on:click=move |_| self.apply(tuning)
                 >
-                    {units::three_digits(rate.gigabytes_per_second())}
+                    {units::three_digits(rate.gigabytes_per_second)}
                 </button>
             }
         };
         view! { <td>{move || rate.get().map(button)}</td> }
     }
-}
 
-fn chart(findings: &Findings, tile_sizes: [u64; 6]) -> ChartSpec {
-    let series = UNROLL_FACTORS.map(|unroll| {
-        let rates = tile_sizes.map(|tile_size| findings.at(Tuning { tile_size, unroll }));
-        let ys = rates.map(|rate| rate.map_or(f64::NAN, Rate::gigabytes_per_second));
-        Series { label: format!("unroll {unroll}"), ys: ys.into() }
-    });
-    ChartSpec {
-        x: ChartAxis { label: "tile size", base: Some(2) },
-        y: ChartAxis { label: "GB/s", base: None },
-        xs: tile_sizes.map(|size| size as f64).into(),
-        series: series.into(),
-        marks: Marks::Both,
+    fn chart(self, SweepPlan { tile_sizes, unroll_factors, .. }: &SweepPlan) -> ChartSpec {
+        let series = unroll_factors.iter().map(|&unroll| {
+            let rates =
+                tile_sizes.iter().map(|&tile_size| self.rate_at(Tuning { tile_size, unroll }));
+            let ys = rates.map(|rate| rate.map_or(f64::NAN, |rate| rate.gigabytes_per_second));
+            Series { label: format!("unroll {unroll}"), ys: ys.collect() }
+        });
+        ChartSpec {
+            x: ChartAxis { label: "tile size", base: Some(2) },
+            y: ChartAxis { label: "GB/s", base: None },
+            xs: tile_sizes.iter().map(|&size| size as f64).collect(),
+            series: series.collect(),
+            marks: Marks::Both,
+        }
     }
 }

@@ -3,7 +3,10 @@
 mod text;
 
 use super::{ApiError, App, steps::finished};
-use crate::{archive, traces::Record};
+use crate::{
+    export::{archive, opt_command},
+    traces::Record,
+};
 use axum::{
     Extension, Json, Router,
     extract::{Path, Query, State, rejection::QueryRejection},
@@ -11,19 +14,26 @@ use axum::{
     response::IntoResponse,
     routing::get,
 };
-use lowerdeck_api::{Candidates, Language, Occurrences, PassList, Provenance, StepIndex, StepKind};
+use lowerdeck_api::{Candidates, Language, Occurrences, OptCommand, PassList, Provenance, StepIndex, StepKind};
 use lowerdeck_compiler::Lineage;
 use lowerdeck_worker::Found;
 use moka::sync::Cache;
 use serde::Deserialize;
 use std::sync::Arc;
-use tokio::{sync::OnceCell, task::spawn_blocking};
+use tokio::{sync::OnceCell, task::{block_in_place, spawn_blocking}};
 
 /// Each is worked out once, however many ask for it at a time.
 struct Answers {
     passes: OnceCell<PassList>,
     lineages: Cache<String, Arc<OnceCell<Lineage>>>,
     candidates: Cache<(String, StepIndex), Arc<OnceCell<Candidates>>>,
+}
+
+impl Answers {
+    async fn passes(&self, app: &App) -> Result<&PassList, ApiError> {
+    let failed = || ApiError::new(StatusCode::SERVICE_UNAVAILABLE, "no job could list the passes");
+        self.passes.get_or_try_init(async || app.pool.passes().await?.ok_or_else(failed)).await
+    }
 }
 
 /// Under `/api/v1`.
@@ -33,6 +43,7 @@ pub fn routes() -> Router<App> {
         .route("/passes", get(passes))
         .route("/traces/{id}/find", get(occurrences))
         .route("/traces/{id}/archive", get(download))
+        .route("/traces/{id}/command", get(command))
         .route("/traces/{id}/steps/{n}/provenance", get(provenance))
         .route("/traces/{id}/steps/{n}/candidates", get(candidates))
         .layer(Extension(Arc::new(answers)))
@@ -97,9 +108,7 @@ async fn passes(
     if parameters(query)?.explained {
         return Ok(Json(lowerdeck_compiler::explanations().clone()));
     }
-    let failed = || ApiError::new(StatusCode::SERVICE_UNAVAILABLE, "no job could list the passes");
-    let list = answers.passes.get_or_try_init(async || app.pool.passes().await?.ok_or_else(failed));
-    Ok(Json(list.await?.clone()))
+    Ok(Json(answers.passes(&app).await?.clone()))
 }
 
 #[derive(Deserialize)]
@@ -168,4 +177,17 @@ async fn download(
     let zip = zip.map_err(|error| ApiError::new(StatusCode::INTERNAL_SERVER_ERROR, error))?;
     let name = (header::CONTENT_DISPOSITION, "attachment; filename=\"lowerdeck-steps.zip\"");
     Ok(([(header::CONTENT_TYPE, "application/zip"), name], zip))
+}
+
+async fn command(
+    State(app): State<App>,
+    Extension(answers): Extension<Arc<Answers>>,
+    Path(id): Path<String>,
+) -> Result<Json<OptCommand>, ApiError> {
+    let record = finished(app.clone(), &id).await?;
+    if record.request.language == Language::Log {
+        return Err(unanswerable("a log's passes ran in another compiler, and have no command"));
+    }
+    let registry = answers.passes(&app).await?;
+    Ok(Json(block_in_place(|| opt_command(&record.request, &record.trace, registry))))
 }

@@ -42,7 +42,7 @@ impl List {
 
 #[component]
 pub fn PassEditor(page: Playground) -> impl IntoView {
-    let passes = Memo::new(move |_| page.passes());
+    let passes = Memo::new(move |_| page.editable_passes());
     let done = Memo::new(move |_| page.passes_done(passes.read().as_deref().unwrap_or_default()));
     let list =
         List { page, passes, done, opened: RwSignal::default(), dragged: StoredValue::default() };

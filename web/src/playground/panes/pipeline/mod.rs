@@ -11,7 +11,7 @@ pub use text::PipelineText;
 use super::Switch;
 use crate::{
     controls::{Choice, Picker},
-    playground::model::{FIRST_PIPELINE, PLAIN, Playground, Visit, source::run_line},
+    playground::model::{FIRST_PIPELINE, PLAIN, Playground, Visit},
 };
 use leptos::prelude::*;
 use lowerdeck_api::Trace;
@@ -19,8 +19,7 @@ use lowerdeck_listing::pipeline;
 
 #[component]
 pub fn PipelinePicker(page: Playground) -> impl IntoView {
-    let source = Memo::new(move |_| page.state.read().source.clone());
-    let run_line = Memo::new(move |_| run_line(&source.read()));
+    let run_line = Memo::new(move |_| page.compilation.run_line.get());
     let mode = Memo::new(move |_| match &page.state.read().options.pipeline {
         None => "auto",
         given if *given == *run_line.read() => "run-line",

@@ -3,18 +3,14 @@
 use crate::{
     controls::{Choice, DiffSize, Picker, TextDiff},
     playground::{
-        model::{
-            Compiled, Playground, Visit,
-            comparison::{Comparison, pass_times},
-            fields,
-        },
+        model::{Playground, Visit, comparison::Comparison, fields},
         panes::{Switch, run, studies::fault},
     },
     units,
 };
 use leptos::prelude::*;
 use lowerdeck_api::{
-    Device, Run,
+    PassTimes, Times,
     agreement::{Agreement, Verdict},
 };
 use std::sync::Arc;
@@ -31,10 +27,7 @@ pub fn ComparisonView(page: Playground) -> impl IntoView {
     let lack = move || comparison.texts.get()?.err();
     let size = move || made.get().map(|diff| view! { <DiffSize diff /> }.into_any());
     let kind = fields::named("compared");
-    let agreed = move || {
-        let [Ok(a), Ok(b)] = comparison.runs.get()? else { return None };
-        Some(verdict(comparison.agreement.get()?, [&a, &b]))
-    };
+    let agreed = move || Some(verdict(comparison.agreement.get()?, comparison.run_ratio.get()));
     view! {
         <section class="comparison" aria-label="Comparison">
             <div class="sides">
@@ -49,7 +42,7 @@ pub fn ComparisonView(page: Playground) -> impl IntoView {
                 <button on:click=move |_| Comparison::pin(page, Visit::New)>"Keep B as A"</button>
             </p>
             {agreed}
-            {move || comparison.traces.get().map(|traces| times(&traces))}
+            {move || comparison.times.get().map(times)}
         </section>
         <div class="bar-of-view">
             <Picker
@@ -128,15 +121,13 @@ fn Program(page: Playground, comparison: Comparison, side: usize) -> impl IntoVi
 }
 
 /// The server's answer on two runs, and their speeds.
-pub fn verdict(agreement: Result<Agreement, String>, [a, b]: [&Run; 2]) -> AnyView {
+pub fn verdict(agreement: Result<Agreement, String>, run_ratio: Option<f64>) -> AnyView {
     let Agreement { verdict, summary, findings } = match agreement {
         Ok(agreement) => agreement,
         Err(cause) => return fault(format!("The outputs were not compared: {cause}")),
     };
-    let is_timed = [a, b].iter().all(|run| run.calls > 0 && run.device != Device::SimulatedGpu);
-    let ratio = b.nanos.median.max(1) as f64 / a.nanos.median.max(1) as f64;
-    let speed =
-        is_timed.then(|| format!(" B takes {} times as long as A.", units::three_digits(ratio)));
+    let speed = run_ratio.map(units::three_digits);
+    let speed = speed.map(|ratio| format!(" B takes {ratio} times as long as A."));
     let findings = findings.into_iter().map(|finding| view! { <li>{finding.text}</li> });
     view! {
         <div class="verdict">
@@ -156,17 +147,20 @@ pub fn tone(verdict: Verdict) -> &'static str {
     }
 }
 
-pub fn times(traces: &[Arc<Compiled>; 2]) -> impl IntoView + use<> {
-    let rows = pass_times(traces);
-    let slowest = rows.iter().flat_map(|row| row.1).flatten().max().unwrap_or(0).max(1);
-    let total = |side: usize| units::micros(rows.iter().filter_map(|row| row.1[side]).sum());
-    let caption = format!("Time per pass: A {}, B {} in all", total(0), total(1));
+pub fn times(answer: Result<Times, String>) -> AnyView {
+    let Times { passes, total_micros, .. } = match answer {
+        Ok(times) => times,
+        Err(cause) => return fault(format!("The passes' times were not compared: {cause}")),
+    };
+    let slowest = passes.iter().flat_map(|pass| pass.micros).flatten().max().unwrap_or(0).max(1);
+    let [a, b] = total_micros.map(units::micros);
+    let caption = format!("Time per pass: A {a}, B {b} in all");
     let cell = move |micros: Option<u64>| {
         let share = format!("{:.1}%", 100.0 * micros.unwrap_or(0) as f64 / slowest as f64);
         view! { <td><span class="bar" style:width=share />{micros.map(units::micros)}</td> }
     };
-    let rows = rows.into_iter().map(|(name, times)| {
-        view! { <tr><th scope="row">{name}</th>{times.map(cell).collect_view()}</tr> }
+    let rows = passes.into_iter().map(|PassTimes { name, micros }| {
+        view! { <tr><th scope="row">{name}</th>{micros.map(cell).collect_view()}</tr> }
     });
     view! {
         <details>
@@ -177,4 +171,5 @@ pub fn times(traces: &[Arc<Compiled>; 2]) -> impl IntoView + use<> {
             </table>
         </details>
     }
+    .into_any()
 }

@@ -1,12 +1,12 @@
-//! What the page knows of each math op.
+//! Where each math op is plotted and timed, and what it is measured against.
 
-use crate::playground::model::source;
+use crate::template;
 
 pub struct MathOp {
     op: &'static str,
     /// Where its plot opens.
     pub range: [f64; 2],
-    /// Its function in `long_double.mlir`.
+    /// Its function in `plot/long_double.mlir`.
     pub long_double: Option<&'static str>,
     /// A smaller result is measured in the ulp of this.
     pub ulp_floor: f64,
@@ -76,11 +76,24 @@ impl MathOp {
 }
 
 pub fn named_in(text: &str) -> impl Iterator<Item = &'static MathOp> {
-    let ops = source::tf_ops(text);
+    let ops = template::tf_ops(text);
     OPS.iter().filter(move |it| ops.contains(&it.op))
 }
 
 /// The op, if the template does nothing but apply it.
 pub fn alone_in(text: &str) -> Option<&'static MathOp> {
-    named_in(text).next().filter(|_| source::is_one_unary_op(text))
+    named_in(text).next().filter(|_| template::is_one_unary_op(text))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_long_double_function_is_there() {
+        let library = include_str!("plot/long_double.mlir");
+        for name in OPS.iter().filter_map(|op| op.long_double) {
+            assert!(library.contains(&format!("func.func private @{name}(")), "{name}");
+        }
+    }
 }

@@ -1,5 +1,5 @@
 // A function in x86's long double, which has 11 bits more than f64.
-// Each result comes back as two f64s, whose sum it is. The page puts a name in place of FUNCTION.
+// Each result comes back as two f64s, whose sum it is. A name is put in place of FUNCTION.
 
 func.func @reference(%xs: memref<?xf64>) -> memref<?x2xf64> {
   %c0 = arith.constant 0 : index

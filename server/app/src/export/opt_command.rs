@@ -1,0 +1,48 @@
+//! The `mlir-opt` command that makes the same steps.
+
+use itertools::Itertools;
+use lowerdeck_api::{OptCommand, OptFlags, PassList, Request, Trace};
+use lowerdeck_compiler::read_pipeline;
+
+const UPGRADE: &str = "upgrade-syntax";
+
+pub fn opt_command(request: &Request, trace: &Trace, registry: &PassList) -> OptCommand {
+    let flags = flags_of(request);
+    let OptFlags { allow_unregistered, print, part } = flags;
+    let pipeline = Trace::pipeline_of(&trace.passes);
+    let words = [
+        allow_unregistered.then(|| "allow-unregistered-dialect".into()),
+        print.generic.then(|| "mlir-print-op-generic".into()),
+        print.locations.then(|| "mlir-print-debuginfo".into()),
+        print.elide.map(|limit| format!("mlir-elide-elementsattrs-if-larger={limit}")),
+        part.map(|_| "split-input-file".into()),
+        Some(format!("pass-pipeline='{}'", pipeline.replace('\'', r"'\''"))),
+    ];
+    let text = format!("mlir-opt input.mlir --{}", words.into_iter().flatten().join(" --"));
+
+    let ran = read_pipeline(&Request { pipeline: Some(pipeline), ..Request::default() });
+    let ran = ran.map(|reading| reading.entries).unwrap_or_default();
+    let own = registry.passes.iter().filter(|it| it.own && ran.iter().any(|of| of.name == it.name));
+    let own = own.map(|pass| &pass.name).join(", ");
+    let caveats = [
+        (!own.is_empty())
+            .then(|| format!("mlir-opt lacks these passes, which are Lowerdeck's own: {own}.")),
+        (request.elem_type.is_some() || request.kernel.is_some()).then(|| {
+            "mlir-opt reads no templates and no tf ops. Continue from a step after the last of \
+             Lowerdeck's passes, and export from there."
+                .into()
+        }),
+        (trace.steps.iter().any(|step| step.name == UPGRADE))
+            .then(|| format!("The source is in old syntax: give mlir-opt the text of {UPGRADE}.")),
+        part.map(|part| format!("mlir-opt runs every part, and this is part {part}.")),
+    ];
+    OptCommand { text, caveats: caveats.into_iter().flatten().collect(), flags }
+}
+
+/// A pipeline that cannot be read sets nothing.
+fn flags_of(request: &Request) -> OptFlags {
+    let reading = read_pipeline(request).ok();
+    let Request { allow_unregistered, print, part, .. } =
+        *reading.as_ref().map_or(request, |reading| &reading.request);
+    OptFlags { allow_unregistered, print, part }
+}

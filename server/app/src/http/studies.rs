@@ -1,0 +1,138 @@
+//! Plots, speeds and sweeps. If the client hangs up, the job under way ends and no other starts.
+
+use super::{
+    ApiError, App, answer,
+    body::{Submitted, malformed},
+    budget::Allowance,
+    steps::finished,
+};
+use axum::{
+    Extension, Json, Router,
+    extract::State,
+    http::StatusCode,
+    response::Response,
+    routing::post,
+};
+use futures_util::{StreamExt, stream};
+use lowerdeck_api::{
+    Request, Trace,
+    study::{Offers, Plot, Speed, StudyRequest, Sweep},
+};
+use lowerdeck_tensorflow::kernels;
+use lowerdeck_studies::{Runner, Subject, Sweeper, Timed};
+use std::time::Duration;
+
+/// How often a sweep's point waits out a full queue, as a client would that got the refusal.
+const RETRIES: usize = 3;
+
+/// Under `/api/v1`.
+pub fn routes() -> Router<App> {
+    Router::new()
+        .route("/studies", post(offers))
+        .route("/plot", post(plot))
+        .route("/speed", post(speed))
+        .route("/sweep", post(sweep))
+        .route("/sweep/stream", post(streamed_sweep))
+}
+
+/// Leaves the allowance with room for the request, and for the copy that each job has of it.
+async fn subject(
+    app: &App,
+    allowance: &Allowance,
+    asked: StudyRequest,
+) -> Result<Subject, ApiError> {
+    match (asked.request, asked.trace) {
+        (Some(request), None) => {
+            request.check().map_err(malformed)?;
+            allowance.resize(2 * request.size())?;
+            Ok(Subject::compile(request, app).await?)
+        }
+        (None, Some(id)) => {
+            let record = finished(app.clone(), &id).await?;
+            allowance.resize(2 * record.request.size())?;
+            Ok(Subject::of(Request::clone(&record.request), &record.trace)?)
+        }
+        _ => Err(malformed("give either `request` or `trace`")),
+    }
+}
+
+async fn timed(app: &App, allowance: &Allowance, asked: StudyRequest) -> Result<Timed, ApiError> {
+    if asked.from.or(asked.to).is_some() {
+        return Err(malformed("`from` and `to` are for a plot"));
+    }
+    Ok(Timed::of(subject(app, allowance, asked).await?, app).await?)
+}
+
+async fn offers(
+    State(app): State<App>,
+    Extension(allowance): Extension<Allowance>,
+    Submitted(asked): Submitted<StudyRequest>,
+) -> Result<Json<Offers>, ApiError> {
+    Ok(Json(lowerdeck_studies::offers(&timed(&app, &allowance, asked).await?, kernels::all())))
+}
+
+async fn plot(
+    State(app): State<App>,
+    Extension(allowance): Extension<Allowance>,
+    Submitted(asked): Submitted<StudyRequest>,
+) -> Result<Json<Plot>, ApiError> {
+    let (ends, subject) = ([asked.from, asked.to], subject(&app, &allowance, asked).await?);
+    Ok(Json(lowerdeck_studies::plot(&subject, ends, &app).await?))
+}
+
+async fn speed(
+    State(app): State<App>,
+    Extension(allowance): Extension<Allowance>,
+    Submitted(asked): Submitted<StudyRequest>,
+) -> Result<Json<Speed>, ApiError> {
+    Ok(Json(lowerdeck_studies::speed(&timed(&app, &allowance, asked).await?, &app).await?))
+}
+
+async fn sweep(
+    State(app): State<App>,
+    Extension(allowance): Extension<Allowance>,
+    Submitted(asked): Submitted<StudyRequest>,
+) -> Result<Json<Sweep>, ApiError> {
+    let mut sweeper = Sweeper::plan(&timed(&app, &allowance, asked).await?, kernels::all())?;
+    while !sweeper.so_far().finished {
+        sweeper.advance(&Patient(&app)).await;
+    }
+    Ok(Json(sweeper.so_far().clone()))
+}
+
+/// The body does the work as it is read, so dropping it is all that cancelling takes.
+async fn streamed_sweep(
+    State(app): State<App>,
+    Extension(allowance): Extension<Allowance>,
+    Submitted(asked): Submitted<StudyRequest>,
+) -> Result<Response, ApiError> {
+    let sweeper = Sweeper::plan(&timed(&app, &allowance, asked).await?, kernels::all())?;
+    let planned = stream::iter([sweeper.so_far().clone()]);
+    let later = stream::unfold((sweeper, app), |(mut sweeper, app)| async move {
+        if sweeper.so_far().finished {
+            return None;
+        }
+        sweeper.advance(&Patient(&app)).await;
+        Some((sweeper.so_far().clone(), (sweeper, app)))
+    });
+    Ok(answer::lines(planned.chain(later), allowance))
+}
+
+/// Each point takes its own place in the queue, so that a sweep holds nobody up for long.
+struct Patient<'a>(&'a App);
+
+impl Runner for Patient<'_> {
+    type Error = ApiError;
+
+    async fn execute(&self, request: Request) -> Result<Trace, ApiError> {
+        for _ in 0..RETRIES {
+            match self.0.execute(request.clone()).await {
+                Err(refusal) if refusal.status == StatusCode::SERVICE_UNAVAILABLE => {
+                    tokio::time::sleep(Duration::from_secs(1)).await;
+                }
+                answer => return answer,
+            }
+        }
+        self.0.execute(request).await
+    }
+}

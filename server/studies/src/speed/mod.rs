@@ -1,0 +1,10 @@
+//! How fast a function runs: beside a copy of as many bytes, and under each tiling.
+
+mod large_inputs;
+mod rates;
+mod sweep;
+mod timed;
+
+pub use rates::speed;
+pub use sweep::Sweeper;
+pub use timed::Timed;
