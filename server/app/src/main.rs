@@ -7,7 +7,6 @@ mod cli;
 mod export;
 mod http;
 mod json;
-mod lessons;
 mod traces;
 
 use std::process::ExitCode;

@@ -6,9 +6,8 @@ use crate::{
     lines::Target,
     pairing::signature,
     records::Id,
-    text::{Text, cut, one_line},
+    text::{comment_above, cut, one_line},
 };
-use itertools::Itertools;
 use lowerdeck_api::browser::{Kind, Place, SymbolCard};
 
 impl Index {
@@ -79,19 +78,4 @@ impl Index {
             ..SymbolCard::default()
         })
     }
-}
-
-/// The `//` lines that lead up to a declaration, less their slashes.
-pub fn comment_above(text: &Text, line: u32) -> String {
-    let above = (1..line).rev().take(60).map(|line| text.line(line).trim());
-    // A template's head, or a result's type, may stand between.
-    let is_head = |line: &&str| {
-        !line.is_empty()
-            && !line.starts_with(['/', '#'])
-            && !line.ends_with([';', '{', '}', ':', ','])
-    };
-    let comments = above.skip_while(is_head).map_while(|line| line.strip_prefix("//"));
-    let comments = comments.take_while(|line| !line.starts_with("===")).collect_vec();
-    let lines = comments.iter().rev().map(|line| line.trim_start_matches('/'));
-    lines.map(|line| line.strip_prefix(' ').unwrap_or(line)).join("\n").trim().to_owned()
 }

@@ -2,7 +2,7 @@
 
 use crate::{
     Index, Reading,
-    tablegen::{Message, messages, syntax::Syntax},
+    tablegen::{Message, MessageKind, messages, syntax::Syntax},
     text::Text,
 };
 use lowerdeck_api::{
@@ -67,11 +67,12 @@ impl Draft {
             let file = file.and_then(|(file, line, _)| {
                 Some(format!("in {}, line {line}: ", self.reading.trees.path_of(Path::new(file))?))
             });
+            let is_own_stumble = message.kind == MessageKind::UnexpectedToken && file.is_none();
             let text = file.unwrap_or_default() + message.text;
             let offset = self.offset(message);
             let offset = offset.or_else(|| self.in_format(message, messages.get(index + 1)?));
             // After a missing include, the parser also stumbles over the place where it stood.
-            if !(text.starts_with("Unexpected token") && self.has_errors()) {
+            if !(is_own_stumble && self.has_errors()) {
                 self.report(message.severity, text, offset);
             }
         }

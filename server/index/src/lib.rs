@@ -32,6 +32,6 @@ mod uses;
 pub use draft::Draft;
 pub use index::Index;
 pub use ods::Generation;
-pub use shard::Shard;
-pub use tablegen::{Entry, Reading};
+pub use shard::{Shard, ShardError, Unread};
+pub use tablegen::{Entry, Message, MessageKind, Reading, messages};
 pub use trees::Trees;

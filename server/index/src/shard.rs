@@ -2,10 +2,9 @@
 
 use crate::{
     Entry, Reading, Trees,
-    cards::comment_above,
     cpp::Declarations,
-    tablegen::{Detail, Head, messages, syntax::Syntax},
-    text::{Milestones, Text},
+    tablegen::{Detail, Head, MessageKind, messages, syntax::Syntax},
+    text::{Milestones, Text, comment_above},
     trees::Language,
 };
 use itertools::Itertools;
@@ -27,8 +26,24 @@ pub struct Shard {
     pub(crate) problems: Vec<IndexProblem>,
 }
 
-/// The entries, or else what TableGen printed.
-type Outcome = Result<Vec<Entry>, String>;
+/// TableGen gave no entries for a file.
+pub struct Unread {
+    pub printed: String,
+    /// What became of it, to follow its name: `ran past the time limit of 120 s`.
+    pub ending: String,
+}
+
+type Outcome = Result<Vec<Entry>, Unread>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum ShardError {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error(transparent)]
+    Encoding(#[from] rmp_serde::encode::Error),
+    #[error(transparent)]
+    Decoding(#[from] rmp_serde::decode::Error),
+}
 
 impl Shard {
     /// `read` runs a [`Reading`] in another process. Its error means that none could be started.
@@ -99,21 +114,21 @@ impl Shard {
                         unread.retain(|path| !reading.wanted.contains(path));
                         self.entries.extend(entries);
                     }
-                    Err(printed) => self.problems.push(explain(trees, &reading.main, &printed)),
+                    Err(unread) => self.problems.push(explain(trees, &reading.main, &unread)),
                 }
             }
         }
         Ok(())
     }
 
-    pub fn write(&self, file: impl Write) -> anyhow::Result<()> {
+    pub fn write(&self, file: impl Write) -> Result<(), ShardError> {
         let mut encoder = zstd::Encoder::new(file, 1)?;
         encoder.include_checksum(true)?;
         encoder.write_all(&rmp_serde::to_vec(self)?)?;
         Ok(encoder.finish().map(drop)?)
     }
 
-    pub fn read(file: impl Read) -> anyhow::Result<Self> {
+    pub fn read(file: impl Read) -> Result<Self, ShardError> {
         Ok(rmp_serde::from_slice(&zstd::decode_all(file)?)?)
     }
 }
@@ -144,17 +159,17 @@ fn problem(file: &str, line: Option<u32>, message: String) -> IndexProblem {
     IndexProblem { file: file.to_owned(), line, message }
 }
 
-fn explain(trees: &Trees, file: &str, printed: &str) -> IndexProblem {
+fn explain(trees: &Trees, file: &str, Unread { printed, ending }: &Unread) -> IndexProblem {
     if trees.bytes(file).is_ok_and(|bytes| bytes.starts_with("\u{feff}".as_bytes())) {
         let message = "TableGen cannot read a byte-order mark; save the file without one";
         return problem(file, Some(1), message.to_owned());
     }
     let Some(error) = messages(printed).into_iter().find(|it| it.severity == Severity::Error)
     else {
-        return problem(file, None, printed.lines().last().unwrap_or_default().to_owned());
+        return problem(file, None, format!("TableGen {ending}"));
     };
     let mut message = error.text.to_owned();
-    if message.contains("include file") {
+    if error.kind == MessageKind::MissingInclude {
         message.push_str("; give the folder that holds it to --index-include");
     }
     match (error.place, error.included_at) {

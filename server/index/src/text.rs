@@ -1,5 +1,6 @@
 //! A file's text, with its lines.
 
+use itertools::Itertools;
 use lowerdeck_api::browser::Mark;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
@@ -150,4 +151,19 @@ pub fn unindent(text: &str) -> String {
 /// How much of two paths is the same, to choose among things of one name.
 pub fn closeness(a: &str, b: &str) -> usize {
     a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count()
+}
+
+/// The `//` lines that lead up to a declaration, less their slashes.
+pub fn comment_above(text: &Text, line: u32) -> String {
+    let above = (1..line).rev().take(60).map(|line| text.line(line).trim());
+    // A template's head, or a result's type, may stand between.
+    let is_head = |line: &&str| {
+        !line.is_empty()
+            && !line.starts_with(['/', '#'])
+            && !line.ends_with([';', '{', '}', ':', ','])
+    };
+    let comments = above.skip_while(is_head).map_while(|line| line.strip_prefix("//"));
+    let comments = comments.take_while(|line| !line.starts_with("===")).collect_vec();
+    let lines = comments.iter().rev().map(|line| line.trim_start_matches('/'));
+    lines.map(|line| line.strip_prefix(' ').unwrap_or(line)).join("\n").trim().to_owned()
 }

@@ -1,6 +1,11 @@
 //! Exports: a line of JSON for each text and each link, for any database.
 
-use crate::{Error, Frozen, LinkId, LinkStore, Text, error::damaged, frozen::Texts, text};
+use crate::{
+    Error, Frozen, LinkId, LinkStore, Text,
+    error::{ArchiveFault, damaged},
+    frozen::Texts,
+    text,
+};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use std::{
@@ -79,13 +84,13 @@ impl LinkStore {
         let (mut imported, mut ended, mut line) = (Imported { links: 0, new: 0 }, false, 0);
         for bytes in export.split(b'\n') {
             line += 1;
-            let (bytes, fault) = (bytes?, |cause: String| Error::Archive { line, cause });
+            let (bytes, fault) = (bytes?, |cause| Error::Archive { line, cause });
             let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii();
             match serde_json::from_slice(json) {
                 Ok(Line::LowerdeckLinks { format }) if format > FORMAT => return Err(Error::Newer),
                 Ok(Line::LowerdeckLinks { .. }) => ended = false,
                 _ if line == 1 => {
-                    return Err(fault("`lowerdeck links export` did not write this file".into()));
+                    return Err(fault(ArchiveFault::NoExport));
                 }
                 Ok(Line::Text(text)) => {
                     let hash = text::hash(&text);
@@ -97,17 +102,17 @@ impl LinkStore {
                     let is_whole = link.id == LinkId::of(&link.document)
                         && link.parts()?.texts().all(|(_, hash)| seen.contains(hash));
                     if !is_whole {
-                        return Err(fault("this link or one of its texts has been altered".into()));
+                        return Err(fault(ArchiveFault::Altered));
                     }
                     imported.new += usize::from(self.put(link, std::mem::take(&mut texts)).await?);
                     imported.links += 1;
                 }
                 Ok(Line::End { links }) => ended = links <= imported.links,
                 Err(_) if json.is_empty() => {}
-                Err(error) => return Err(fault(format!("it is cut short or altered ({error})"))),
+                Err(error) => return Err(fault(ArchiveFault::Unreadable(error))),
             }
         }
-        let cause = format!("it is cut short; its first {} links were imported", imported.links);
+        let cause = ArchiveFault::CutShort { imported: imported.links };
         if ended { Ok(imported) } else { Err(Error::Archive { line, cause }) }
     }
 }

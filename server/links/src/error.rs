@@ -3,6 +3,8 @@
 use sqlx::migrate::MigrateError;
 use std::{io, path::PathBuf};
 
+type Cause = Box<dyn std::error::Error + Send + Sync>;
+
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error(
@@ -17,19 +19,32 @@ pub enum Error {
     #[error("the database does not answer")]
     Silent,
     #[error("the database's disk is full or failing ({0})")]
-    Disk(String),
+    Disk(Cause),
     #[error("the database failed ({0})")]
-    Failed(String),
+    Failed(Cause),
     #[error("the links were written by a later version of Lowerdeck; upgrade this one")]
     Newer,
     #[error("the link has just been deleted")]
     Deleted,
     #[error("a link's data is damaged: {0}")]
-    Damaged(String),
+    Damaged(Cause),
     #[error("line {line} of the export: {cause}")]
-    Archive { line: u64, cause: String },
+    Archive { line: u64, cause: ArchiveFault },
     #[error(transparent)]
     Io(#[from] io::Error),
+}
+
+/// What is wrong with an export.
+#[derive(Debug, thiserror::Error)]
+pub enum ArchiveFault {
+    #[error("`lowerdeck links export` did not write this file")]
+    NoExport,
+    #[error("this link or one of its texts has been altered")]
+    Altered,
+    #[error("it is cut short or altered ({0})")]
+    Unreadable(serde_json::Error),
+    #[error("it is cut short; its first {imported} links were imported")]
+    CutShort { imported: usize },
 }
 
 /// SQLite's `FULL`, `IOERR_WRITE`, `IOERR_FSYNC` and `IOERR_SHMSIZE`, and PostgreSQL's `disk_full`
@@ -44,7 +59,7 @@ impl From<sqlx::Error> for Error {
                 Some(code) if DISK_CODES.contains(&&*code) => Self::Disk(refusal.message().into()),
                 _ => Self::Failed(refusal.message().into()),
             },
-            other => Self::Failed(other.to_string()),
+            other => Self::Failed(other.into()),
         }
     }
 }
@@ -54,11 +69,11 @@ impl From<MigrateError> for Error {
         match error {
             MigrateError::VersionMissing(_) => Self::Newer,
             MigrateError::Execute(error) | MigrateError::ExecuteMigration(error, _) => error.into(),
-            other => Self::Failed(other.to_string()),
+            other => Self::Failed(other.into()),
         }
     }
 }
 
-pub fn damaged(cause: impl ToString) -> Error {
-    Error::Damaged(cause.to_string())
+pub fn damaged(cause: impl Into<Cause>) -> Error {
+    Error::Damaged(cause.into())
 }

@@ -17,7 +17,7 @@ mod text;
 
 pub use archive::Imported;
 pub use database::Database;
-pub use error::Error;
+pub use error::{ArchiveFault, Error};
 pub use frozen::{Frozen, LinkId, Texts};
 pub use store::LinkStore;
 pub use text::Text;

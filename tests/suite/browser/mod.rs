@@ -6,6 +6,7 @@ mod ods;
 mod pages;
 mod search;
 mod team;
+mod wordings;
 
 use crate::server::{Server, text};
 use serde::de::DeserializeOwned;

@@ -1,9 +1,9 @@
 //! The process that builds a shard. It has a low priority, and its memory goes when it ends.
 
-use super::reader;
-use anyhow::{Context, ensure};
+use super::{error::BuildError, reader};
+use anyhow::Context;
 use itertools::Itertools;
-use lowerdeck_index::{Shard, Trees};
+use lowerdeck_index::{Shard, Trees, Unread};
 use lowerdeck_worker::{Limits, tool};
 use serde::{Deserialize, Serialize};
 use std::{
@@ -32,15 +32,15 @@ pub struct Order {
 }
 
 impl Order {
-    pub async fn place(&self) -> anyhow::Result<()> {
+    pub async fn place(&self) -> Result<(), BuildError> {
         let mut command = tool::own_command(BUILDER_COMMAND);
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::null()).spawn()?;
         // It stays open: the builder ends when it closes, even if the server was killed.
-        let mut stdin = child.stdin.take().context("it was piped")?;
-        stdin.write_all((serde_json::to_string(self)? + "\n").as_bytes()).await?;
+        let mut stdin = child.stdin.take().expect("it was piped");
+        let order = serde_json::to_string(self).map_err(io::Error::from)?;
+        stdin.write_all((order + "\n").as_bytes()).await?;
         let status = child.wait().await?;
-        ensure!(status.success(), "its builder failed ({status}); the server's log has the cause");
-        Ok(())
+        if status.success() { Ok(()) } else { Err(BuildError::Builder(status)) }
     }
 }
 
@@ -67,8 +67,8 @@ pub fn builder_main() -> anyhow::Result<ExitCode> {
         tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
     let shard = Shard::build(&order.trees, &order.paths, |reading| {
         let (entries, output) = runtime.block_on(reader::read(reading, &limits))?;
-        let failure = output.failure.unwrap_or(lowerdeck_worker::tool::Failure::Silent);
-        Ok(entries.ok_or_else(|| format!("{}\nTableGen {failure}", output.stderr)))
+        let (printed, ending) = (output.stderr, output.failure.unwrap_or(tool::Failure::Silent).to_string());
+        Ok(entries.ok_or(Unread { printed, ending }))
     })?;
     let partial = folder.join("partial");
     shard.write(File::create(&partial)?)?;

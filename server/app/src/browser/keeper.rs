@@ -1,8 +1,8 @@
 //! Keeps the index current: loads it from disk, has it built, and watches a team's folders.
 
-use super::{TOOLCHAIN, builder::Order};
-use anyhow::Context;
+use super::{builder::Order, error::BuildError};
 use lowerdeck_index::{Index, Shard, Trees};
+use lowerdeck_worker::tool::TOOLCHAIN;
 use std::{
     fs::{self, File},
     io,
@@ -17,7 +17,7 @@ pub struct State {
     /// The last one serves until the next is ready.
     pub index: Option<Arc<Index>>,
     pub building: bool,
-    pub error: Option<String>,
+    pub error: Option<Arc<BuildError>>,
 }
 
 #[derive(Clone)]
@@ -39,14 +39,14 @@ struct Survey {
 }
 
 impl Keeper {
-    pub fn start(self) -> watch::Receiver<State> {
+    pub(super) fn start(self) -> watch::Receiver<State> {
         let (sender, receiver) = watch::channel(State { building: true, ..State::default() });
         tokio::spawn(async move {
             let mut current = None;
             loop {
                 let pause = self.refresh(&sender, &mut current).await.unwrap_or_else(|error| {
-                    let error = format!("cannot build the index: {error:#}");
-                    tracing::error!("{error}");
+                    tracing::error!("cannot build the index: {error}");
+                    let error = Arc::new(error);
                     sender
                         .send_modify(|state| (state.building, state.error) = (false, Some(error)));
                     Duration::from_secs(30)
@@ -65,7 +65,7 @@ impl Keeper {
         &self,
         state: &watch::Sender<State>,
         current: &mut Option<u64>,
-    ) -> anyhow::Result<Duration> {
+    ) -> Result<Duration, BuildError> {
         let (keeper, start) = (self.clone(), Instant::now());
         let Survey { trees, orders, fingerprint } =
             spawn_blocking(move || keeper.survey()).await??;
@@ -80,9 +80,7 @@ impl Keeper {
                 Ok(shard) => shard,
                 Err(error) => {
                     // What is there and cannot be read is damaged.
-                    if error
-                        .downcast_ref::<io::Error>()
-                        .is_none_or(|it| it.kind() != io::ErrorKind::NotFound)
+                    if !matches!(error, BuildError::Io(it) if it.kind() == io::ErrorKind::NotFound)
                     {
                         fs::remove_file(&order.shard)?;
                     }
@@ -107,13 +105,13 @@ impl Keeper {
         Ok(pause)
     }
 
-    fn survey(&self) -> anyhow::Result<Survey> {
+    fn survey(&self) -> Result<Survey, BuildError> {
         let mut trees = Trees::installed(&Path::new(TOOLCHAIN).join("include"));
         // The binary holds our own files, and the code that reads all of them.
         let binary = fs::metadata("/proc/self/exe")?;
         let installed = trees.fingerprint((binary.len(), binary.modified()?));
         let own = self.own.join("op_definitions");
-        unpack(&own).with_context(|| format!("cannot write to {}", own.display()))?;
+        unpack(&own).map_err(|cause| BuildError::Unpacking { folder: own.clone(), cause })?;
         trees.add_as("op_definitions", &own);
         trees.add_include_dir(own.join("tf"));
         trees.add_include_dir(self.own.clone());
@@ -135,9 +133,9 @@ impl Keeper {
     }
 }
 
-async fn load(path: &Path) -> anyhow::Result<Shard> {
+async fn load(path: &Path) -> Result<Shard, BuildError> {
     let file = File::open(path)?;
-    spawn_blocking(move || Shard::read(file)).await?
+    Ok(spawn_blocking(move || Shard::read(file)).await??)
 }
 
 /// TableGen needs our own files on disk. One that is already right keeps its date.

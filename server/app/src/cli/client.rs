@@ -19,11 +19,11 @@ const LONGEST_WAIT: u64 = 10;
 const MAX_ANSWER: u64 = 4 << 30;
 
 /// A server's address as people type it, with a slash at its end.
-pub fn server_url(text: &str) -> Result<Url, String> {
+pub fn server_url(text: &str) -> Result<Url, &'static str> {
     let scheme = if text.contains("://") { "" } else { "http://" };
     let url = Url::parse(&format!("{scheme}{}/", text.trim().trim_end_matches('/'))).ok();
     url.filter(|url| matches!(url.scheme(), "http" | "https"))
-        .ok_or_else(|| "give a URL such as https://example.com/mlir".into())
+        .ok_or("give a URL such as https://example.com/mlir")
 }
 
 /// The server and the id in a link's URL: its page, its JSON or one of its steps.

@@ -121,9 +121,9 @@ impl Doctor {
 
 /// A server needs none of these, but a card that is there must work.
 async fn gpu_checks(pool: &Arc<Pool>, limits: &Limits) -> Vec<Check> {
-    let optional = |what: &str, found: Result<String, String>, remedy: &str| Check {
+    let optional = |what: &str, found: anyhow::Result<String>, remedy: &str| Check {
         what: found.as_ref().map_or(what.into(), |found| format!("{what}: {found}")),
-        outcome: found.map(drop).map_err(anyhow::Error::msg),
+        outcome: found.map(drop),
         remedy: remedy.into(),
         is_optional: true,
     };
@@ -132,12 +132,13 @@ async fn gpu_checks(pool: &Arc<Pool>, limits: &Limits) -> Vec<Check> {
         ("ptxas, for registers and spills", gpu::ptxas()),
     ];
     let mut checks = Vec::from(files.map(|(what, path)| {
-        let found = path.map(|path| path.display().to_string()).ok_or("not found".into());
+        let found = path.map(|path| path.display().to_string()).ok_or(anyhow!("not found"));
         optional(what, found, gpu::HOW_TO_INSTALL)
     }));
     let card = gpu::card(limits).await;
     let remedy = "use a machine with an NVIDIA card and its driver; `--simulate` needs neither";
-    checks.push(optional("a GPU", card.clone().map(|card| card.to_string()), remedy));
+    let named = card.as_ref().map(ToString::to_string).map_err(|cause| anyhow!("{cause}"));
+    checks.push(optional("a GPU", named, remedy));
     if let Ok(card) = card {
         let (target, gpu_arch) = (Target::Gpu, Some(card.arch()));
         checks.push(Check {

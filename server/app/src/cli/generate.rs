@@ -1,6 +1,6 @@
 //! `lowerdeck gen`
 
-use super::{c_header, limits::LimitFlags, read_text, report, request::word};
+use super::{c_header, limits::LimitFlags, report, request::word, source::read_text};
 use anyhow::{Context, bail, ensure};
 use ar_archive_writer::{
     ArchiveKind, DEFAULT_OBJECT_READER, NewArchiveMember, write_archive_to_stream,

@@ -1,8 +1,7 @@
 //! `lowerdeck manual` and `lowerdeck completions`, both made from the flags' own definitions.
 
-use super::Command;
 use anyhow::Context;
-use clap::{Args, CommandFactory};
+use clap::{Args, Command};
 use clap_complete::Shell;
 use std::{
     fs,
@@ -23,19 +22,19 @@ pub struct Completions {
 }
 
 impl Manual {
-    pub fn execute(self) -> anyhow::Result<ExitCode> {
+    pub fn execute(self, command: Command) -> anyhow::Result<ExitCode> {
         fs::create_dir_all(&self.folder)
-            .and_then(|()| clap_mangen::generate_to(Command::command(), &self.folder))
+            .and_then(|()| clap_mangen::generate_to(command, &self.folder))
             .with_context(|| format!("cannot write to {}", self.folder.display()))?;
         Ok(ExitCode::SUCCESS)
     }
 }
 
 impl Completions {
-    pub fn execute(self) -> anyhow::Result<ExitCode> {
+    pub fn execute(self, mut command: Command) -> anyhow::Result<ExitCode> {
         // The generator would panic on a closed pipe.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Command::command(), "lowerdeck", &mut script);
+        clap_complete::generate(self.shell, &mut command, "lowerdeck", &mut script);
         io::stdout().write_all(&script)?;
         Ok(ExitCode::SUCCESS)
     }

@@ -1,12 +1,14 @@
-//! The commands.
+//! The commands. `docs/cli.md` is their manual.
 
 mod access;
 mod c_header;
 mod client;
+mod command;
 mod doctor;
 mod environment;
 mod expect;
 mod generate;
+mod index;
 mod limits;
 mod links;
 mod local;
@@ -28,88 +30,4 @@ mod studies;
 mod terminal;
 mod worker;
 
-use clap::{
-    Parser,
-    error::{ContextKind, ContextValue},
-};
-use std::{fs, io::Read, path::Path, process::ExitCode};
-
-/// A playground for MLIR: see the IR after every pass, then run the result.
-#[derive(Parser)]
-#[command(name = "lowerdeck", version, mut_subcommands = environment::with_variables)]
-pub enum Command {
-    /// Serve the page and the API
-    Serve(Box<serve::Serve>),
-    /// Run the jobs of the servers on a NATS
-    Worker(Box<worker::Worker>),
-    /// Compile a file or replay a link, and run it if it takes no inputs or they are given
-    Run(Box<run::Run>),
-    /// Draw a function of one input over a range, and its error in ulp
-    Plot(Box<studies::PlotCommand>),
-    /// Time a function, beside a copy of as many bytes
-    Speed(Box<studies::SpeedCommand>),
-    /// Time a template at each tile size and unroll factor, and name the best
-    Sweep(Box<studies::SweepCommand>),
-    /// Build kernels into a static library with a C header
-    Gen(generate::Generate),
-    /// Compile one file on a server, and print a link to the result
-    Share(Box<share::Share>),
-    /// Back up, move or take down a server's links
-    Links(links::Links),
-    /// Say what this machine lacks, and how to get it
-    Doctor(doctor::Doctor),
-    /// Print a script that completes these commands in a shell
-    Completions(manual::Completions),
-    /// Write the manual pages
-    Manual(manual::Manual),
-}
-
-impl Command {
-    /// As [`Parser::parse`], but an error does not quote a URL, which may hold a password.
-    pub fn from_arguments() -> Self {
-        Self::try_parse().unwrap_or_else(|mut error| {
-            use ContextKind::{InvalidArg, InvalidSubcommand, InvalidValue};
-            for kind in [InvalidArg, InvalidSubcommand, InvalidValue] {
-                if let Some(ContextValue::String(text)) = error.get(kind)
-                    && let Some((scheme, _)) = text.split_once("://")
-                {
-                    error.insert(kind, ContextValue::String(format!("{scheme}://...")));
-                }
-            }
-            error.exit()
-        })
-    }
-
-    #[tokio::main]
-    pub async fn execute(self) -> anyhow::Result<ExitCode> {
-        match self {
-            Self::Serve(serve) => serve.execute().await,
-            Self::Worker(worker) => worker.execute().await,
-            Self::Run(run) => run.execute().await,
-            Self::Plot(plot) => plot.execute().await,
-            Self::Speed(speed) => speed.execute().await,
-            Self::Sweep(sweep) => sweep.execute().await,
-            Self::Gen(generate) => generate.execute().await,
-            Self::Share(share) => share.execute(),
-            Self::Links(links) => links.execute().await,
-            Self::Doctor(doctor) => doctor.execute().await,
-            Self::Completions(completions) => completions.execute(),
-            Self::Manual(manual) => manual.execute(),
-        }
-    }
-}
-
-fn read_text(path: &Path) -> anyhow::Result<String> {
-    Ok(encoding_rs::UTF_8.decode(&read_bytes(path)?).0.into_owned())
-}
-
-/// `-` is standard input.
-fn read_bytes(path: &Path) -> anyhow::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let read = match path == Path::new("-") {
-        true => std::io::stdin().read_to_end(&mut bytes),
-        false => fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)),
-    };
-    anyhow::Context::with_context(read, || format!("cannot read {}", path.display()))?;
-    Ok(bytes)
-}
+pub use command::Command;

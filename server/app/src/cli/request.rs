@@ -1,6 +1,7 @@
 //! The flags that mirror a request's fields.
 
 use crate::json::with_constants_quoted;
+use anyhow::anyhow;
 use clap::Args;
 use lowerdeck_api::{
     ElemType, Input, Language, PrintOptions, Request, RunRequest, StepKind, Target,
@@ -13,13 +14,14 @@ pub fn word<T: DeserializeOwned>(text: &str) -> Result<T, serde_json::Error> {
     serde_json::from_value(text.to_lowercase().into())
 }
 
-fn input(text: &str) -> Result<Input, String> {
+fn input(text: &str) -> anyhow::Result<Input> {
     if super::npy::is_file_name(text) {
-        super::npy::read(text.as_ref()).map_err(|error| format!("{error:#}"))
+        // clap shows an error without its causes.
+        super::npy::read(text.as_ref()).map_err(|error| anyhow!("{error:#}"))
     } else if text.trim_start().starts_with('{') {
-        serde_json::from_str(&with_constants_quoted(text.into())).map_err(|error| error.to_string())
+        Ok(serde_json::from_str(&with_constants_quoted(text.into()))?)
     } else {
-        text.parse()
+        text.parse().map_err(anyhow::Error::msg)
     }
 }
 

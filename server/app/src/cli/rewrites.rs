@@ -1,5 +1,6 @@
 //! The flag that gives a request its rewrites.
 
+use anyhow::{Context, anyhow};
 use lowerdeck_api::{RewriteLanguage, Rewrites};
 use std::{path::Path, sync::OnceLock};
 
@@ -25,13 +26,13 @@ pub fn file() -> (&'static str, &'static str) {
     FILE.get().map_or(("rewrites", ""), |(path, text)| (path, text))
 }
 
-fn read(path: &str) -> Result<Rewrites, String> {
+fn read(path: &str) -> anyhow::Result<Rewrites> {
     let extension = Path::new(path).extension().unwrap_or_default();
     let language = [RewriteLanguage::Pdll, RewriteLanguage::Transform]
         .into_iter()
         .find(|language| extension.eq_ignore_ascii_case(language.extension()))
-        .ok_or("name the file .pdll for PDLL patterns, or .mlir for a transform script")?;
-    let bytes = std::fs::read(path).map_err(|error| format!("cannot read it: {error}"))?;
+        .context("name the file .pdll for PDLL patterns, or .mlir for a transform script")?;
+    let bytes = std::fs::read(path).map_err(|error| anyhow!("cannot read it: {error}"))?;
     let text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
     FILE.get_or_init(|| (path.to_owned(), text.clone()));
     Ok(Rewrites { language, text })

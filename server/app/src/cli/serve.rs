@@ -2,20 +2,20 @@
 
 use super::{
     access::AccessFlags,
+    index::IndexFlags,
     limits::{LimitFlags, bytes},
     nats::NatsFlags,
     service::{Signals, start_log},
     storage::StorageFlags,
 };
 use crate::{
-    browser::IndexFlags,
     http::{self, App, Budget, Metrics},
-    lessons::LessonFlags,
     traces::{Peers, TraceStore},
 };
 use anyhow::Context;
 use axum::serve::ListenerExt;
 use clap::Args;
+use lowerdeck_lessons::Lessons;
 use lowerdeck_links::LinkStore;
 use lowerdeck_worker::{Pool, PoolOptions};
 use rustix::net::sockopt::set_tcp_user_timeout;
@@ -64,8 +64,9 @@ pub struct Serve {
     web_dir: Option<PathBuf>,
     #[command(flatten)]
     index: IndexFlags,
-    #[command(flatten)]
-    lessons: LessonFlags,
+    /// Also teach the lessons in this folder, one for each .md file; may be repeated
+    #[arg(long, value_name = "DIR")]
+    lessons: Vec<PathBuf>,
     #[command(flatten)]
     access: AccessFlags,
     #[command(flatten)]
@@ -76,7 +77,7 @@ pub struct Serve {
 
 impl Serve {
     pub async fn execute(self) -> anyhow::Result<ExitCode> {
-        let lessons = Arc::new(self.lessons.load()?);
+        let lessons = Arc::new(Lessons::load(&self.lessons)?);
         start_log();
         // A limit on files' size should fail a write and not the server.
         let _file_too_large = signal(SignalKind::from_raw(libc::SIGXFSZ))?;
@@ -88,10 +89,12 @@ impl Serve {
         let (data, database) = (self.storage.folder()?, self.storage.database()?);
         let keep_for = Duration::from_secs(self.keep_traces);
         let nats = self.nats.connect().await?;
-        let peers = nats.clone().map(|nats| Peers::new(nats, &data)).transpose()?;
+        let cannot_keep = || format!("cannot keep data in {}", data.display());
+        let peers = nats.clone().map(|nats| Peers::new(nats, &data));
+        let peers = peers.transpose().with_context(cannot_keep)?;
         let room = bytes(self.trace_store_size);
         let traces = TraceStore::open(data.join("traces"), keep_for, room, peers);
-        let traces = traces.with_context(|| format!("cannot keep data in {}", data.display()))?;
+        let traces = traces.with_context(cannot_keep)?;
         traces.open_to_peers().await?;
 
         let cores = std::thread::available_parallelism().map_or(1, usize::from);

@@ -1,10 +1,9 @@
 //! The file that a command is given, as a request's `source`.
 
-use super::read_bytes;
 use anyhow::Context;
 use lowerdeck_api::Language;
 use lowerdeck_tensorflow::graph;
-use std::path::Path;
+use std::{fs, io::Read, path::Path};
 use url::Url;
 
 /// A MetaGraph's `meta` is here so that the error can name it.
@@ -36,4 +35,19 @@ pub fn name_of(file: Option<&Path>, kernel: Option<&str>) -> String {
         },
         None => format!("{}.mlir.tmpl", kernel.unwrap_or_default()),
     }
+}
+
+pub fn read_text(path: &Path) -> anyhow::Result<String> {
+    Ok(encoding_rs::UTF_8.decode(&read_bytes(path)?).0.into_owned())
+}
+
+/// `-` is standard input.
+fn read_bytes(path: &Path) -> anyhow::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let read = match path == Path::new("-") {
+        true => std::io::stdin().read_to_end(&mut bytes),
+        false => fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)),
+    };
+    read.with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(bytes)
 }

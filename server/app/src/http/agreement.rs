@@ -1,6 +1,6 @@
 //! Holds one stored trace against another.
 
-use super::{ApiError, App, body, budget::Allowance, steps::finished};
+use super::{ApiError, App, body, budget::Allowance, records::finished};
 use crate::traces::Record;
 use axum::{
     Extension, Json, Router,

@@ -1,11 +1,13 @@
 //! Answers for requests that get no trace.
 
+use crate::browser::BrowserError;
 use axum::{
     Json,
     http::{StatusCode, header},
     response::{IntoResponse, Response},
 };
 use lowerdeck_api::ErrorBody;
+use lowerdeck_lessons::CheckError;
 use lowerdeck_studies::{Obstacle, StudyError};
 use lowerdeck_worker::PoolError;
 use std::fmt;
@@ -45,6 +47,27 @@ impl From<StudyError<Self>> for ApiError {
         match error {
             StudyError::Obstacle(obstacle) => obstacle.into(),
             StudyError::Runner(refusal) => refusal,
+        }
+    }
+}
+
+impl From<CheckError<Self>> for ApiError {
+    fn from(error: CheckError<Self>) -> Self {
+        match error {
+            CheckError::Host(refusal) => refusal,
+            CheckError::OwnProgram(_) => Self::new(StatusCode::INTERNAL_SERVER_ERROR, error),
+        }
+    }
+}
+
+impl From<BrowserError> for ApiError {
+    fn from(error: BrowserError) -> Self {
+        use BrowserError::{Building, Busy, Io, NoIndex, NoTblgen, Panicked};
+        match error {
+            Building | NoIndex(_) | Busy | NoTblgen(_) => {
+                Self::new(StatusCode::SERVICE_UNAVAILABLE, error)
+            }
+            Io(_) | Panicked(_) => Self::new(StatusCode::INTERNAL_SERVER_ERROR, error),
         }
     }
 }

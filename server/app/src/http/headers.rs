@@ -2,6 +2,9 @@
 
 use axum::{http::HeaderValue, response::Response};
 
+/// For a step's text, which never changes.
+pub const CACHED: &str = "private, max-age=3600, immutable";
+
 /// The styles come last, so that a page can add its nonce.
 const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; \
     worker-src 'self'; connect-src 'self'; img-src 'self' data:; font-src 'self'; \

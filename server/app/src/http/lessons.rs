@@ -1,7 +1,6 @@
 //! The lessons, and the checking of exercises.
 
 use super::{ApiError, App, body};
-use crate::lessons::LessonFile;
 use axum::{
     Json, Router,
     body::Bytes,
@@ -10,6 +9,7 @@ use axum::{
     routing::{get, post},
 };
 use lowerdeck_api::lesson::{Answer, Lesson, LessonList, Tour, Verdict};
+use lowerdeck_lessons::LessonFile;
 
 pub fn routes() -> Router<App> {
     Router::new()

@@ -1,6 +1,6 @@
 //! Makes links, and opens them.
 
-use super::{ApiError, App, answer, body, budget::Allowance, steps};
+use super::{ApiError, App, answer, body, budget::Allowance, headers::CACHED, records};
 use crate::traces::Record;
 use axum::{
     Extension, Json, Router,
@@ -15,7 +15,7 @@ use lowerdeck_api::{
     Tensor, Trace, element_count,
     link::{KeptElements, LinkAddress, NewLink, Note},
 };
-use lowerdeck_links::{Error, Frozen, LinkId, Text};
+use lowerdeck_links::{Frozen, LinkId, Text};
 use lowerdeck_studies::{Side, recover};
 use serde::Deserialize;
 use tokio::{
@@ -26,9 +26,8 @@ use tokio::{
 /// Room for the most notes of the greatest length, with every character escaped.
 const MAX_BODY: usize = Note::MAX_PER_LINK * Note::MAX_CHARACTERS * 13;
 
-/// A trace that is being frozen or thawed is in memory whole, so only a few are at a time.
+/// A trace that is being frozen is in memory whole, so only a few are at a time.
 static FREEZING: Semaphore = Semaphore::const_new(4);
-static THAWING: Semaphore = Semaphore::const_new(2);
 
 /// Under `/api/v1`.
 pub fn routes() -> Router<App> {
@@ -51,8 +50,8 @@ async fn create(
     }
     let turn = FREEZING.acquire().await;
     let NewLink { trace, notes } = body::parse(&body)?;
-    let record = steps::finished(app.clone(), &trace).await?;
-    check_notes(&notes, &record.trace).map_err(body::malformed)?;
+    let record = records::finished(app.clone(), &trace).await?;
+    check_notes(&notes, &record.trace)?;
     let trace = with_elements(&app, &record).await?;
     // Compressed, the JSON of random floats takes about twice their bytes.
     allowance.grow(2 * record.size_of_tensors())?;
@@ -85,23 +84,12 @@ async fn with_elements(app: &App, record: &Record) -> Result<Trace, ApiError> {
     Ok(trace)
 }
 
-fn check_notes(notes: &[Note], trace: &Trace) -> Result<(), String> {
+fn check_notes(notes: &[Note], trace: &Trace) -> Result<(), ApiError> {
     if notes.len() > Note::MAX_PER_LINK {
-        return Err(format!("a link has at most {} notes", Note::MAX_PER_LINK));
+        return Err(body::malformed(format!("a link has at most {} notes", Note::MAX_PER_LINK)));
     }
     notes.iter().zip(1..).try_for_each(|(note, number)| {
-        note.check(trace).map_err(|cause| format!("note {number}: {cause}"))
-    })
-}
-
-pub async fn find(app: &App, id: &str) -> Result<Frozen, ApiError> {
-    let link = match LinkId::parse(id) {
-        Some(id) => app.links.get(&id).await?,
-        None => None,
-    };
-    link.ok_or_else(|| {
-        let message = "there is no such link; its address may be cut short, or it was deleted";
-        ApiError::new(StatusCode::NOT_FOUND, message)
+        note.check(trace).map_err(|cause| body::malformed(format!("note {number}: {cause}")))
     })
 }
 
@@ -118,7 +106,7 @@ async fn open(
     options: Result<Query<Options>, QueryRejection>,
 ) -> Result<impl IntoResponse, ApiError> {
     let options = options.map_err(|_| body::malformed("`inline_text` is true or false"))?;
-    let link = find(&app, &id).await?;
+    let link = records::link(&app, &id).await?;
     allowance.cover(app.links.size_of_answer(&link, options.inline_text).await?)?;
     let mut json = block_in_place(|| app.links.answer(&link, options.inline_text))?.boxed();
     // The first piece comes with the source, so up to there a failure still gets its status.
@@ -138,14 +126,12 @@ pub async fn text(
         None => None,
     };
     let Some(text) = text else {
-        find(&app, &id).await?;
+        records::link(&app, &id).await?;
         let message = "the link has no such step; steps are numbered from 0";
         return Err(ApiError::new(StatusCode::NOT_FOUND, message));
     };
-    let headers = [
-        (header::CONTENT_TYPE, "text/plain; charset=utf-8"),
-        (header::CACHE_CONTROL, steps::CACHED),
-    ];
+    let headers =
+        [(header::CONTENT_TYPE, "text/plain; charset=utf-8"), (header::CACHE_CONTROL, CACHED)];
     Ok((headers, unpacked(text, allowance)?).into_response())
 }
 
@@ -159,34 +145,9 @@ async fn elements(
     Extension(allowance): Extension<Allowance>,
     Path(id): Path<String>,
 ) -> Result<Response, ApiError> {
-    let Some(json) = app.links.elements(&find(&app, &id).await?.id).await? else {
+    let Some(json) = app.links.elements(&records::link(&app, &id).await?.id).await? else {
         return Ok(Json(KeptElements::default()).into_response());
     };
     let body = unpacked(json, allowance)?;
     Ok(([(header::CONTENT_TYPE, "application/json")], body).into_response())
-}
-
-/// A link in today's types, for the routes that work on a trace.
-pub async fn record(app: &App, id: &str) -> Result<Record, ApiError> {
-    let _turn = THAWING.acquire().await;
-    let link = find(app, id).await?;
-    let mut record: Record = app.links.read(&link)?;
-    if let Some(run) = &mut record.trace.run
-        && let Some(json) = app.links.elements(&link.id).await?
-    {
-        block_in_place(|| {
-            let kept = serde_json::from_str::<KeptElements>(&json.unpack()?);
-            kept.map(|kept| kept.restore(run)).map_err(|_| Error::Newer)
-        })?;
-    }
-    let mut before = None;
-    for (index, step) in record.trace.steps.iter_mut().enumerate() {
-        if step.changed || before.is_none() {
-            let text = app.links.step(&link.id, index).await?;
-            let text = text.ok_or(Error::Deleted)?;
-            before = Some(spawn_blocking(move || text.unpack()).await??.into());
-        }
-        step.text.clone_from(&before);
-    }
-    Ok(record)
 }

@@ -1,6 +1,6 @@
 //! What the server counts, for Prometheus, and its line in the log for each request.
 
-use super::{ApiError, App};
+use super::{ApiError, Budget};
 use axum::{
     extract::{MatchedPath, Request, State},
     http::{StatusCode, header},
@@ -58,6 +58,14 @@ impl Metrics {
         }))
     }
 
+    pub fn report(&self, budget: &Budget) -> Result<Response, ApiError> {
+        self.budget_used.set(budget.used() as i64);
+        self.memory.set(resident_bytes().unwrap_or(0));
+        let text = TextEncoder::new().encode_to_string(&self.registry.gather());
+        let text = text.map_err(|error| ApiError::new(StatusCode::INTERNAL_SERVER_ERROR, error))?;
+        Ok(([(header::CONTENT_TYPE, prometheus::TEXT_FORMAT)], text).into_response())
+    }
+
     pub fn job(self: &Arc<Self>) -> Job {
         self.jobs_in_flight.inc();
         Job { metrics: Arc::clone(self), outcome: "abandoned" }
@@ -111,13 +119,4 @@ fn resident_bytes() -> Option<i64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
     let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?;
     Some(line.split_whitespace().next()?.parse::<i64>().ok()? << 10)
-}
-
-pub async fn report(State(app): State<App>) -> Result<impl IntoResponse, ApiError> {
-    let App { metrics, budget, .. } = app;
-    metrics.budget_used.set(budget.used() as i64);
-    metrics.memory.set(resident_bytes().unwrap_or(0));
-    let text = TextEncoder::new().encode_to_string(&metrics.registry.gather());
-    let text = text.map_err(|error| ApiError::new(StatusCode::INTERNAL_SERVER_ERROR, error))?;
-    Ok(([(header::CONTENT_TYPE, prometheus::TEXT_FORMAT)], text))
 }

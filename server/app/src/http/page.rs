@@ -1,6 +1,6 @@
 //! The page's files, which scripts/build-web makes.
 
-use super::{ApiError, App, headers, preview};
+use super::{ApiError, App, headers};
 use axum::{
     Router,
     extract::{Path, State},
@@ -51,8 +51,7 @@ pub fn routes(web_dir: Option<&std::path::Path>) -> Router<App> {
     let assets = web_dir.map_or(get(asset), |folder| {
         get_service(ServeDir::new(folder).precompressed_br().precompressed_gzip())
     });
-    let router =
-        Router::new().route("/assets/{*name}", assets).route("/s/{id}", get(preview::link));
+    let router = Router::new().route("/assets/{*name}", assets);
     PAGES.iter().fold(router, |router, page| router.route(page, get(page_at)))
 }
 

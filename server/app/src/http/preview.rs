@@ -1,6 +1,6 @@
 //! A link's page, with a title and the tags from which chat and review tools make a preview.
 
-use super::{ApiError, App, links, page::page};
+use super::{ApiError, App, page::page, records};
 use axum::{
     extract::{Path, Query, State},
     http::{HeaderMap, Uri, header},
@@ -105,7 +105,7 @@ fn tags(title: &str, description: &str, url: &str) -> String {
 }
 
 async fn summary(app: &App, id: &str) -> Result<Summary, ApiError> {
-    let link = links::find(app, id).await?;
+    let link = records::link(app, id).await?;
     Ok(tokio::task::block_in_place(|| link.read())?)
 }
 

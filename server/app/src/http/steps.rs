@@ -1,7 +1,12 @@
 //! Stored traces, and the text of their steps.
 
-use super::{ApiError, App, answer, budget::Allowance, links};
-use crate::traces::Record;
+use super::{
+    ApiError, App, answer,
+    budget::Allowance,
+    headers::CACHED,
+    links,
+    records::{find, finished},
+};
 use axum::{
     Extension,
     body::Bytes,
@@ -12,30 +17,6 @@ use axum::{
 use lowerdeck_api::StepIndex;
 use lowerdeck_links::LinkId;
 use std::sync::Arc;
-
-pub const CACHED: &str = "private, max-age=3600, immutable";
-
-/// With the text of one step, or of all. The id is a trace's or a link's.
-async fn find(app: App, id: &str, step: Option<StepIndex>) -> Result<Arc<Record>, ApiError> {
-    if LinkId::parse(id).is_some() {
-        return links::record(&app, id).await.map(Arc::new);
-    }
-    let id =
-        id.parse().map_err(|_| ApiError::new(StatusCode::NOT_FOUND, "that is not a trace's id"))?;
-    let found = app.traces.find(id, step).await.map_err(|error| {
-        let message = format!("another server has this trace, and {error}; try again in a moment");
-        ApiError::new(StatusCode::SERVICE_UNAVAILABLE, message)
-    })?;
-    found.ok_or_else(|| ApiError::new(StatusCode::GONE, "the trace has expired; compile again"))
-}
-
-pub async fn finished(app: App, id: &str) -> Result<Arc<Record>, ApiError> {
-    let record = find(app, id, None).await?;
-    if !record.is_finished() {
-        return Err(ApiError::new(StatusCode::CONFLICT, "the trace is not finished yet"));
-    }
-    Ok(record)
-}
 
 pub async fn trace(
     State(app): State<App>,

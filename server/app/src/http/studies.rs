@@ -4,14 +4,10 @@ use super::{
     ApiError, App, answer,
     body::{Submitted, malformed},
     budget::Allowance,
-    steps::finished,
+    records::finished,
 };
 use axum::{
-    Extension, Json, Router,
-    extract::State,
-    http::StatusCode,
-    response::Response,
-    routing::post,
+    Extension, Json, Router, extract::State, http::StatusCode, response::Response, routing::post,
 };
 use futures_util::{StreamExt, stream};
 use lowerdeck_api::{

@@ -3,48 +3,44 @@
 //! A trace stays with the server that made it, and its id begins with that server's origin. So a
 //! job pays nothing for there being other servers, and a step resolves as soon as it is announced.
 
-use super::{Record, TraceStore, recent};
-use anyhow::Context;
-use futures_util::StreamExt;
+use super::record::{Record, recent};
 use lowerdeck_api::StepIndex;
 use lowerdeck_worker::nats::{Nats, NatsError};
 use moka::sync::Cache;
 use serde::{Deserialize, Serialize};
-use std::{fs, path::Path, sync::Arc, time::Duration};
+use std::{fs, io, path::Path, sync::Arc, time::Duration};
 use uuid::Uuid;
 
 /// For a person who asks one question after another about a trace.
 const KEEP_COPIES: Duration = Duration::from_secs(60);
 
 pub struct Peers {
-    nats: Nats,
+    pub(super) nats: Nats,
     pub(super) origin: u32,
     copies: Cache<Uuid, Arc<Record>>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Wanted {
-    id: u128,
+pub struct Wanted {
+    pub id: u128,
     /// Only the text of this step.
-    step: Option<StepIndex>,
+    pub step: Option<StepIndex>,
 }
 
-fn name(origin: u32) -> String {
+pub fn name(origin: u32) -> String {
     format!("{origin:08x}")
 }
 
 impl Peers {
     /// The origin is kept in `data`, so that ids resolve across a restart.
-    pub fn new(nats: Nats, data: &Path) -> anyhow::Result<Self> {
+    pub fn new(nats: Nats, data: &Path) -> io::Result<Self> {
         let file = data.join("origin");
         let kept = fs::read_to_string(&file).ok();
         let origin = match kept.and_then(|text| u32::from_str_radix(text.trim(), 16).ok()) {
             Some(origin) => origin,
             None => {
                 let origin = Uuid::new_v4().as_fields().0;
-                let written =
-                    fs::create_dir_all(data).and_then(|()| fs::write(&file, name(origin)));
-                written.with_context(|| format!("cannot write {}", file.display()))?;
+                fs::create_dir_all(data).and_then(|()| fs::write(&file, name(origin)))?;
                 origin
             }
         };
@@ -70,31 +66,5 @@ impl Peers {
             self.copies.insert(id, whole);
         }
         Ok(record)
-    }
-}
-
-impl TraceStore {
-    /// Answers the other servers from now on, if there can be any.
-    pub async fn open_to_peers(self: &Arc<Self>) -> Result<(), NatsError> {
-        let Some(Peers { nats, origin, .. }) = &self.peers else { return Ok(()) };
-        let (mut questions, store) = (nats.questions(&name(*origin)).await?, Arc::clone(self));
-        tokio::spawn(async move {
-            while let Some(question) = questions.next().await {
-                let store = Arc::clone(&store);
-                tokio::spawn(question.answer(move |wanted| store.part(wanted)));
-            }
-        });
-        Ok(())
-    }
-
-    async fn part(self: Arc<Self>, Wanted { id, step }: Wanted) -> Option<Record> {
-        let record = self.own(Uuid::from_u128(id)).await?;
-        let Some(step) = step else { return Some(Record::clone(&record).without_repeats()) };
-        let mut part = Record::default();
-        part.trace.steps.resize(record.trace.steps.len(), Default::default());
-        if let Some(wanted) = part.trace.steps.get_mut(step) {
-            wanted.clone_from(&record.trace.steps[step]);
-        }
-        Some(part)
     }
 }

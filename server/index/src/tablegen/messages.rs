@@ -1,10 +1,24 @@
-//! Reads what TableGen prints about a place.
+//! Reads what TableGen prints. It gives only prose, and nothing else here knows its wordings.
 
 use lowerdeck_api::Severity;
 use regex::Regex;
 use std::sync::LazyLock;
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum MessageKind {
+    MissingInclude,
+    /// The parser met something that begins no statement.
+    UnexpectedToken,
+    Other,
+}
+
+const WORDINGS: [(&str, MessageKind); 2] = [
+    ("include file", MessageKind::MissingInclude),
+    ("Unexpected token", MessageKind::UnexpectedToken),
+];
+
 pub struct Message<'a> {
+    pub kind: MessageKind,
     pub severity: Severity,
     pub text: &'a str,
     /// A file on disk, a line, and a column in bytes.
@@ -38,7 +52,9 @@ pub fn messages(printed: &str) -> Vec<Message<'_>> {
             let mut below = lines.clone();
             let quote = below.next().zip(below.next().and_then(|line| line.find('^')));
             let included_at = included_at.take();
-            found.push(Message { severity, text: part(5), place, included_at, quote });
+            let known = WORDINGS.iter().find(|(wording, _)| part(5).contains(wording));
+            let kind = known.map_or(MessageKind::Other, |(_, kind)| *kind);
+            found.push(Message { kind, severity, text: part(5), place, included_at, quote });
         }
     }
     found

@@ -2,6 +2,7 @@
 
 mod causes;
 mod entry;
+mod kinds;
 mod messages;
 mod parts;
 mod reading;
@@ -10,5 +11,5 @@ pub mod syntax;
 mod traits;
 
 pub use entry::{Cause, Detail, Entry, Head, Made};
-pub use messages::{Message, messages};
+pub use messages::{Message, MessageKind, messages};
 pub use reading::Reading;

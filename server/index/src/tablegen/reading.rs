@@ -1,13 +1,15 @@
 //! Reads a `.td` file with LLVM's TableGen, and makes an entry of each record.
 
 use super::{
-    Detail, Entry, Head, causes, parts,
+    Detail, Entry, Head, causes,
+    kinds::{cpp_class, kind_of},
+    parts,
     sites::{Sites, Subject, flag, name_of, records, string},
     traits,
 };
 use crate::{
     Trees,
-    text::{cut, one_line, unindent},
+    text::{comment_above, cut, one_line, unindent},
 };
 use itertools::Itertools;
 use lowerdeck_api::browser::{Field, Kind, OdsRequest};
@@ -23,20 +25,6 @@ pub struct Reading {
     /// The files whose records to keep: `main`, and some of those that it includes.
     pub(crate) wanted: Vec<String>,
 }
-
-/// The first class that a `def` derives from gives its kind.
-const KINDS: [(&str, Kind); 9] = [
-    ("Op", Kind::Op),
-    ("PassBase", Kind::Pass),
-    ("Dialect", Kind::Dialect),
-    ("TypeDef", Kind::Type),
-    ("AttrDef", Kind::Attribute),
-    // These two derive from `Interface`, but only refer to one.
-    ("DeclareInterfaceMethods", Kind::Trait),
-    ("SideEffectsTraitBase", Kind::Trait),
-    ("Interface", Kind::Interface),
-    ("Trait", Kind::Trait),
-];
 
 impl Reading {
     /// All that TableGen may open.
@@ -97,18 +85,13 @@ impl Reading {
             describe(&subject, &mut head, &mut detail);
         }
         if detail.description.is_empty() && head.kind != Kind::Op {
-            detail.description = crate::cards::comment_above(&site.file.text, item.line);
+            detail.description = comment_above(&site.file.text, item.line);
         }
         if head.summary.is_empty() {
             head.summary = first_sentence(&detail.description);
         }
         Some(Entry::new(head, &detail))
     }
-}
-
-pub fn kind_of(record: Record) -> Kind {
-    let found = KINDS.iter().find(|(class, _)| record.subclass_of(class));
-    found.map_or(Kind::Record, |(_, kind)| *kind)
 }
 
 fn describe(subject: &Subject, head: &mut Head, detail: &mut Detail) {
@@ -151,29 +134,6 @@ fn describe(subject: &Subject, head: &mut Head, detail: &mut Detail) {
     }
     detail.causes.extend(causes::implied(subject, head.kind));
     head.traits = detail.traits.iter().map(|used| used.key.clone()).unique().collect();
-}
-
-/// As `mlir-tblgen` names it.
-pub fn cpp_class(record: Record) -> String {
-    let dialect = record.def_value("dialect").ok();
-    let (mut scope, own) = (string(record, "cppNamespace"), name_of(record));
-    let name = match kind_of(record) {
-        Kind::Op if own.starts_with('_') => own,
-        Kind::Op => own.split_once('_').map_or(own, |(_, name)| name),
-        Kind::Pass => &format!("{own}Base"),
-        Kind::Dialect => &own.replace('_', ""),
-        Kind::Type | Kind::Attribute => {
-            scope = dialect.map_or("", |dialect| string(dialect, "cppNamespace"));
-            string(record, "cppClassName")
-        }
-        _ if record.subclass_of("Interface") => string(record, "cppInterfaceName"),
-        _ if record.subclass_of("NativeTrait") => {
-            string(record, "trait").split('<').next().unwrap_or_default()
-        }
-        _ if record.subclass_of("EnumInfo") => string(record, "className"),
-        _ => return String::new(),
-    };
-    format!("{scope}::{name}").replace(' ', "").trim_start_matches(':').to_owned()
 }
 
 fn between(text: &str, open: char, close: char) -> &str {

@@ -3,7 +3,7 @@
 use super::{
     Cause, Detail, Made, causes,
     entry::TraitUse,
-    reading::{cpp_class, kind_of},
+    kinds::{cpp_class, kind_of},
     sites::{Subject, name_of, records, string},
 };
 use crate::text::one_line;

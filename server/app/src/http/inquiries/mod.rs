@@ -2,7 +2,7 @@
 
 mod text;
 
-use super::{ApiError, App, steps::finished};
+use super::{ApiError, App, records::finished};
 use crate::{
     export::{archive, opt_command},
     traces::Record,
@@ -14,13 +14,18 @@ use axum::{
     response::IntoResponse,
     routing::get,
 };
-use lowerdeck_api::{Candidates, Language, Occurrences, OptCommand, PassList, Provenance, StepIndex, StepKind};
+use lowerdeck_api::{
+    Candidates, Language, Occurrences, OptCommand, PassList, Provenance, StepIndex, StepKind,
+};
 use lowerdeck_compiler::Lineage;
 use lowerdeck_worker::Found;
 use moka::sync::Cache;
 use serde::Deserialize;
 use std::sync::Arc;
-use tokio::{sync::OnceCell, task::{block_in_place, spawn_blocking}};
+use tokio::{
+    sync::OnceCell,
+    task::{block_in_place, spawn_blocking},
+};
 
 /// Each is worked out once, however many ask for it at a time.
 struct Answers {
@@ -31,7 +36,8 @@ struct Answers {
 
 impl Answers {
     async fn passes(&self, app: &App) -> Result<&PassList, ApiError> {
-    let failed = || ApiError::new(StatusCode::SERVICE_UNAVAILABLE, "no job could list the passes");
+        let failed =
+            || ApiError::new(StatusCode::SERVICE_UNAVAILABLE, "no job could list the passes");
         self.passes.get_or_try_init(async || app.pool.passes().await?.ok_or_else(failed)).await
     }
 }

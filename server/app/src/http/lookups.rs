@@ -1,13 +1,12 @@
-//! The browser's routes.
+//! The routes that look something up in the index.
 
-use super::{examples, ods};
-use crate::http::{ApiError, App};
+use super::{ApiError, App, body::malformed};
 use axum::{
     Json, Router,
     extract::{FromRequestParts, Path, Query, State},
     http::{StatusCode, header, request::Parts},
     response::{IntoResponse, Response},
-    routing::{MethodRouter, get, post},
+    routing::{MethodRouter, get},
 };
 use lowerdeck_api::browser::{IndexStatus, Kind};
 use lowerdeck_index::Index;
@@ -49,9 +48,7 @@ pub fn routes() -> Router<App> {
         .route("/lines/{*path}", lookup(lines))
         .route("/symbol/{*path}", lookup(symbol))
         .route("/uses/{*path}", lookup(uses))
-        .route("/pairs/{*path}", lookup(pairs))
-        .route("/examples/{record}/{n}", get(examples::completed))
-        .route("/ods", post(ods::generate));
+        .route("/pairs/{*path}", lookup(pairs));
     use Kind::{Attribute, Dialect, Interface, Op, Pass, Record, Trait, Type};
     for kind in [Op, Dialect, Type, Attribute, Interface, Trait, Pass, Record] {
         let folder = kind.folder().expect("these have pages");
@@ -69,7 +66,7 @@ fn lookup(
     answer: impl Fn(&Index, Question) -> Answer + Copy + Send + Sync + 'static,
 ) -> MethodRouter<App> {
     get(move |State(app): State<App>, question: Question| async move {
-        app.browser.ask(move |index| answer(index, question)).await
+        app.browser.ask(move |index| answer(index, question)).await?
     })
 }
 
@@ -111,18 +108,12 @@ fn json(answer: impl Serialize) -> Answer {
     Ok(Json(answer).into_response())
 }
 
-fn malformed(message: impl ToString) -> ApiError {
-    ApiError::new(StatusCode::BAD_REQUEST, message)
-}
-
 pub fn not_found(message: impl ToString) -> ApiError {
     ApiError::new(StatusCode::NOT_FOUND, message)
 }
 
 async fn status(State(app): State<App>) -> Json<IndexStatus> {
-    let state = app.browser.state.borrow();
-    let status = state.index.as_ref().map(|index| index.status()).unwrap_or_default();
-    Json(IndexStatus { building: state.building, error: state.error.clone(), ..status })
+    Json(app.browser.status())
 }
 
 fn page(index: &Index, kind: Kind, name: &str) -> Answer {

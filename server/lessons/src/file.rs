@@ -1,8 +1,8 @@
 //! A lesson, as its file has it.
 
-use super::{
-    Fault,
+use crate::{
     exercise::{Exercise, ROLES},
+    fault::{Cause, Fault},
     markdown::{self, Kind, Node},
     reader::Reader,
     tour::{Example, Stop},
@@ -18,13 +18,13 @@ pub struct LessonFile {
 }
 
 impl LessonFile {
-    pub fn parse(id: String, text: &str) -> Result<Self, Fault> {
+    pub(crate) fn parse(id: String, text: &str) -> Result<Self, Fault> {
         let (mut reader, links) = (Reader::new(text), markdown::link_definitions(text));
         let title = match reader.nodes.next() {
             Some(Node { kind: Kind::Heading(_), text, .. }) if !text.is_empty() => text,
             other => {
                 let line = other.map_or(1, |node| node.line);
-                return Err(Fault::at(line, "a lesson begins with its title, as `# Title`"));
+                return Err(Fault::at(line, Cause::NoTitle));
             }
         };
         let summary = reader.nodes.peek().filter(|node| matches!(node.kind, Kind::Paragraph));
@@ -46,8 +46,7 @@ impl LessonFile {
                     blocks.extend(shown);
                 }
                 [_, role] if ROLES.contains(&role) => {
-                    let cause = format!("a `{role}` must come right after an `exercise` block");
-                    return Err(Fault::at(node.line, cause));
+                    return Err(Fault::at(node.line, Cause::StrayRole { role: role.into() }));
                 }
                 _ => add_text(&mut blocks, &node, &links),
             }

@@ -1,20 +1,17 @@
-//! `POST /api/v1/ods`
+//! Runs TableGen on a text of the ODS playground.
 
-use super::{TOOLCHAIN, internal, reader};
-use crate::http::{ApiError, App};
-use axum::{
-    Json,
-    body::{Body, to_bytes},
-    extract::State,
-    http::StatusCode,
-};
+use super::{error::BrowserError, reader};
 use futures_util::{StreamExt, stream};
-use lowerdeck_api::browser::{OdsRequest, OdsResult};
+use lowerdeck_api::browser::OdsResult;
 use lowerdeck_index::{Draft, Entry, Generation, Index};
-use lowerdeck_worker::{Limits, tool::Tool};
-use std::{io, path::Path};
+use lowerdeck_worker::{
+    Limits,
+    tool::{TOOLCHAIN, Tool},
+};
+use std::{io, path::Path, sync::Arc};
 use tokio::{
     sync::{OnceCell, Semaphore},
+    task::spawn_blocking,
     time::Instant,
 };
 
@@ -28,44 +25,25 @@ pub struct Playground {
     tblgen: OnceCell<Tool>,
 }
 
-pub async fn generate(State(app): State<App>, body: Body) -> Result<Json<OdsResult>, ApiError> {
-    Ok(Json(ods_result(&app, source_in(body).await?).await?))
-}
-
-pub async fn ods_result(app: &App, source: String) -> Result<OdsResult, ApiError> {
-    let (index, playground) = (app.browser.index().await?, &app.browser.playground);
-    let _place = playground.admissions.try_acquire().map_err(|_| {
-        ApiError::new(StatusCode::SERVICE_UNAVAILABLE, "the queue is full; try again in a moment")
-    })?;
-    let _turn = playground.turns.acquire().await.map_err(internal)?;
-    let folder = tempfile::tempdir().map_err(internal)?;
-    let draft = folder.path().canonicalize().and_then(|folder| index.draft(source, &folder));
-    let mut draft = draft.map_err(internal)?;
-    let (entries, outputs) = playground.run(&index, &mut draft).await.map_err(|error| {
-        let message = format!("cannot run {TOOLCHAIN}/bin/mlir-tblgen: {error}");
-        ApiError::new(StatusCode::SERVICE_UNAVAILABLE, message)
-    })?;
-    app.browser.ask(move |index| Ok(index.ods_result(draft, &entries, outputs))).await
-}
-
-async fn source_in(body: Body) -> Result<String, ApiError> {
-    let too_large = || {
-        let limit = OdsRequest::MAX_BYTES >> 10;
-        let message = format!("the text is over the size limit of {limit} KiB");
-        ApiError::new(StatusCode::PAYLOAD_TOO_LARGE, message)
-    };
-    // JSON takes up to six bytes for one.
-    let body = to_bytes(body, 7 * OdsRequest::MAX_BYTES).await.map_err(|_| too_large())?;
-    let request: OdsRequest = serde_json::from_str(&encoding_rs::UTF_8.decode(&body).0)
-        .map_err(|error| ApiError::new(StatusCode::BAD_REQUEST, error))?;
-    Some(request.source).filter(|it| it.len() <= OdsRequest::MAX_BYTES).ok_or_else(too_large)
-}
-
 impl Playground {
     pub fn new(limits: Limits) -> Self {
         let turns = std::thread::available_parallelism().map_or(1, usize::from).max(2);
         let (admissions, turns) = (Semaphore::new(turns + QUEUE), Semaphore::new(turns));
         Self { limits, admissions, turns, tblgen: OnceCell::new() }
+    }
+
+    pub async fn generate(
+        &self,
+        index: Arc<Index>,
+        source: String,
+    ) -> Result<OdsResult, BrowserError> {
+        let _place = self.admissions.try_acquire().map_err(|_| BrowserError::Busy)?;
+        let _turn = self.turns.acquire().await;
+        let folder = tempfile::tempdir()?;
+        let mut draft = index.draft(source, &folder.path().canonicalize()?)?;
+        let (entries, outputs) =
+            self.run(&index, &mut draft).await.map_err(BrowserError::NoTblgen)?;
+        Ok(spawn_blocking(move || index.ods_result(draft, &entries, outputs)).await?)
     }
 
     /// Our own reader goes first: it can open nothing but TableGen, not even a library, so a text

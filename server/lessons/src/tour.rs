@@ -1,7 +1,12 @@
 //! The steps that a lesson stops at, and what they show of a trace.
 
-use super::{Fault, markdown, program::Program};
-use crate::http::{ApiError, App};
+use crate::{
+    fault::{Cause, Fault},
+    host::Host,
+    markdown,
+    missing::Missing,
+    program::Program,
+};
 use itertools::Itertools;
 use lowerdeck_api::{
     Diagnostic, Run, Status, Step, StepIndex, StepKind, Trace,
@@ -16,15 +21,15 @@ pub const LAST: &str = "result";
 const SHOWN_ELEMENTS: usize = 256;
 
 pub struct Example {
-    pub program: Program,
+    pub(crate) program: Program,
     /// It is there to show an error.
-    pub fails: bool,
-    pub stops: Vec<Stop>,
+    pub(crate) fails: bool,
+    pub(crate) stops: Vec<Stop>,
 }
 
 impl Example {
-    pub async fn tour(&self, app: &App) -> Result<Tour, ApiError> {
-        let trace = self.program.trace(app).await?;
+    pub async fn tour<H: Host>(&self, host: &H) -> Result<Tour, H::Error> {
+        let trace = self.program.trace(host).await?;
         let surprise = match (trace.status, self.fails) {
             (Status::Error, false) => Some(format!("This example fails: {}", errors(&trace))),
             (Status::Ok, true) => Some("This example should fail, and does not.".into()),
@@ -54,10 +59,7 @@ impl Stop {
             let head = r"`([^`]+)`(\s+diff)?(?:\s+at((?:\s*`[^`]+`,?)+))?";
             Regex::new(&format!(r"(?si)^\s*[-*+]\s+{head}\s*:(.*)$")).expect("a valid pattern")
         });
-        let parts = ITEM.captures(item).ok_or_else(|| {
-            let form = "- `STEP` diff at `TEXT`: A sentence.";
-            Fault::at(line, format!("write a stop as \"{form}\" `diff` and `at` are optional"))
-        })?;
+        let parts = ITEM.captures(item).ok_or(Fault::at(line, Cause::Stop))?;
         let marks = parts.get(3).map_or("", |marks| marks.as_str()).split('`').skip(1).step_by(2);
         Ok(Self {
             step: parts[1].trim().into(),
@@ -78,15 +80,15 @@ impl Stop {
             .collect()
     }
 
-    fn sight(&self, program: &Program, trace: &Trace) -> Result<Sight, String> {
+    fn sight(&self, program: &Program, trace: &Trace) -> Result<Sight, Missing> {
         let mut sight = match &*self.step {
-            "run" if trace.run.is_none() => return Err("Nothing was run.".into()),
+            "run" if trace.run.is_none() => return Err(Missing::Run),
             "run" => return Ok(Sight::default()),
             "rewrites" => {
-                let code = program.rewrites().ok_or("There are no rewrites.")?;
+                let code = program.rewrites().ok_or(Missing::Rewrites)?;
                 Sight { code: Some(code), ..Sight::default() }
             }
-            "error" if trace.status == Status::Ok => return Err("There is no error.".into()),
+            "error" if trace.status == Status::Ok => return Err(Missing::Error),
             "error" => {
                 let placed = trace.diagnostics.iter().filter(|it| !it.in_rewrites);
                 Sight {
@@ -128,7 +130,7 @@ impl Stop {
 }
 
 pub fn tour(program: &Program, trace: Trace, stops: &[Stop]) -> Tour {
-    let missing = |problem| Sight { problem: Some(problem), ..Sight::default() };
+    let missing = |it: Missing| Sight { problem: Some(it.to_string()), ..Sight::default() };
     Tour {
         sights: stops.iter().map(|it| it.sight(program, &trace).unwrap_or_else(missing)).collect(),
         request: program.request(),
@@ -157,7 +159,7 @@ fn with_line(Diagnostic { line, message, .. }: &Diagnostic) -> String {
 }
 
 /// `cse.2` is the second step that is called `cse`.
-pub fn find(steps: &[Step], key: &str) -> Result<StepIndex, String> {
+pub fn find(steps: &[Step], key: &str) -> Result<StepIndex, Missing> {
     let numbered = key.rsplit_once('.').and_then(|(name, n)| Some((name, n.parse().ok()?)));
     let (name, number): (_, usize) = numbered.unwrap_or((key, 1));
     let found = match name {
@@ -165,8 +167,8 @@ pub fn find(steps: &[Step], key: &str) -> Result<StepIndex, String> {
         _ => steps.iter().positions(|step| step.name == name).nth(number.wrapping_sub(1)),
     };
     found.ok_or_else(|| {
-        let names = steps.iter().map(|step| &step.name).unique().join(", ");
-        format!("There is no step `{key}`. The steps are: {names}.")
+        let names = steps.iter().map(|step| &step.name).unique().cloned().collect();
+        Missing::Step { key: key.into(), names }
     })
 }
 

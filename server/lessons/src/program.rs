@@ -1,16 +1,16 @@
 //! What an example or an answer runs: a compile request, or a TableGen text.
 
-use super::{Fault, settings::Settings};
 use crate::{
-    browser,
-    http::{ApiError, App},
+    fault::{Cause, Fault},
+    host::Host,
+    settings::Settings,
 };
 use itertools::Itertools;
 use lowerdeck_api::{
     Diagnostic, Input, Language, Request, RewriteLanguage, Rewrites, Status, Step, StepKind, Trace,
     lesson::{Code, Notation},
 };
-use lowerdeck_studies::Runner;
+use std::str::FromStr;
 
 #[derive(Clone)]
 pub struct Program {
@@ -30,9 +30,9 @@ pub struct Inputs {
 }
 
 impl TryFrom<Vec<String>> for Inputs {
-    type Error = String;
+    type Error = <Input as FromStr>::Err;
 
-    fn try_from(typed: Vec<String>) -> Result<Self, String> {
+    fn try_from(typed: Vec<String>) -> Result<Self, Self::Error> {
         Ok(Self { read: typed.iter().map(|text| text.parse()).try_collect()?, typed })
     }
 }
@@ -77,15 +77,15 @@ impl Program {
     }
 
     /// One with no source of its own takes that of the `earlier` one.
-    pub fn completed(mut self, earlier: Option<&Self>) -> Result<Self, String> {
+    pub fn completed(mut self, earlier: Option<&Self>) -> Result<Self, Cause> {
         if self.options.source.is_none() && self.options.kernel.is_none() {
-            let earlier = earlier.ok_or("it has no program; put an `mlir` block right after it")?;
+            let earlier = earlier.ok_or(Cause::NoProgram)?;
             let Request { source, kernel, language, .. } = earlier.options.clone();
             self.options = Request { source, kernel, language, ..self.options };
             self.is_tablegen = earlier.is_tablegen;
         }
-        self.options.check()?;
-        lowerdeck_compiler::source_step(&self.options).map_err(|error| error.message)?;
+        self.options.check().map_err(|it| Cause::Request(it.into()))?;
+        lowerdeck_compiler::source_step(&self.options).map_err(|it| Cause::Request(it.into()))?;
         Ok(self)
     }
 
@@ -94,11 +94,11 @@ impl Program {
     }
 
     /// The steps of TableGen's trace are the files that it generates.
-    pub async fn trace(&self, app: &App) -> Result<Trace, ApiError> {
+    pub async fn trace<H: Host>(&self, host: &H) -> Result<Trace, H::Error> {
         let Some(request) = self.request() else {
-            return generate(app, self.options.source.clone().unwrap_or_default()).await;
+            return generate(host, self.options.source.clone().unwrap_or_default()).await;
         };
-        app.execute(request).await
+        host.execute(request).await
     }
 
     pub fn code_of(&self, step: &Step) -> Code {
@@ -124,11 +124,11 @@ impl Program {
     }
 }
 
-async fn generate(app: &App, source: String) -> Result<Trace, ApiError> {
+async fn generate<H: Host>(host: &H, source: String) -> Result<Trace, H::Error> {
     let step =
         |name, kind, text: String| Step { name, kind, text: Some(text.into()), ..Step::default() };
     let mut steps = vec![step("source".into(), StepKind::Source, source.clone())];
-    let result = browser::ods_result(app, source).await?;
+    let result = host.tablegen(source).await?;
     steps.extend(result.outputs.into_iter().map(|output| {
         step(output.file, StepKind::Mlir, output.lines.iter().map(|line| &line.text).join("\n"))
     }));

@@ -1,8 +1,8 @@
 //! Reads an example or an exercise: its settings, and the code, stops and hint that follow them.
 
-use super::{
-    Fault,
+use crate::{
     exercise::{Demands, Exercise, ROLES},
+    fault::{Cause, Fault},
     markdown::{self, Kind, Node},
     program::Program,
     settings::Settings,
@@ -44,12 +44,10 @@ impl<'a> Reader<'a> {
         let mut codes = self.codes(&ROLES)?.into_iter().into_group_map();
         let given = codes.remove("").unwrap_or_default();
         let [Some(start), Some(solution)] = ROLES.map(|it| codes.remove(it)?.pop()) else {
-            let cause =
-                "an exercise needs two blocks after it, as `mlir start` and `mlir solution`";
-            return Err(Fault::at(fence.line, cause));
+            return Err(Fault::at(fence.line, Cause::NoStartOrSolution));
         };
         if start.notation != solution.notation {
-            return Err(Fault::at(fence.line, "its `start` and `solution` are in two languages"));
+            return Err(Fault::at(fence.line, Cause::TwoLanguages));
         }
         let program = self.program(fence, settings, given.iter().chain([&start]))?;
         let exercise = Exercise {
@@ -88,14 +86,10 @@ impl<'a> Reader<'a> {
         let mut codes = Vec::new();
         while let Some(node) = self.nodes.next_if(is_code) {
             let code = node.code().filter(|code| Program::takes(code.notation));
-            let code = code.ok_or_else(|| {
-                let languages = "mlir, graphdef, pipeline, pdll, transform or tablegen";
-                Fault::at(node.line, format!("name this block's language: {languages}"))
-            })?;
+            let code = code.ok_or(Fault::at(node.line, Cause::NoLanguage))?;
             let role = node.words().get(1).copied().unwrap_or_default();
             if !role.is_empty() && !roles.contains(&role) {
-                let cause = "an exercise's blocks may be `start` or `solution`";
-                return Err(Fault::at(node.line, format!("`{role}` means nothing here; {cause}")));
+                return Err(Fault::at(node.line, Cause::UnknownRole { role: role.into() }));
             }
             codes.push((role.to_owned(), code));
         }

@@ -1,6 +1,9 @@
 //! The TOML in the fence that opens an example or an exercise.
 
-use super::{Fault, markdown::Node};
+use crate::{
+    fault::{Cause, Fault},
+    markdown::Node,
+};
 use serde::Deserialize;
 
 #[derive(Clone)]
@@ -16,11 +19,11 @@ impl Settings {
         let table = fence.text.parse().map_err(|error: toml::de::Error| {
             let before = &fence.text.as_bytes()[..error.span().map_or(0, |span| span.start)];
             let line = fence.line + 1 + before.iter().filter(|&&byte| byte == b'\n').count();
-            Fault::at(line, format!("the settings are not TOML: {}", error.message()))
+            Fault::at(line, Cause::NotToml(error.into()))
         })?;
         let mut settings = Self { table, text: fence.text.clone(), line: fence.line };
         for key in settings.take::<Vec<String>>("keep")? {
-            let missing = || settings.fault("keep", &format!("the example before has no `{key}`"));
+            let missing = || settings.fault("keep", Cause::NothingToKeep { key: key.clone() });
             let value = earlier.and_then(|it| it.table.get(&key)).ok_or_else(missing)?;
             settings.table.insert(key, value.clone());
         }
@@ -29,20 +32,25 @@ impl Settings {
 
     pub fn take<'a, T: Deserialize<'a> + Default>(&mut self, key: &str) -> Result<T, Fault> {
         let value = self.table.remove(key).map(toml::Value::try_into).transpose();
-        value.map(Option::unwrap_or_default).map_err(|error| self.fault(key, error.message()))
+        value.map(Option::unwrap_or_default).map_err(|error| self.unreadable(key, error))
     }
 
     /// All that has not been taken.
     pub fn rest<'a, T: Deserialize<'a>>(&self) -> Result<T, Fault> {
         serde_path_to_error::deserialize(toml::Value::Table(self.table.clone())).map_err(|error| {
             let key = error.path().iter().next().map(ToString::to_string).unwrap_or_default();
-            self.fault(&key, error.inner().message())
+            self.unreadable(&key, error.into_inner())
         })
     }
 
-    pub fn fault(&self, key: &str, cause: &str) -> Fault {
+    fn unreadable(&self, key: &str, error: toml::de::Error) -> Fault {
+        self.fault(key, Cause::Setting { key: key.into(), error: error.into() })
+    }
+
+    /// At the line of this key.
+    pub fn fault(&self, key: &str, cause: Cause) -> Fault {
         let found =
             self.text.lines().position(|it| it.trim_start_matches([' ', '[']).starts_with(key));
-        Fault::at(self.line + found.map_or(0, |index| index + 1), format!("`{key}`: {cause}"))
+        Fault::at(self.line + found.map_or(0, |index| index + 1), cause)
     }
 }

@@ -1,7 +1,6 @@
 //! `GET /api/v1/examples/{record}/{n}`
 
-use super::lookups::not_found;
-use crate::http::{ApiError, App};
+use super::{ApiError, App, lookups::not_found};
 use axum::{
     Json,
     extract::{Path, State},
@@ -25,7 +24,7 @@ pub async fn completed(
         let example = number.parse().ok().and_then(|number| examples.into_iter().nth(number));
         example.ok_or_else(|| not_found(format!("`{name}` has no example {number}")))
     });
-    let text = example.await?.text;
+    let text = example.await??.text;
     let mut program = Program::new(&text);
     for _ in 0..MAX_TRIES {
         let request = Request {
@@ -36,7 +35,7 @@ pub async fn completed(
         };
         let trace = app.pool.admit(Arc::new(request))?.execute(&mut |_| ()).await?;
         let error = trace.diagnostics.iter().find(|diagnostic| diagnostic.is_error());
-        if !error.is_some_and(|error| program.correct(&error.message, error.line.unwrap_or(1))) {
+        if !error.is_some_and(|error| program.correct(error)) {
             break;
         }
     }

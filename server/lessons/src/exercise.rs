@@ -1,22 +1,22 @@
 //! Checks an answer by what it does, and never by how it is written.
 
-use super::{
-    Fault, markdown, objection,
+use crate::{
+    fault::{Cause, Fault},
+    host::Host,
+    markdown, objection,
     program::{Inputs, Program},
     rule::Rule,
     settings::Settings,
     tour::{self, Stop},
 };
-use crate::http::{ApiError, App};
-use axum::http::StatusCode;
 use lowerdeck_api::{
     Diagnostic, Fill, Request, Run, Status, Trace,
     agreement::Tolerance,
     lesson::{Code, Finding, Notation, Verdict},
 };
 use lowerdeck_studies::{Side, agreement};
+use std::hash::{BuildHasher, RandomState};
 use tokio::task::block_in_place;
-use uuid::Uuid;
 
 /// What an exercise's blocks of code may be marked as.
 pub const ROLES: [&str; 2] = ["start", "solution"];
@@ -24,13 +24,27 @@ pub const ROLES: [&str; 2] = ["start", "solution"];
 /// The fastest of so many counts, since other work on the machine can only slow a call.
 const TIMED_CALLS: u32 = 5;
 
+/// Why an answer got no verdict. `E` is the [`Host`]'s error.
+#[derive(Debug, thiserror::Error)]
+pub enum CheckError<E> {
+    #[error("{0}")]
+    Host(E),
+    #[error("the lesson's own program for this exercise is at fault, as {0}")]
+    OwnProgram(Failure),
+}
+
+/// A program did not run to its end.
+#[derive(Debug, thiserror::Error)]
+#[error("it fails: {}", tour::errors(.0).trim_end_matches('.'))]
+pub struct Failure(Box<Trace>);
+
 pub struct Exercise {
-    pub start: Program,
-    pub solution: Program,
+    pub(crate) start: Program,
+    pub(crate) solution: Program,
     /// Of an answer.
-    pub notation: Notation,
-    pub demands: Demands,
-    pub stops: Vec<Stop>,
+    pub(crate) notation: Notation,
+    pub(crate) demands: Demands,
+    pub(crate) stops: Vec<Stop>,
 }
 
 pub struct Demands {
@@ -46,16 +60,14 @@ impl Demands {
         let tolerance = Tolerance::new(atol.map(|_| 0.0), atol);
         let demands = Self {
             trials: settings.take("trials")?,
-            tolerance: tolerance.map_err(|_| settings.fault("tolerance", "it is from 0 up"))?,
+            tolerance: tolerance.map_err(|_| settings.fault("tolerance", Cause::Tolerance))?,
             rules: settings.take("rules")?,
             speedup: settings.take("speedup")?,
         };
         match demands.trials.is_empty() {
-            true if demands.rules.is_empty() => {
-                Err(settings.fault("trials", "with neither these nor `rules`, any answer passes"))
-            }
+            true if demands.rules.is_empty() => Err(settings.fault("trials", Cause::NoDemands)),
             true if demands.speedup.is_some() => {
-                Err(settings.fault("speedup", "it needs `trials`, the last of which is timed"))
+                Err(settings.fault("speedup", Cause::NothingToTime))
             }
             _ => Ok(demands),
         }
@@ -63,7 +75,11 @@ impl Demands {
 }
 
 impl Exercise {
-    pub async fn check(&self, app: &App, text: &str) -> Result<Verdict, ApiError> {
+    pub async fn check<H: Host>(
+        &self,
+        host: &H,
+        text: &str,
+    ) -> Result<Verdict, CheckError<H::Error>> {
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
         let is_pipeline = self.notation == Notation::Pipeline;
         let read = || {
@@ -77,20 +93,20 @@ impl Exercise {
         // What is shown is the first trial, which has the inputs that the lesson chose.
         let shown =
             self.demands.trials.iter().take(1).cloned().fold(answer.clone(), Program::running);
-        let trace = shown.trace(app).await?;
+        let trace = shown.trace(host).await.map_err(CheckError::Host)?;
 
         let mut findings = Vec::new();
         if let Some(word) = planned {
-            findings.push(finding("You name the passes.", Err(format!("`{word}` chose these."))));
+            findings.push(finding("You name the passes.", Some(format!("`{word}` chose these."))));
         }
         let works = trace.status == Status::Ok;
         if !works {
             let asked =
                 if shown.options.run.is_some() { "It compiles and runs." } else { "It compiles." };
-            findings.push(finding(asked, Err(String::new())));
+            findings.push(finding(asked, Some(String::new())));
         } else {
             findings.extend(self.demands.rules.iter().map(|rule| rule.check(&trace.steps)));
-            findings.extend(self.run_trials(app, &answer).await?);
+            findings.extend(self.run_trials(host, &answer).await?);
         }
         Ok(Verdict {
             passed: findings.iter().all(|finding| finding.passed),
@@ -100,34 +116,39 @@ impl Exercise {
         })
     }
 
-    async fn run_trials(&self, app: &App, answer: &Program) -> Result<Vec<Finding>, ApiError> {
+    async fn run_trials<H: Host>(
+        &self,
+        host: &H,
+        answer: &Program,
+    ) -> Result<Vec<Finding>, CheckError<H::Error>> {
         let Some(last) = self.demands.trials.last() else { return Ok(Vec::new()) };
-        let mut agreed = Ok(());
+        let mut objected = None;
         for inputs in &self.demands.trials {
             let inputs = freshly_seeded(inputs);
-            let wanted = lessons_own(run(app, &self.solution, &inputs, None).await?)?;
-            let found = run(app, answer, &inputs, None).await?;
-            agreed = found.and_then(|found| self.judge(&wanted, found));
-            if let Err(cause) = &mut agreed {
-                *cause = match &inputs.typed[..] {
-                    [] => format!("When it runs, {cause}."),
-                    [only] => format!("Given {only}, {cause}."),
-                    [first @ .., last] => {
-                        format!("Given {} and {last}, {cause}.", first.join(", "))
-                    }
-                };
+            let wanted = run(host, &self.solution, &inputs, None).await?;
+            let wanted = wanted.map_err(CheckError::OwnProgram)?;
+            let objection = match run(host, answer, &inputs, None).await? {
+                Ok(found) => self.objection(&wanted, found),
+                Err(failure) => Some(failure.to_string()),
+            };
+            objected = objection.map(|clause| match &inputs.typed[..] {
+                [] => format!("When it runs, {clause}."),
+                [only] => format!("Given {only}, {clause}."),
+                [first @ .., last] => format!("Given {} and {last}, {clause}.", first.join(", ")),
+            });
+            if objected.is_some() {
                 break;
             }
         }
-        let speedup = self.demands.speedup.filter(|_| agreed.is_ok());
-        let mut findings = vec![finding("Its results are right.", agreed)];
+        let speedup = self.demands.speedup.filter(|_| objected.is_none());
+        let mut findings = vec![finding("Its results are right.", objected)];
         if let Some(speedup) = speedup {
-            findings.push(self.race(app, answer, last, speedup).await?);
+            findings.push(self.race(host, answer, last, speedup).await?);
         }
         Ok(findings)
     }
 
-    fn judge(&self, wanted: &Trial, mut found: Trial) -> Result<(), String> {
+    fn objection(&self, wanted: &Trial, mut found: Trial) -> Option<String> {
         // What an answer prints to find its mistakes is its own affair.
         found.run.stderr.clone_from(&wanted.run.stderr);
         if wanted.run.stdout.is_empty() {
@@ -135,27 +156,28 @@ impl Exercise {
         }
         let sides = [wanted.side("the solution"), found.side("the answer")];
         let agreement = block_in_place(|| agreement::of(sides, self.demands.tolerance));
-        objection::to(&agreement, wanted.run.outputs.len()).map_or(Ok(()), Err)
+        objection::to(&agreement, wanted.run.outputs.len())
     }
 
-    async fn race(
+    async fn race<H: Host>(
         &self,
-        app: &App,
+        host: &H,
         answer: &Program,
         inputs: &Inputs,
         wanted: f64,
-    ) -> Result<Finding, ApiError> {
+    ) -> Result<Finding, CheckError<H::Error>> {
         let asked = format!("It is at least {wanted} times as fast as the starting text.");
-        let plain = lessons_own(run(app, &self.start, inputs, Some(TIMED_CALLS)).await?)?;
-        let finding = match run(app, answer, inputs, Some(TIMED_CALLS)).await? {
+        let plain = run(host, &self.start, inputs, Some(TIMED_CALLS)).await?;
+        let plain = plain.map_err(CheckError::OwnProgram)?;
+        let finding = match run(host, answer, inputs, Some(TIMED_CALLS)).await? {
             Ok(fast) => {
                 let [plain, fast] = [plain, fast].map(|it| it.run.nanos.min.max(1) as f64 / 1e6);
                 // Rounded down, so that a miss never reads as the target.
                 let speedup = (plain / fast * 10.0).floor() / 10.0;
                 let found = format!("{speedup:.1} times: {fast:.3} ms, against {plain:.3} ms.");
-                Finding { passed: speedup >= wanted, ..finding(&asked, Err(found)) }
+                Finding { passed: speedup >= wanted, ..finding(&asked, Some(found)) }
             }
-            Err(cause) => finding(&asked, Err(format!("When it is timed, {cause}."))),
+            Err(cause) => finding(&asked, Some(format!("When it is timed, {cause}."))),
         };
         Ok(Finding { timed: true, ..finding })
     }
@@ -172,16 +194,17 @@ impl Exercise {
     }
 }
 
-fn finding(asked: &str, found: Result<(), String>) -> Finding {
-    let (html, passed) = (markdown::html(asked), found.is_ok());
-    Finding { passed, html, found: found.err().unwrap_or_default(), timed: false }
+/// It has passed unless something was `found` against it.
+fn finding(asked: &str, found: Option<String>) -> Finding {
+    let (html, passed) = (markdown::html(asked), found.is_none());
+    Finding { passed, html, found: found.unwrap_or_default(), timed: false }
 }
 
 /// No answer can know its random inputs beforehand.
 fn freshly_seeded(inputs: &Inputs) -> Inputs {
     let mut inputs = inputs.clone();
     for input in inputs.read.iter_mut().filter(|input| input.fill == Some(Fill::Random)) {
-        input.seed = Some(Uuid::new_v4().as_u64_pair().1);
+        input.seed = Some(RandomState::new().hash_one(()));
     }
     inputs
 }
@@ -200,25 +223,18 @@ impl Trial {
 }
 
 /// The inner error is the program's own.
-async fn run(
-    app: &App,
+async fn run<H: Host>(
+    host: &H,
     program: &Program,
     inputs: &Inputs,
     repeat: Option<u32>,
-) -> Result<Result<Trial, String>, ApiError> {
+) -> Result<Result<Trial, Failure>, CheckError<H::Error>> {
     let mut program = program.clone().running(inputs.clone());
     let run = program.options.run.get_or_insert_default();
     (run.repeat, run.whole_outputs) = (repeat, repeat.is_none());
-    let mut trace = program.trace(app).await?;
+    let mut trace = program.trace(host).await.map_err(CheckError::Host)?;
     Ok(match (trace.status, trace.run.take()) {
         (Status::Ok, Some(run)) => Ok(Trial { request: program.options, trace, run }),
-        _ => Err(format!("it fails: {}", tour::errors(&trace).trim_end_matches('.'))),
-    })
-}
-
-fn lessons_own(run: Result<Trial, String>) -> Result<Trial, ApiError> {
-    run.map_err(|cause| {
-        let message = format!("the lesson's own program for this exercise is at fault, as {cause}");
-        ApiError::new(StatusCode::INTERNAL_SERVER_ERROR, message)
+        _ => Err(Failure(Box::new(trace))),
     })
 }

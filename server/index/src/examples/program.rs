@@ -3,7 +3,9 @@
 //! The ops go into functions, and the values that they take for granted become arguments. The types
 //! of those start as guesses; MLIR's complaints about them then say what they should be.
 
+use super::complaint::Complaint;
 use itertools::Itertools;
+use lowerdeck_api::Diagnostic;
 use regex::Regex;
 use std::{collections::HashSet, sync::LazyLock};
 
@@ -20,13 +22,6 @@ static TOP_LEVEL: LazyLock<Regex> = LazyLock::new(|| {
     let symbol = r#"[\w.]*(func|module|global|sequence|pattern|recipe)[\w.]*( +[\w"]+)* +@"#;
     pattern(&format!(r"^([#!]\w+\s*=|(builtin\.)?module\b|{symbol}|[\w.]+ +@\w+ *\{{)"))
 });
-static WRONG_TYPE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"use of value '(%[^']+)' expects different type than prior uses: '(.*)' vs '(.*)'")
-});
-
-/// The value is an op's own, such as a loop's counter.
-static BOUND: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"^(?:region entry argument|redefinition of SSA value) '(%[^']+)'"));
 
 pub struct Program {
     pieces: Vec<Piece>,
@@ -78,7 +73,8 @@ impl Program {
     }
 
     /// Takes MLIR's first error about [`Self::source`]. False if there is nothing to try next.
-    pub fn correct(&mut self, message: &str, line: usize) -> bool {
+    pub fn correct(&mut self, error: &Diagnostic) -> bool {
+        let (complaint, line) = (Complaint::read(&error.message), error.line.unwrap_or(1));
         let mut first = 1;
         let at = self.pieces.iter().enumerate().position(|(index, piece)| {
             let next = first + piece.source(index).lines().count() + 1;
@@ -87,27 +83,26 @@ impl Program {
         });
         let Some(at) = at.filter(|&at| !self.pieces[at].top_level) else { return false };
         let piece = &mut self.pieces[at];
-        if let Some(found) = WRONG_TYPE.captures(message) {
+        if let Complaint::WrongType { value, wanted } = complaint {
             // One name may have another type in each op, so the rest gets a function of its own.
-            if let Some(rest) = piece.split_if_used(&found[1], line.saturating_sub(first + 1)) {
+            if let Some(rest) = piece.split_if_used(value, line.saturating_sub(first + 1)) {
                 self.pieces.insert(at + 1, rest);
                 return true;
             }
-            let argument = piece.arguments.iter_mut().find(|it| it.name == found[1] && !it.known);
-            return argument.map(|it| (it.typed, it.known) = (found[2].to_owned(), true)).is_some();
+            let argument = piece.arguments.iter_mut().find(|it| it.name == value && !it.known);
+            return argument.map(|it| (it.typed, it.known) = (wanted.to_owned(), true)).is_some();
         }
         if line == first {
             // A guess is no type at all.
             let wild = piece.arguments.iter_mut().filter(|it| !it.known && it.typed != "index");
             return wild.map(|it| it.typed = "index".to_owned()).count() > 0;
         }
-        if let Some(found) = BOUND.captures(message) {
+        if let Complaint::Bound { value } = complaint {
             let before = piece.arguments.len();
-            piece.arguments.retain(|it| it.name != found[1]);
+            piece.arguments.retain(|it| it.name != value);
             return piece.arguments.len() < before;
         }
-        message.contains("must be the last operation")
-            && !std::mem::replace(&mut piece.returns, true)
+        complaint == Complaint::AfterTerminator && !std::mem::replace(&mut piece.returns, true)
     }
 }
 

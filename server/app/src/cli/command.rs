@@ -1,0 +1,73 @@
+//! Which commands there are.
+
+use super::{doctor, environment, generate, links, manual, run, serve, share, studies, worker};
+use clap::{
+    CommandFactory, Parser,
+    error::{ContextKind, ContextValue},
+};
+use std::process::ExitCode;
+
+/// A playground for MLIR: see the IR after every pass, then run the result.
+#[derive(Parser)]
+#[command(name = "lowerdeck", version, mut_subcommands = environment::with_variables)]
+pub enum Command {
+    /// Serve the page and the API
+    Serve(Box<serve::Serve>),
+    /// Run the jobs of the servers on a NATS
+    Worker(Box<worker::Worker>),
+    /// Compile a file or replay a link, and run it if it takes no inputs or they are given
+    Run(Box<run::Run>),
+    /// Draw a function of one input over a range, and its error in ulp
+    Plot(Box<studies::PlotCommand>),
+    /// Time a function, beside a copy of as many bytes
+    Speed(Box<studies::SpeedCommand>),
+    /// Time a template at each tile size and unroll factor, and name the best
+    Sweep(Box<studies::SweepCommand>),
+    /// Build kernels into a static library with a C header
+    Gen(generate::Generate),
+    /// Compile one file on a server, and print a link to the result
+    Share(Box<share::Share>),
+    /// Back up, move or take down a server's links
+    Links(links::Links),
+    /// Say what this machine lacks, and how to get it
+    Doctor(doctor::Doctor),
+    /// Print a script that completes these commands in a shell
+    Completions(manual::Completions),
+    /// Write the manual pages
+    Manual(manual::Manual),
+}
+
+impl Command {
+    /// As [`Parser::parse`], but an error does not quote a URL, which may hold a password.
+    pub fn from_arguments() -> Self {
+        Self::try_parse().unwrap_or_else(|mut error| {
+            use ContextKind::{InvalidArg, InvalidSubcommand, InvalidValue};
+            for kind in [InvalidArg, InvalidSubcommand, InvalidValue] {
+                if let Some(ContextValue::String(text)) = error.get(kind)
+                    && let Some((scheme, _)) = text.split_once("://")
+                {
+                    error.insert(kind, ContextValue::String(format!("{scheme}://...")));
+                }
+            }
+            error.exit()
+        })
+    }
+
+    #[tokio::main]
+    pub async fn execute(self) -> anyhow::Result<ExitCode> {
+        match self {
+            Self::Serve(serve) => serve.execute().await,
+            Self::Worker(worker) => worker.execute().await,
+            Self::Run(run) => run.execute().await,
+            Self::Plot(plot) => plot.execute().await,
+            Self::Speed(speed) => speed.execute().await,
+            Self::Sweep(sweep) => sweep.execute().await,
+            Self::Gen(generate) => generate.execute().await,
+            Self::Share(share) => share.execute(),
+            Self::Links(links) => links.execute().await,
+            Self::Doctor(doctor) => doctor.execute().await,
+            Self::Completions(completions) => completions.execute(Self::command()),
+            Self::Manual(manual) => manual.execute(Self::command()),
+        }
+    }
+}
