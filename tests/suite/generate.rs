@@ -2,7 +2,7 @@
 
 use crate::{
     cli::{lowerdeck, run},
-    server::repository,
+    server::{llvm_tool, repository},
 };
 use std::{fs, path::Path, process::Command};
 
@@ -54,6 +54,16 @@ fn a_c_program_calls_the_kernels() {
         expanded.starts_with("func.func @Less_CPU_f32_i1(")
             && out.join("twice_cpu_i32_i32.o").exists()
     );
+    // LLVM's own tool finds the same symbols in the same members.
+    let index = |library: &str| {
+        let listed = run(llvm_tool("llvm-nm").current_dir(&out).args(["--print-armap", library]));
+        listed.stdout.split("\n\n").next().unwrap().to_owned()
+    };
+    fs::copy(out.join("liblowerdeck_kernels.a"), out.join("again.a")).unwrap();
+    assert_eq!(run(llvm_tool("llvm-ar").current_dir(&out).args(["s", "again.a"])).stderr, "");
+    assert!(index("again.a").contains("_mlir_ciface_Less_CPU_f32_i1 in less_cpu_f32_i1.o"));
+    assert_eq!(index("liblowerdeck_kernels.a"), index("again.a"));
+
     let wanted = "2x3: 6 3 2 12 6 4\ninteger division by zero\nincompatible shapes\n\
                   sum: 99999\ntwice: 2 4 6\n";
     let ran = run(&mut build_c(&out, "calls.c"));

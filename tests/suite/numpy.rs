@@ -94,6 +94,21 @@ fn fortran_order_is_read_at_any_rank() {
 }
 
 #[test]
+fn a_header_is_read_in_any_version_and_however_it_is_spelled() {
+    let headers = [
+        (1, r#"{"shape": (2L, 1L), "descr": "|i1", "fortran_order": False}"#),
+        (2, "{ 'fortran_order' : True , 'shape' : ( 2 , 1 , ) , 'descr' : '<i1' , }  \n"),
+        (3, "{'descr':'|i1','shape':[2,1],'fortran_order':False}\n"),
+    ];
+    let files = headers.map(|(version, text)| {
+        let length = &(text.len() as u32).to_le_bytes()[..if version == 1 { 2 } else { 4 }];
+        let bytes = [b"\x93NUMPY", &[version, 0][..], length, text.as_bytes(), &[7, 8]].concat();
+        ("2x1xi8".to_owned(), format!("{version}.npy"), bytes)
+    });
+    assert_eq!(outputs(&through(&files)), ["i8 [2,1] [7,8]"; 3]);
+}
+
+#[test]
 fn an_archive_gives_its_only_array_or_the_named_one() {
     let [one, two] = [1, 2].map(|value| npy("|i1", false, &[], &[value]));
     let both = npz(&[("w", &one), ("b", &two)], CompressionMethod::Deflated);
@@ -107,6 +122,8 @@ fn an_archive_gives_its_only_array_or_the_named_one() {
 fn what_cannot_be_read_is_named() {
     let sound = npy("<i2", false, &[2, 3], &[7; 12]);
     let both = npz(&[("w", &sound), ("b", &sound)], CompressionMethod::Stored);
+    let fields = "{'descr': [('a', '<i2', (2,))], 'fortran_order': False, 'shape': (1,), }";
+    let records = [&sound[..10], format!("{fields:117}\n").as_bytes(), &[0; 4]].concat();
     let mut flipped = both.clone();
     flipped[both.windows(12).position(|bytes| bytes == [7; 12]).unwrap()] = 8;
     for (name, bytes, words) in [
@@ -118,6 +135,10 @@ fn what_cannot_be_read_is_named() {
         ("x.npy", &npy("<U3", false, &[1], &[0; 12]), "`<U3`. It must hold booleans"),
         ("x.npy", &npy("<f16", false, &[1], &[0; 16]), "`<f16`"),
         ("x.npy", &npy("|O", false, &[1], &[]), "not a .npy file of numbers"),
+        ("x.npy", &npy("f4", false, &[1], &[0; 4]), "not a .npy file of numbers"),
+        ("x.npy", &records, "it holds records"),
+        ("x.npy", b"\x93NUMPY\x04\x00", "unknown version 4.0"),
+        ("x.npy", b"\x93NUMPY\x02\x00\xff\xff\xff\xff", "its header is too long"),
         ("x.npy", &npy("<f8", false, &[1 << 30, 1 << 30], &[]), "too large"),
         ("x.npz", &both, "the arrays w, b. Name one, as in x.npz:w"),
         ("x.npz:c", &both, "no array `c`. Its arrays are w, b"),

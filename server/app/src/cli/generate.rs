@@ -1,13 +1,12 @@
 //! `lowerdeck gen`
 
-use super::{c_header, limits::LimitFlags, report, request::word, source::read_text};
-use anyhow::{Context, bail, ensure};
-use ar_archive_writer::{
-    ArchiveKind, DEFAULT_OBJECT_READER, NewArchiveMember, write_archive_to_stream,
+use super::{
+    c_header, limits::LimitFlags, progress::Progress, report, request::word, source::read_text,
+    static_library,
 };
+use anyhow::{Context, bail, ensure};
 use clap::Args;
 use futures_util::{StreamExt, stream};
-use indicatif::{ProgressBar, ProgressStyle};
 use itertools::Itertools;
 use lowerdeck_api::{ElemType, Request, Severity, Target};
 use lowerdeck_runtime::Program;
@@ -17,7 +16,6 @@ use lowerdeck_worker::{Pool, PoolOptions};
 use std::{
     collections::{HashMap, HashSet},
     fs,
-    io::Cursor,
     path::{Path, PathBuf},
     process::ExitCode,
     sync::Arc,
@@ -174,13 +172,12 @@ impl Generate {
             };
             pool.admit(Arc::new(request))?.build(&mut |_| ()).await
         };
-        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} {msg:36} {eta:>4}")?;
-        let progress = ProgressBar::new(units.len() as u64).with_style(style);
+        let progress = Progress::of(units.len());
         let (mut built, mut programs) =
             (stream::iter(units).map(build).buffered(workers), Vec::new());
         let mut noted = HashSet::new();
         for unit in units {
-            progress.set_message(unit.stem.clone());
+            progress.show(programs.len(), &unit.stem);
             let (mut trace, program) = built.next().await.context("a kernel is missing")??;
             // A note with no place, such as that `ptxas` is missing, is the same for every unit.
             trace.diagnostics.retain(|it| {
@@ -188,9 +185,9 @@ impl Generate {
                     || it.line.is_some()
                     || noted.insert(it.message.clone())
             });
-            progress.suspend(|| report::diagnostics(&trace, &unit.file, &mut std::io::stderr()))?;
+            progress.clear();
+            report::diagnostics(&trace, &unit.file, &mut std::io::stderr())?;
             let Some(program) = program else {
-                progress.finish_and_clear();
                 eprintln!(
                     "lowerdeck: error: `{}` does not compile; nothing was written",
                     unit.stem
@@ -198,9 +195,7 @@ impl Generate {
                 return Ok(None);
             };
             programs.push(program);
-            progress.inc(1);
         }
-        progress.finish_and_clear();
         Ok(Some(programs))
     }
 
@@ -225,22 +220,18 @@ impl Generate {
             }
         }
         fs::create_dir_all(&self.out)?;
-        let member =
-            |name: String, bytes| NewArchiveMember::new(bytes, &DEFAULT_OBJECT_READER, name);
-        let mut members = vec![member("lowerdeck_support.o".into(), SUPPORT)];
+        let mut members = vec![("lowerdeck_support.o".into(), SUPPORT)];
         let device = programs.iter().find_map(|program| program.device.as_ref());
-        members.extend(device.map(|_| member("lowerdeck_mgpu.o".into(), MGPU)));
+        members.extend(device.map(|_| ("lowerdeck_mgpu.o".into(), MGPU)));
         for (Unit { stem, source, placeholders, .. }, program) in units.iter().zip(programs) {
             fs::write(self.out.join(format!("{stem}.mlir")), expand(source, *placeholders))?;
             fs::write(self.out.join(format!("{stem}.o")), &program.object)?;
             if let Some(device) = &program.device {
                 fs::write(self.out.join(format!("{stem}.ptx")), device.ptx.concat())?;
             }
-            members.push(member(format!("{stem}.o"), &program.object));
+            members.push((format!("{stem}.o"), &program.object));
         }
-        let mut archive = Cursor::new(Vec::new());
-        write_archive_to_stream(&mut archive, &members, ArchiveKind::Gnu, false, None)?;
-        fs::write(self.out.join(LIBRARY), archive.into_inner())?;
+        fs::write(self.out.join(LIBRARY), static_library::archive(&members)?)?;
         let header = c_header::header(&declarations, &programs[0].cpu, device.map(|it| &*it.arch));
         Ok(fs::write(self.out.join(HEADER), header)?)
     }

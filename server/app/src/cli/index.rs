@@ -1,5 +1,6 @@
 //! The flags for what the codebase browser shows.
 
+use super::user_folders;
 use crate::browser::{Browser, Keeper};
 use anyhow::{Context, ensure};
 use clap::Args;
@@ -27,7 +28,7 @@ impl IndexFlags {
         // Servers share the user's cache, so only the first one has to wait for MLIR's headers.
         let shared = match self.index_cache {
             Some(given) => writable(given)?,
-            None => dirs::cache_dir()
+            None => user_folders::cache()
                 .and_then(|cache| writable(cache.join("lowerdeck/index")).ok())
                 .unwrap_or_else(|| own.clone()),
         };

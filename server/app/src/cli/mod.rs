@@ -25,9 +25,11 @@ mod serve;
 mod service;
 mod share;
 mod source;
+mod static_library;
 mod storage;
 mod studies;
 mod terminal;
+mod user_folders;
 mod worker;
 
 pub use command::Command;

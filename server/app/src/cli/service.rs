@@ -3,15 +3,19 @@
 use std::io::{self, IsTerminal};
 use tokio::signal::unix::{Signal, SignalKind, signal};
 use tracing::{Level, Metadata};
-use tracing_subscriber::{EnvFilter, filter::filter_fn, prelude::*};
+use tracing_subscriber::{
+    filter::{Targets, filter_fn},
+    prelude::*,
+};
 
 pub fn start_log() {
     let usual = "info,sqlx=warn,async_nats=warn";
-    let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| usual.into());
-    let log = tracing_subscriber::fmt().with_env_filter(filter).with_writer(io::stderr);
+    let given = std::env::var("RUST_LOG").ok().and_then(|levels| levels.parse().ok());
+    let filter: Targets = given.unwrap_or_else(|| usual.parse().expect("these are valid levels"));
+    let log = tracing_subscriber::fmt().with_max_level(Level::TRACE).with_writer(io::stderr);
     // A log on a full disk should fail a write and not the process.
     let log = log.with_ansi(io::stderr().is_terminal()).log_internal_errors(false);
-    log.finish().with(filter_fn(holds_no_secret)).init();
+    log.finish().with(filter).with(filter_fn(holds_no_secret)).init();
 }
 
 /// Whatever `RUST_LOG` says. Below `info`, libraries quote what they send and receive, such as a

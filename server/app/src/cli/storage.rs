@@ -1,5 +1,6 @@
 //! The flags for where a server keeps things.
 
+use super::user_folders;
 use anyhow::Context;
 use clap::Args;
 use lowerdeck_links::Database;
@@ -18,7 +19,7 @@ pub struct StorageFlags {
 
 impl StorageFlags {
     pub fn folder(&self) -> anyhow::Result<PathBuf> {
-        let data = self.data.clone().or_else(|| Some(dirs::data_dir()?.join("lowerdeck")));
+        let data = self.data.clone().or_else(|| Some(user_folders::data()?.join("lowerdeck")));
         data.context("this user has no home folder: give --data")
     }
 

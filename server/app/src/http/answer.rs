@@ -17,7 +17,6 @@ use std::{
     thread,
 };
 use tokio::sync::mpsc;
-use tokio_stream::wrappers::ReceiverStream;
 
 pub const NDJSON: &str = "application/x-ndjson";
 
@@ -86,7 +85,7 @@ fn piecemeal(
     end: &'static [u8],
     allowance: Allowance,
 ) -> Pieces {
-    let (sender, receiver) = mpsc::channel(2);
+    let (sender, mut receiver) = mpsc::channel(2);
     let write = move || {
         let mut out = BufWriter::with_capacity(PIECE, Sent(&sender));
         let written = serde_json::to_writer(&mut out, &value).map_err(io::Error::from);
@@ -97,7 +96,7 @@ fn piecemeal(
         drop((value, allowance));
     };
     match thread::Builder::new().name("answer".into()).spawn(write) {
-        Ok(_) => ReceiverStream::new(receiver).boxed(),
+        Ok(_) => stream::poll_fn(move |context| receiver.poll_recv(context)).boxed(),
         Err(error) => stream::iter([Err(error)]).boxed(),
     }
 }

@@ -8,7 +8,7 @@ use axum::{
     response::{Html, IntoResponse, Response},
     routing::{get, get_service},
 };
-use rust_embed::Embed;
+use include_dir::{Dir, include_dir};
 use tower_http::services::ServeDir;
 use uuid::Uuid;
 
@@ -43,9 +43,11 @@ const PAGES: &[&str] = &[
 /// The encodings that the build writes, best first, each with the ending of its files.
 const PACKINGS: [(&str, &str); 2] = [("br", "br"), ("gzip", "gz")];
 
-#[derive(Embed)]
-#[folder = "../../web/dist"]
-struct Site;
+static SITE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../web/dist");
+
+fn embedded(path: &str) -> Option<&'static [u8]> {
+    SITE.get_file(path).map(|file| file.contents())
+}
 
 pub fn routes(web_dir: Option<&std::path::Path>) -> Router<App> {
     let assets = web_dir.map_or(get(asset), |folder| {
@@ -63,7 +65,7 @@ async fn page_at(State(app): State<App>, uri: Uri) -> Result<Response, ApiError>
 pub async fn page(app: &App, uri: &Uri, about: Option<&str>) -> Result<Response, ApiError> {
     let html = match &app.web_dir {
         Some(folder) => tokio::fs::read(folder.join("index.html")).await.map_err(|_| missing())?,
-        None => Site::get("index.html").ok_or_else(missing)?.data.into_owned(),
+        None => embedded("index.html").ok_or_else(missing)?.to_vec(),
     };
     let html = String::from_utf8_lossy(&html);
     // The page's addresses are relative to the site's root, which a proxy may have moved.
@@ -83,7 +85,7 @@ pub async fn page(app: &App, uri: &Uri, about: Option<&str>) -> Result<Response,
 }
 
 pub fn has_page() -> bool {
-    Site::get("index.html").is_some()
+    embedded("index.html").is_some()
 }
 
 fn missing() -> ApiError {
@@ -102,10 +104,10 @@ async fn asset(Path(name): Path<String>, headers: HeaderMap) -> Result<Response,
     // The build has packed it far better than there is time for now.
     let packed =
         PACKINGS.iter().filter(|(name, _)| is_accepted(*name)).find_map(|(name, ending)| {
-            Some(([(header::CONTENT_ENCODING, *name)], Site::get(&format!("{path}.{ending}"))?))
+            Some(([(header::CONTENT_ENCODING, *name)], embedded(&format!("{path}.{ending}"))?))
         });
     let (encoding, file) = packed.unzip();
-    let file = file.or_else(|| Site::get(&path)).ok_or_else(missing)?;
+    let file = file.or_else(|| embedded(&path)).ok_or_else(missing)?;
     let kind = mime_guess::from_path(&path).first_or_octet_stream();
     let headers = [
         (header::CONTENT_TYPE, kind.as_ref()),
@@ -113,5 +115,5 @@ async fn asset(Path(name): Path<String>, headers: HeaderMap) -> Result<Response,
         (header::CACHE_CONTROL, "public, max-age=31536000, immutable"),
         (header::VARY, "accept-encoding"),
     ];
-    Ok((headers, encoding, file.data).into_response())
+    Ok((headers, encoding, file).into_response())
 }

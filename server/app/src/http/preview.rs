@@ -6,7 +6,6 @@ use axum::{
     http::{HeaderMap, Uri, header},
     response::{IntoResponse, Response},
 };
-use html_escape::encode_quoted_attribute;
 use itertools::Itertools;
 use serde::Deserialize;
 use std::collections::HashMap;
@@ -78,6 +77,14 @@ impl Summary {
     }
 }
 
+/// The ampersand comes first, since the others bring their own.
+const ENTITIES: [(char, &str); 5] =
+    [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\'', "&#x27;")];
+
+fn escaped(text: &str) -> String {
+    ENTITIES.iter().fold(text.to_owned(), |text, &(mark, entity)| text.replace(mark, entity))
+}
+
 /// One line of at most so many characters, safe in an element or an attribute.
 fn inert(text: &str, most: usize) -> String {
     let words = text.split(|c: char| c.is_whitespace() || c.is_control());
@@ -85,7 +92,7 @@ fn inert(text: &str, most: usize) -> String {
     if let Some((end, _)) = line.char_indices().nth(most) {
         line.replace_range(end.., "…");
     }
-    encode_quoted_attribute(&line).into_owned()
+    escaped(&line)
 }
 
 fn tags(title: &str, description: &str, url: &str) -> String {
@@ -98,7 +105,7 @@ fn tags(title: &str, description: &str, url: &str) -> String {
         ("property", "og:site_name", "Lowerdeck"),
         ("property", "og:title", &title),
         ("property", "og:description", &description),
-        ("property", "og:url", &encode_quoted_attribute(url)),
+        ("property", "og:url", &escaped(url)),
     ];
     let tags = tags.map(|(key, name, text)| format!(r#"<meta {key}="{name}" content="{text}" />"#));
     format!("    <title>{title} · Lowerdeck</title>\n    {}", tags.join("\n    "))

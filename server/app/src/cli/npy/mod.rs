@@ -1,6 +1,7 @@
 //! NumPy's `.npy` and `.npz` files, as inputs and outputs.
 
 mod code;
+mod header;
 mod read;
 mod write;
 

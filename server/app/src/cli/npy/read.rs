@@ -1,15 +1,15 @@
 //! From a file to an input.
 
-use super::code::code;
+use super::{code::code, header::Header};
 use crate::cli::terminal::printable;
-use anyhow::{Context, anyhow, bail, ensure};
+use anyhow::{Context, bail, ensure};
 use itertools::Itertools;
 use lowerdeck_api::{ElemType, Input, Numbers, element_count};
 use lowerdeck_runtime::prefer_huge_pages;
-use npyz::{DType, NpyHeader, Order};
 use std::{
     fs::File,
-    io::{self, BufRead, BufReader, Read},
+    io::{BufRead, BufReader, Read},
+    mem::replace,
     path::Path,
 };
 use zip::ZipArchive;
@@ -55,14 +55,10 @@ pub fn read(path: &Path) -> anyhow::Result<Input> {
 }
 
 fn array(mut file: impl Read) -> anyhow::Result<Input> {
-    let header = NpyHeader::from_reader(&mut file).map_err(|error| match error.kind() {
-        io::ErrorKind::UnexpectedEof => anyhow!("it is cut short, inside its header"),
-        _ => anyhow!("it is not a .npy file of numbers ({})", printable(&error.to_string())),
-    })?;
-    let DType::Plain(plain) = header.dtype() else { bail!("it holds records. {TYPES}") };
-    let (plain, shape) = (plain.to_string(), header.shape().to_vec());
+    let Header { descr, is_fortran, shape } = Header::read(&mut file)?;
+    let Some(plain) = descr else { bail!("it holds records. {TYPES}") };
     let dtype = ElemType::all().find(|&dtype| code(dtype).as_deref() == plain.get(1..));
-    let dtype = dtype.with_context(|| format!("its type is `{plain}`. {TYPES}"))?;
+    let dtype = dtype.with_context(|| format!("its type is `{}`. {TYPES}", printable(&plain)))?;
 
     let mut bytes = data(file, &shape, dtype)?;
     if plain.starts_with('>') {
@@ -71,9 +67,9 @@ fn array(mut file: impl Read) -> anyhow::Result<Input> {
     if dtype == ElemType::I1 {
         bytes.iter_mut().for_each(|byte| *byte = u8::from(*byte != 0));
     }
-    if header.order() == Order::Fortran && !bytes.is_empty() {
-        let axes = shape.iter().zip(header.strides()).filter(|(size, _)| **size > 1);
-        let axes = axes.map(|(&size, &stride)| (size as usize, stride as usize * dtype.bytes()));
+    if is_fortran && !bytes.is_empty() {
+        let axes = shape.iter().map(|&size| size as usize).filter(|&size| size > 1);
+        let axes = axes.scan(dtype.bytes(), |next, size| Some((size, replace(next, *next * size))));
         let mut rows = Vec::with_capacity(bytes.len());
         prefer_huge_pages(&mut rows);
         gather(&bytes, &axes.collect_vec(), dtype.bytes(), &mut rows);

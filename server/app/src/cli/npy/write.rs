@@ -1,6 +1,6 @@
 //! From outputs to files.
 
-use super::code::code;
+use super::{code::code, header::MAGIC};
 use anyhow::{Context, ensure};
 use lowerdeck_api::{ElemType, Tensor};
 use std::{
@@ -41,7 +41,7 @@ fn write(path: &Path, tensor: &Tensor) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// npyz writes only Rust's own element types. The data starts at a multiple of 64 bytes.
+/// The data starts at a multiple of 64 bytes.
 fn header(dtype: ElemType, shape: &[u64]) -> anyhow::Result<Vec<u8>> {
     let code = code(dtype).with_context(|| {
         format!("a .npy file cannot hold a {dtype} tensor. --json gives it in base64")
@@ -52,5 +52,5 @@ fn header(dtype: ElemType, shape: &[u64]) -> anyhow::Result<Vec<u8>> {
         format!("{{'descr': '{order}{code}', 'fortran_order': False, 'shape': ({shape})}}");
     let width = (fields.len() + 11).next_multiple_of(64) - 11;
     let length = u16::try_from(width + 1)?.to_le_bytes();
-    Ok([b"\x93NUMPY\x01\x00", &length[..], format!("{fields:width$}\n").as_bytes()].concat())
+    Ok([&MAGIC[..], &[1, 0], &length, format!("{fields:width$}\n").as_bytes()].concat())
 }
