@@ -3,25 +3,11 @@
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import { EditorState, type Extension, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
+import { type Json, read } from "../wire/json";
+import type { Deed, Mark, Underline } from "../wire/types";
 import { columnOf, placeOf } from "./places";
 
-/** What a person did. `Deed` in `web/src/browser/glue.rs` says what the numbers are. */
-export type Deed =
-  Partial<Record<"anchor" | "choose" | "uses" | "scroll", [number, number]>> | { edit: string };
 export type Tell = (deed: Deed) => void;
-
-/** `Mark` and `OdsDiagnostic` of the API. */
-interface Mark {
-  line: number;
-  column: number;
-  length: number;
-}
-interface Problem {
-  severity: "error" | "warning" | "note";
-  message: string;
-  line: number | null;
-  column: number | null;
-}
 
 /** The share of the height that stays above a line that is scrolled to. */
 const LEAD = 0.2;
@@ -91,10 +77,10 @@ export class CodeView {
     this.view.dispatch({ effects: EditorView.scrollIntoView(place, { y: "start", yMargin }) });
   }
 
-  light(litJson: string, pairedJson: string): void {
+  light(litJson: Json<Mark[]>, pairedJson: Json<Mark[]>): void {
     const { doc } = this.view.state;
-    const marked = (json: string, className: string) =>
-      (JSON.parse(json) as Mark[]).flatMap(({ line, column, length }) => {
+    const marked = (json: Json<Mark[]>, className: string) =>
+      read(json).flatMap(({ line, column, length }) => {
         const [from, to] = [placeOf(doc, line, column), placeOf(doc, line, column + length)];
         return from < to ? [Decoration.mark({ class: className }).range(from, to)] : [];
       });
@@ -106,21 +92,21 @@ export class CodeView {
     this.view.dispatch({ effects: setLights.of(Decoration.set([...lit, ...paired], true)) });
   }
 
-  underline(problemsJson: string): void {
+  underline(json: Json<Underline[]>): void {
     const { state } = this.view;
-    const diagnostics = (JSON.parse(problemsJson) as Problem[]).flatMap((problem): Diagnostic[] => {
-      if (problem.line === null) return [];
-      const from = placeOf(state.doc, problem.line, problem.column ?? 1);
+    const diagnostics = read(json).map((problem): Diagnostic => {
+      const from = placeOf(state.doc, problem.line, problem.column);
       const rest = state.sliceDoc(from, state.doc.lineAt(from).to);
       const to = from + (/^("[^"]*"|[$!]?\w+|.?)/u.exec(rest)?.[0].length ?? 0);
       const severity = problem.severity === "note" ? "info" : problem.severity;
-      return [{ from, to, severity, message: problem.message }];
+      return { from, to, severity, message: problem.message };
     });
     this.view.dispatch(setDiagnostics(state, diagnostics));
   }
 
   protected tellPlace(deed: "choose" | "uses", place: number): true {
-    this.tell({ [deed]: columnOf(this.view.state.doc, place) });
+    const at = columnOf(this.view.state.doc, place);
+    this.tell(deed === "choose" ? { choose: at } : { uses: at });
     return true;
   }
 

@@ -13,14 +13,16 @@ import {
   type ViewPlugin,
 } from "@codemirror/view";
 import { finding } from "../editor/reading";
+import { type Json, read, write } from "../wire/json";
+import type { Deed, Structure } from "../wire/types";
 import { CodeView, type Tell } from "./code-view";
-import { HOVER_MS, visit } from "./name-links";
+import { HOVER_MS, visit } from "../editor/name-links";
 import { columnOf } from "./places";
 import { type FetchLines, type Spans, spans } from "./spans";
-import { anchor, setAnchor, type Structure, structure } from "./structure";
+import { anchor, setAnchor, structure } from "./structure";
 
 type FetchCard = (line: number, column: number) => Promise<HTMLElement | undefined>;
-type Host = [FetchLines, FetchCard, tell: (deedJson: string) => void];
+type Host = [FetchLines, FetchCard, tell: (deed: Json<Deed>) => void];
 
 const wrapping = new Compartment();
 
@@ -36,11 +38,15 @@ const caretCard = StateField.define<Tooltip | null>({
   provide: (field) => showTooltip.from(field),
 });
 
-export function viewFile(label: string, text: string, structureJson: string, host: Host): CodeView {
+export function viewFile(
+  label: string,
+  text: string,
+  shape: Json<Structure>,
+  host: Host,
+): CodeView {
   const [fetchLines, fetchCard, tell] = host;
-  const shape = JSON.parse(structureJson) as Structure;
-  return new FileView(label, text, shape, spans(fetchLines), fetchCard, (deed) =>
-    tell(JSON.stringify(deed)),
+  return new FileView(label, text, read(shape), spans(fetchLines), fetchCard, (deed) =>
+    tell(write(deed)),
   );
 }
 

@@ -1,7 +1,7 @@
 // What `web/src/browser/glue.rs` imports. The logic is in Rust; this folder drives CodeMirror.
 
 export { viewFile } from "./file-view";
-export { connectIndex } from "./name-links";
+export { connectIndex } from "../editor/name-links";
 export { editTableGen } from "./tablegen-editor";
 
 /** Scrolls a list, and nothing around it, just far enough to show one of its rows. */

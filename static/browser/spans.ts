@@ -8,16 +8,11 @@ import {
   ViewPlugin,
   type ViewUpdate,
 } from "@codemirror/view";
+import { type Json, read } from "../wire/json";
+import type { Lines } from "../wire/types";
 
-/** `Lines` of the API. */
-interface Lines {
-  from: number;
-  lines: { spans?: [from: number, to: number, colour: string, target: number | null][] }[];
-  targets: string[];
-}
-
-/** Gives `Lines` as JSON, or nothing if the request failed. */
-export type FetchLines = (first: number, last: number) => Promise<string | undefined>;
+/** Gives nothing if the request failed. */
+export type FetchLines = (first: number, last: number) => Promise<Json<Lines> | undefined>;
 
 const CHUNK_LINES = 250;
 /** So many lines above and below are fetched before they are needed. */
@@ -92,7 +87,7 @@ export class Spans {
     this.requests.delete(chunk);
     // After a failure the lines stay plain, until the next scroll tries again.
     if (!json || this.destroyed) return;
-    this.chunks.set(chunk, JSON.parse(json) as Lines);
+    this.chunks.set(chunk, read(json));
     this.view.dispatch({ effects: arrived.of(null) });
   }
 

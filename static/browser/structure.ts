@@ -3,12 +3,7 @@
 import { codeFolding, foldGutter, foldKeymap, foldService } from "@codemirror/language";
 import { type Extension, type Range, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, EditorView, keymap } from "@codemirror/view";
-
-/** Parts of the API's `FileInfo`. */
-export interface Structure {
-  folds: [first: number, last: number][];
-  sections: { name: string; line: number; end: number }[];
-}
+import type { Structure } from "../wire/types";
 
 export const setAnchor = StateEffect.define<[first: number, last: number]>();
 export const anchor = StateField.define<[first: number, last: number]>({

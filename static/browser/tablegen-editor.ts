@@ -11,8 +11,10 @@ import { lintKeymap } from "@codemirror/lint";
 import { EditorState, type Text, Transaction } from "@codemirror/state";
 import { Decoration, EditorView, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
 import { finding } from "../editor/reading";
+import { type Json, write } from "../wire/json";
+import type { Deed } from "../wire/types";
 import { CodeView, type Tell } from "./code-view";
-import { type Name, nameLinks, wordAround } from "./name-links";
+import { type Name, nameLinks, wordAround } from "../editor/name-links";
 
 /** Browsers refuse changes of the address that come as fast as keys repeat. */
 const PAUSE_MS = 200;
@@ -53,8 +55,8 @@ function recordAt(doc: Text, place: number): Name | undefined {
   return word && /^[A-Z]/.test(word.text) ? { ...word, section: "records" } : undefined;
 }
 
-export function editTableGen(label: string, tell: (deedJson: string) => void): CodeView {
-  return new TableGenEditor(label, (deed) => tell(JSON.stringify(deed)));
+export function editTableGen(label: string, tell: (deed: Json<Deed>) => void): CodeView {
+  return new TableGenEditor(label, (deed) => tell(write(deed)));
 }
 
 class TableGenEditor extends CodeView {

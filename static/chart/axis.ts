@@ -1,19 +1,14 @@
 // Brings any doubles into the range where uPlot can place ticks, and labels them.
 
 import type uPlot from "uplot";
-
-export interface AxisSpec {
-  label: string;
-  /** The base of a logarithmic axis. */
-  base: number | null;
-}
+import type { ChartAxis } from "../wire/types";
 
 export interface Axis {
   place: (value: number) => number;
   options: uPlot.Axis;
 }
 
-export function axis({ label, base }: AxisSpec, values: number[]): Axis {
+export function axis({ label, base }: ChartAxis, values: number[]): Axis {
   if (base) {
     const name = (power: number) => (base === 10 ? `1e${power}` : short(base ** power));
     const place = (value: number) => Math.log2(value) / Math.log2(base);

@@ -1,16 +1,9 @@
 // What `web/src/controls/chart.rs` imports. It only drives uPlot, which it fetches on demand.
 
 import type uPlot from "uplot";
-import { axis, type AxisSpec, short } from "./axis";
-
-interface ChartSpec {
-  x: AxisSpec;
-  y: AxisSpec;
-  xs: number[];
-  /** A null is a gap. */
-  series: { label: string; ys: (number | null)[] }[];
-  marks: "line" | "dots" | "both";
-}
+import { type Json, read } from "../wire/json";
+import type { ChartSpec, Marks } from "../wire/types";
+import { axis, short } from "./axis";
 
 /** Dashes tell the series apart for those who cannot tell the colours. */
 const STROKES: [string, number[]][] = [
@@ -32,11 +25,10 @@ export class Chart {
     this.scheme.addEventListener("change", this.repaint);
   }
 
-  /** Takes a `ChartSpec` as JSON. */
-  async draw(json: string): Promise<void> {
+  async draw(json: Json<ChartSpec>): Promise<void> {
     const { default: Plot } = await import("uplot");
     if (!this.parent.isConnected) return;
-    const spec = JSON.parse(json) as ChartSpec;
+    const spec = read(json);
     const drawn = spec.series.flatMap(({ ys }) => ys.filter((value) => value !== null));
     const [x, y] = [axis(spec.x, spec.xs), axis(spec.y, drawn)];
     const places = spec.series.map(({ ys }) => ys.map((it) => (it === null ? it : y.place(it))));
@@ -91,7 +83,7 @@ export class Chart {
     };
   }
 
-  private marks(marks: ChartSpec["marks"], index: number): uPlot.Series {
+  private marks(marks: Marks, index: number): uPlot.Series {
     const [name, dash] = STROKES[index % STROKES.length]!;
     const stroke = this.colour(name);
     const points = { show: marks !== "line", size: marks === "dots" ? 2 : 6, width: 0 };

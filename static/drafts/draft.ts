@@ -14,7 +14,7 @@ export interface Draft {
   content: string;
 }
 
-/** What a page hands over: `Work` in `web/src/site/drafts.rs`. */
+/** What a page hands over: `Work` in `web/model/src/drafts.rs`. */
 export interface Work {
   text: string;
   /** With the text, all that makes it another draft. How it is looked at does not. */

@@ -1,5 +1,6 @@
 // The current entry of the browser's history: its address, and what is noted beside that.
 
+import type { Move } from "../wire/types";
 import { digest, parse, PREFIX } from "./draft";
 import { Store } from "./store";
 
@@ -17,9 +18,6 @@ interface Notes {
   /** How far the panes are scrolled. */
   spots?: string;
 }
-
-/** `Move` in `web/src/site/entry.rs`. */
-export type Move = "replace" | "push" | "open";
 
 function split(address: string): [string, string] {
   const at = address.indexOf("#");

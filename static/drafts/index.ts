@@ -1,7 +1,9 @@
 // What `web/src/site` imports. This folder alone touches the browser's storage and its history.
 
+import { type Json, read } from "../wire/json";
+import type { Move } from "../wire/types";
 import { PREFIX } from "./draft";
-import { Entry, type Move } from "./entry";
+import { Entry } from "./entry";
 import { Keeper } from "./keeper";
 import { Shelf } from "./shelf";
 import { Store } from "./store";
@@ -20,7 +22,8 @@ export const storeAt = (key: string, value: string) => store.put(key, value);
 
 export const wholeAddress = () => entry.address();
 export const isAddressLong = () => entry.isLong();
-export const writeAddress = (address: string, move: Move) => entry.write(address, move);
+export const writeAddress = (address: string, move: Json<Move>) => entry.write(address, read(move));
+export const goBack = () => history.back();
 export const opening = () => entry.opening();
 export const notedSpots = () => entry.spots();
 export const noteSpots = (spots: string) => entry.noteSpots(spots);

@@ -2,34 +2,32 @@
 
 import type { Extension } from "@codemirror/state";
 import { hoverTooltip } from "@codemirror/view";
-import { HOVER_MS, wordAround } from "../browser/name-links";
-
-/** A line's index, the op on it, and its attributes. */
-type Row = [index: number, op: string, attributes: [name: string, value: string][]];
+import { type Json, read } from "../wire/json";
+import type { DerivedRow } from "../wire/types";
+import { HOVER_MS, wordAround } from "./name-links";
 
 export class DerivedAttributes {
-  private rows: Row[] = [];
+  private rows: DerivedRow[] = [];
 
   readonly hover: Extension = hoverTooltip(
     ({ state: { doc } }, place) => {
       const [word, line] = [wordAround(doc, place, /[\w.]+/g), doc.lineAt(place)];
-      const row = this.rows.find(([index, op]) => index + 1 === line.number && op === word?.text);
+      const row = this.rows.find(({ row, op }) => row + 1 === line.number && op === word?.text);
       if (!word || !row) return null;
-      return { pos: word.from, end: word.to, create: () => ({ dom: listOf(row[2]) }) };
+      return { pos: word.from, end: word.to, create: () => ({ dom: listOf(row) }) };
     },
     { hoverTime: HOVER_MS, hideOnChange: true },
   );
 
-  /** Takes a list of `Row` as JSON. */
-  set(json: string): void {
-    this.rows = JSON.parse(json) as Row[];
+  set(json: Json<DerivedRow[]>): void {
+    this.rows = read(json);
   }
 }
 
-function listOf(attributes: Row[2]): HTMLElement {
+function listOf({ attributes }: DerivedRow): HTMLElement {
   const card = Object.assign(document.createElement("div"), { className: "derived" });
   card.append("Derived attributes");
-  for (const [name, value] of attributes) {
+  for (const { name, value } of attributes) {
     card.appendChild(document.createElement("code")).textContent = `${name} = ${value}`;
   }
   return card;

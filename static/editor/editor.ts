@@ -10,19 +10,13 @@ import {
   lineNumbers,
   type ViewUpdate,
 } from "@codemirror/view";
+import { type Json, read } from "../wire/json";
+import type { DerivedRow, Lit, Underline } from "../wire/types";
 import { DerivedAttributes } from "./derived";
 import { light, lights, reveal } from "./lights";
 import { completion } from "./links";
 import { paint, type Painter } from "./paint";
 import { nonce, reading } from "./reading";
-
-/** A `Diagnostic` of the API. */
-interface Problem {
-  severity: "error" | "warning" | "note";
-  message: string;
-  line?: number;
-  column?: number;
-}
 
 export class Editor {
   private readonly view: EditorView;
@@ -71,22 +65,21 @@ export class Editor {
     this.view.scrollDOM.scrollTo(0, 0);
   }
 
-  underline(problemsJson: string): void {
+  underline(json: Json<Underline[]>): void {
     const { state } = this.view;
-    const diagnostics = (JSON.parse(problemsJson) as Problem[]).flatMap((problem): Diagnostic[] => {
-      if (problem.line === undefined) return [];
-      const severity = problem.severity === "note" ? "info" : problem.severity;
-      const place = wordAt(state.doc, problem.line, problem.column ?? 1);
-      return [{ ...place, severity, message: problem.message }];
-    });
+    const diagnostics = read(json).map(({ severity, message, line, column }): Diagnostic => ({
+      ...wordAt(state.doc, line, column),
+      severity: severity === "note" ? "info" : severity,
+      message,
+    }));
     this.view.dispatch(setDiagnostics(state, diagnostics));
   }
 
-  light(json: string): void {
+  light(json: Json<Lit[]>): void {
     light(this.view, json);
   }
 
-  derive(json: string): void {
+  derive(json: Json<DerivedRow[]>): void {
     this.derived.set(json);
   }
 

@@ -2,4 +2,4 @@
 
 export { copyText } from "./clipboard";
 export { Editor } from "./editor";
-export { Viewer } from "./viewer";
+export { TextView } from "./text-view";

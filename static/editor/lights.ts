@@ -2,9 +2,8 @@
 
 import { StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
-
-/** A line's index and a class, for the whole line or for a part of it in UTF-16 units. */
-type Light = [index: number, className: string, part: [from: number, to: number] | null];
+import { type Json, read } from "../wire/json";
+import type { Lit } from "../wire/types";
 
 const relight = StateEffect.define<DecorationSet>();
 
@@ -15,12 +14,11 @@ export const lights = StateField.define<DecorationSet>({
   provide: (field) => EditorView.decorations.from(field),
 });
 
-/** Takes a list of `Light` as JSON. */
-export function light(view: EditorView, json: string): void {
+export function light(view: EditorView, json: Json<Lit[]>): void {
   const { doc } = view.state;
-  const within = (JSON.parse(json) as Light[]).filter(([index]) => index < doc.lines);
-  const ranges = within.map(([index, className, part]) => {
-    const { from } = doc.line(index + 1);
+  const within = read(json).filter(({ row }) => row < doc.lines);
+  const ranges = within.map(({ row, class: className, part }) => {
+    const { from } = doc.line(row + 1);
     if (!part) return Decoration.line({ class: className }).range(from);
     return Decoration.mark({ class: className }).range(from + part[0], from + part[1]);
   });

@@ -2,8 +2,8 @@
 
 import { autocompletion, type CompletionContext } from "@codemirror/autocomplete";
 import type { Extension } from "@codemirror/state";
-import { expectsOp, expectsPass, nameAt } from "../browser/ir-names";
-import { knownNames, nameLinks } from "../browser/name-links";
+import { expectsOp, expectsPass, nameAt } from "./ir-names";
+import { knownNames, nameLinks } from "./name-links";
 
 /** Hover cards and links, for the editor and for every listing. */
 export function opLinks(): Extension {

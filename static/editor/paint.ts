@@ -2,12 +2,10 @@
 
 import type { Extension, Range } from "@codemirror/state";
 import { Decoration, type EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
+import { type Json, read } from "../wire/json";
+import type { LinePaint } from "../wire/types";
 
-/** Takes a line's index and text; gives a `LinePaint` as JSON. */
-export type Painter = (index: number, text: string) => string;
-
-/** The line's own class, then marks with offsets in UTF-16 units. */
-type LinePaint = [string, [from: number, to: number, className: string][]];
+export type Painter = (index: number, text: string) => Json<LinePaint>;
 
 const MAX_REMEMBERED = 5000;
 /** Past this indentation, a wrapped line would have no room left on a phone. */
@@ -19,7 +17,7 @@ export function paint(painter: Painter, by: "text" | "index"): Extension {
 
   function paintOf(index: number, text: string): LinePaint {
     const key = by === "text" ? text : index;
-    const known = remembered.get(key) ?? (JSON.parse(painter(index, text)) as LinePaint);
+    const known = remembered.get(key) ?? read(painter(index, text));
     if (remembered.size > MAX_REMEMBERED) remembered.clear();
     remembered.set(key, known);
     return known;
@@ -30,11 +28,11 @@ export function paint(painter: Painter, by: "text" | "index"): Extension {
     const last = doc.lineAt(viewport.to).number;
     for (let number = doc.lineAt(viewport.from).number; number <= last; number++) {
       const line = doc.line(number);
-      const [lineClass, marks] = paintOf(number - 1, line.text);
+      const { class: lineClass, tints } = paintOf(number - 1, line.text);
       const indent = Math.min(MAX_HANG, line.text.search(/[^ ]|$/));
       const attributes = { class: lineClass, style: `--indent: ${indent}` };
       ranges.push(Decoration.line({ attributes }).range(line.from));
-      for (const [from, to, className] of marks) {
+      for (const { from, to, class: className } of tints) {
         ranges.push(Decoration.mark({ class: className }).range(line.from + from, line.from + to));
       }
     }

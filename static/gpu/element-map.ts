@@ -1,6 +1,6 @@
 // A buffer's elements as cells, coloured by the block and the thread that wrote each.
 
-import type { Writes } from "./words";
+import type { Writes } from "../wire/types";
 
 type Writer = Writes["writers"][number];
 

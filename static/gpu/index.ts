@@ -1,6 +1,8 @@
 // What `web/src/controls/gpu.rs` imports. The drawing is loaded when it is first asked for.
 
-/** Takes a `GpuRun` of the API as JSON. */
-export async function drawLaunches(parent: HTMLElement, json: string): Promise<void> {
+import type { Json } from "../wire/json";
+import type { GpuRun } from "../wire/types";
+
+export async function drawLaunches(parent: HTMLElement, json: Json<GpuRun>): Promise<void> {
   (await import("./launches")).draw(parent, json);
 }

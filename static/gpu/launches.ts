@@ -1,7 +1,9 @@
 // A run's launches: the sizes of one, and a map of each buffer that it wrote.
 
+import { type Json, read } from "../wire/json";
+import type { GpuRun, Launch, Writes } from "../wire/types";
 import { ElementMap } from "./element-map";
-import { count, elementOf, type Launch, placeIn, product, sizesOf, type Writes } from "./words";
+import { count, elementOf, placeIn, product, sizesOf } from "./words";
 
 const INVITATION = "Point at an element to see who wrote it.";
 
@@ -13,8 +15,8 @@ function add<K extends keyof HTMLElementTagNameMap>(
   return parent.appendChild(Object.assign(document.createElement(tag), properties));
 }
 
-export function draw(parent: HTMLElement, json: string): void {
-  const { launched, launches } = JSON.parse(json) as { launched: number; launches: Launch[] };
+export function draw(parent: HTMLElement, json: Json<GpuRun>): void {
+  const { launched, launches } = read(json);
   parent.replaceChildren();
   if (launches.length === 0) {
     add(parent, "p", { textContent: "This call launched no kernel." });

@@ -1,21 +1,9 @@
 // Launches, and places in them, in words.
 
+import type { Launch } from "../wire/types";
+
 /** Along x, y and z. */
-export type Extent = [number, number, number];
-
-/** The API's types of these names. */
-export interface Launch {
-  kernel: string;
-  grid: Extent;
-  block: Extent;
-  shared_bytes: number;
-  writes?: Writes[];
-}
-
-export interface Writes {
-  shape: number[];
-  writers: ([block: number, thread: number] | null)[];
-}
+type Extent = Launch["grid"];
 
 export function product(sizes: number[]): number {
   return sizes.reduce((all, size) => all * size, 1);

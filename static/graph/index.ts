@@ -1,10 +1,9 @@
 // What `web/src/controls/graph.rs` imports. It draws what dagre lays out.
 
+import { type Json, read } from "../wire/json";
+import type { GraphNode, GraphSpec } from "../wire/types";
 import { Camera } from "./camera";
 import type { Placed, Size } from "./layout";
-
-type Node = [values: string, name: string, line: number, facts: string[]];
-type Edge = [from: number, to: number, isValue: boolean];
 
 /** Of a character of the labels' font. */
 const CHARACTER = 6.6;
@@ -23,18 +22,20 @@ function add<K extends keyof SVGElementTagNameMap>(
   return parent.appendChild(element);
 }
 
-function labelOf([values, name]: Node): [string, string] {
+function labelOf({ values, name }: GraphNode): [string, string] {
   const room = Math.max(8, MAX_LABEL - name.length);
   const start = values.length > room ? `${values.slice(0, room - 1)}…` : values;
   return [start && `${start} `, name];
 }
 
 /** A long device or function ends with what tells it from the others. */
-function factsOf(node: Node): string[] {
-  return node[3].map((fact) => (fact.length > MAX_LABEL ? `…${fact.slice(1 - MAX_LABEL)}` : fact));
+function factsOf(node: GraphNode): string[] {
+  return node.facts.map((fact) =>
+    fact.length > MAX_LABEL ? `…${fact.slice(1 - MAX_LABEL)}` : fact,
+  );
 }
 
-function sizeOf(node: Node): Size {
+function sizeOf(node: GraphNode): Size {
   const lines = [labelOf(node).join(""), ...factsOf(node)];
   const width = Math.max(...lines.map((line) => line.length)) * CHARACTER + 14;
   return { width, height: HEIGHT + (lines.length - 1) * FACT_HEIGHT };
@@ -72,25 +73,24 @@ export class Graph {
     });
   }
 
-  /** Takes the nodes and the edges as JSON. */
-  async draw(json: string): Promise<void> {
+  async draw(json: Json<GraphSpec>): Promise<void> {
     this.wanted = json;
     const { place } = await import("./layout");
     if (this.wanted !== json) return;
-    const [nodes, edges] = JSON.parse(json) as [Node[], Edge[]];
+    const { nodes, edges } = read(json);
     const placed = place(
       nodes.map(sizeOf),
-      edges.map(([from, to]) => [from, to]),
+      edges.map(({ from, to }) => [from, to]),
     );
     this.drawing.replaceChildren();
-    this.edges = edges.map(([from, to, isValue], index) => {
-      const look = { class: isValue ? "edge" : "edge control", "marker-end": "url(#arrow)" };
+    this.edges = edges.map(({ from, to, is_value }, index) => {
+      const look = { class: is_value ? "edge" : "edge control", "marker-end": "url(#arrow)" };
       const element = add(this.drawing, "path", { d: pathOf(placed.edges[index]!), ...look });
       return { element, ends: [from, to] };
     });
     this.nodes = nodes.map((node, index) => {
       const { x, y } = placed.nodes[index]!;
-      return { element: this.box(node, x, y), line: node[2], x, y };
+      return { element: this.box(node, x, y), line: node.line, x, y };
     });
     if (nodes.length > 0) this.camera.open(placed);
     this.nodes.slice(0, 1).forEach((first) => this.camera.reveal(first));
@@ -119,8 +119,8 @@ export class Graph {
     return true;
   }
 
-  private box(node: Node, x: number, y: number): SVGGElement {
-    const [[values, name, line, facts], { width, height }] = [node, sizeOf(node)];
+  private box(node: GraphNode, x: number, y: number): SVGGElement {
+    const [{ values, name, line, facts }, { width, height }] = [node, sizeOf(node)];
     const description = [`${values} ${name}`.trim(), ...facts, `line ${line}`].join(", ");
     const box = add(this.drawing, "g", {
       class: "node",

@@ -1,4 +1,4 @@
-// What `web/src/playground/model/log.rs` imports: a log is handled as a blob, a slice at a time.
+// What `web/src/playground/work/log.rs` imports: a log is handled as a blob, a slice at a time.
 
 /** Small enough to be encoded between two frames. */
 const SLICE = 1 << 20;

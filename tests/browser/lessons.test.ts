@@ -30,6 +30,24 @@ check("a stop lights its lines, is in the address, and opens in the playground",
   assert.deepEqual(await it.table(), [["10"]]);
 });
 
+check("all steps of an example open over the lesson, to follow an op through", async (it) => {
+  await it.page.goto("learn/reading-mlir?example=3");
+  const loop = region(it, "Example 3");
+  await loop.getByRole("button", { name: "convert-scf-to-cf" }).click();
+  await loop.getByRole("button", { name: "All steps" }).click();
+  const viewer = it.page.getByRole("dialog", { name: "All steps" });
+  await it.isAt("convert-scf-to-cf");
+  await viewer.locator(".cm-line").getByText("cf.cond_br").click();
+  await it.selectStep("parse");
+  await shows(lit(viewer), "scf.for");
+  await it.page.keyboard.press("Escape");
+  await lit(viewer).first().waitFor({ state: "detached" });
+  assert(await viewer.isVisible());
+  await it.page.keyboard.press("Escape");
+  await viewer.waitFor({ state: "detached" });
+  await shows(lit(loop), "cf.cond_br");
+});
+
 check("an answer is checked, and the draft and the progress outlast the page", async (it) => {
   await it.page.goto("learn");
   await it.page.getByRole("link", { name: "Reading MLIR" }).click();

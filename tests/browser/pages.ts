@@ -2,7 +2,7 @@
 
 import { indexed, TENSOR_HEADER, TENSOR_TD } from "./browse";
 import { type Playground, TWICE } from "./playground";
-import { link } from "./shared";
+import { lineNumber, link } from "./shared";
 
 /** The name of a button to press, or something else to do; then a selector of what it shows. */
 export type Opening = [string | ((it: Playground) => Promise<unknown>), string];
@@ -36,6 +36,7 @@ const DRAFTS: Opening[] = [
     },
     ".draft",
   ],
+  [(it) => it.editor.pressSequentially("oops "), ".outdated .stale .results"],
 ];
 
 const SITE: Opening[] = [
@@ -54,7 +55,15 @@ const LINK: Opening[] = [
   ["Add a note", ".note-form"],
   ["Diff", ".diff-added"],
   ["Side by side", ".viewer-before .cm-line"],
+  ["Graph", ".graph-slot svg text"],
+  [(it) => it.ir.getByText("arith.xori").click(), ".trail li"],
+  [(it) => lineNumber(it, 2).click(), ".picked"],
   ["Run again", ".report"],
+];
+
+const ODS: Opening[] = [
+  [(it) => it.field("TableGen").pressSequentially("oops "), ".ods .stale .cm-line"],
+  ["Documentation", ".prose"],
 ];
 
 export async function pages(it: Playground): Promise<Page[]> {
@@ -82,7 +91,10 @@ export async function pages(it: Playground): Promise<Page[]> {
     {
       address: `learn/${lessons[0]!.id}`,
       loaded: ".example .cm-line",
-      openings: [["Present", ".presenting"]],
+      openings: [
+        [(it) => it.button("All steps").first().click(), ".explorer .cm-line"],
+        ["Present", ".presenting"],
+      ],
     },
     { address: "kernels?filter=abs", loaded: "td a" },
     { address: "workers", loaded: "tbody tr", openings: SITE },
@@ -90,7 +102,7 @@ export async function pages(it: Playground): Promise<Page[]> {
     { address: "ops/tensor.empty", loaded: ".members" },
     { address: "passes/cse", loaded: ".facts" },
     { address: `browse/${TENSOR_TD}?beside=${TENSOR_HEADER}`, loaded: ".cm-line .ir-comment" },
-    { address: "ods", loaded: ".output .lit", openings: [["Documentation", ".prose"]] },
+    { address: "ods", loaded: ".output .lit", openings: ODS },
   ];
 }
 

@@ -39,20 +39,22 @@ impl fmt::Display for Error {
     }
 }
 
+pub async fn get<T: DeserializeOwned>(route: String) -> Result<T, Error> {
+    Call::get(&route).await?.json().await
+}
+
 pub async fn kernels() -> Result<Vec<Kernel>, Error> {
     Ok(Call::get("kernels").await?.json::<KernelList>().await?.kernels)
 }
 
-pub async fn step_text(trace: &str, step: StepIndex) -> Result<String, Error> {
-    Call::get(&format!("traces/{trace}/steps/{step}")).await?.text().await
-}
-
-/// The text of a step, which comes with its trace if the server's store was full.
+/// The text of a step, which comes with its trace if the server's store was full. A source is kept
+/// as it was saved, and its carriage returns would show as marks.
 pub async fn text_of(trace: &Trace, step: StepIndex) -> Result<Arc<str>, Error> {
-    match &trace.steps[step].text {
-        Some(text) => Ok(text.clone()),
-        None => Ok(step_text(&trace.id, step).await?.into()),
-    }
+    let text = match &trace.steps[step].text {
+        Some(text) => text.clone(),
+        None => Call::get(&format!("traces/{}/steps/{step}", trace.id)).await?.text().await?.into(),
+    };
+    Ok(if step == 0 { text.replace("\r\n", "\n").into() } else { text })
 }
 
 pub async fn trace(id: &str) -> Result<Trace, Error> {

@@ -1,7 +1,8 @@
-//! The editor and the viewer of `static/editor`, coloured by `lowerdeck_listing`.
+//! The editor and the read-only view of `static/editor`, coloured by `lowerdeck_listing`.
 
 use lowerdeck_api::{Derived, Diagnostic, RewriteLanguage};
 use lowerdeck_listing::{Change, Row, Syntax, colour, value_at};
+use lowerdeck_wire::{DerivedRow, LinePaint, Lit, Tint, Underline, json};
 use std::{ops::Range, rc::Rc};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlElement;
@@ -29,32 +30,31 @@ extern "C" {
     pub fn close(this: &Editor);
 
     #[derive(Clone)]
-    pub type Viewer;
+    pub type TextView;
     #[wasm_bindgen(constructor)]
-    pub fn new(parent: &HtmlElement, label: &str) -> Viewer;
+    pub fn new(parent: &HtmlElement, label: &str) -> TextView;
     #[wasm_bindgen(method)]
-    fn show(this: &Viewer, text: &str, painter: JsValue, gutter: JsValue, keep_place: bool);
+    fn show(this: &TextView, text: &str, painter: JsValue, gutter: JsValue, keep_place: bool);
     #[wasm_bindgen(method)]
-    pub fn wrap(this: &Viewer, on: bool);
+    pub fn wrap(this: &TextView, on: bool);
     #[wasm_bindgen(method)]
-    pub fn reveal(this: &Viewer, index: usize, fresh: bool);
+    pub fn reveal(this: &TextView, index: usize, fresh: bool);
     #[wasm_bindgen(method, js_name = light)]
-    fn light_json(this: &Viewer, lit: &str);
+    fn light_json(this: &TextView, lit: &str);
     #[wasm_bindgen(method)]
-    pub fn derive(this: &Viewer, rows: &str);
+    pub fn derive(this: &TextView, rows: &str);
+    #[wasm_bindgen(method)]
+    pub fn review(this: &TextView, notes: &str, on_pick: &JsValue);
     #[wasm_bindgen(method, js_name = onChoose)]
-    fn set_chooser(this: &Viewer, chooser: JsValue);
+    fn set_chooser(this: &TextView, chooser: JsValue);
     #[wasm_bindgen(method, js_name = scrollWith)]
-    pub fn scroll_with(this: &Viewer, other: &Viewer);
+    pub fn scroll_with(this: &TextView, other: &TextView);
     #[wasm_bindgen(method)]
-    pub fn close(this: &Viewer);
+    pub fn close(this: &TextView);
 
     #[wasm_bindgen(catch, js_name = copyText)]
     pub async fn copy_text(text: &str) -> Result<(), JsValue>;
 }
-
-/// A line's index and a class, for all of the line or for some UTF-16 units of it.
-pub type Lit = (usize, &'static str, Option<[usize; 2]>);
 
 impl Editor {
     /// `on_edit` also learns whether a paste replaced the whole text. `on_choose` takes a line.
@@ -75,15 +75,19 @@ impl Editor {
     }
 
     pub fn underline(&self, diagnostics: &[Diagnostic]) {
-        self.underline_json(&serde_json::to_string(diagnostics).expect("plain data"));
+        let placed = diagnostics.iter().filter_map(|it| {
+            let (line, column) = (it.line?, it.column.unwrap_or(1));
+            Some(Underline { severity: it.severity, message: it.message.clone(), line, column })
+        });
+        self.underline_json(&json(&*placed.collect::<Vec<_>>()));
     }
 
     pub fn light(&self, lit: &[Lit]) {
-        self.light_json(&serde_json::to_string(lit).expect("plain data"));
+        self.light_json(&json(lit));
     }
 }
 
-impl Viewer {
+impl TextView {
     pub fn show_text(&self, text: &str, syntax: Syntax, keep_place: bool) {
         self.show(text, text_painter(syntax), gutter(|index| (index + 1).to_string()), keep_place);
     }
@@ -108,7 +112,7 @@ impl Viewer {
     }
 
     pub fn light(&self, lit: &[Lit]) {
-        self.light_json(&serde_json::to_string(lit).expect("plain data"));
+        self.light_json(&json(lit));
     }
 
     /// `chosen` takes the index of a line, and the `%value` that was chosen in it, if one was.
@@ -125,13 +129,12 @@ impl Viewer {
     }
 }
 
-/// The `Row`s of `static/editor/derived.ts`. `index_of` says where an op stands, if it is shown.
-pub fn derived_rows(ops: &[Derived], index_of: &dyn Fn(&Derived) -> Option<usize>) -> String {
-    let rows = ops.iter().filter_map(|op| {
-        let attributes: Vec<_> = op.attributes.iter().map(|it| (&it.name, &it.value)).collect();
-        Some((index_of(op)?, &op.op, attributes))
+/// `row_of` says where an op stands, if it is shown.
+pub fn derived_rows(ops: &[Derived], row_of: &dyn Fn(&Derived) -> Option<usize>) -> String {
+    let rows = ops.iter().filter_map(|it| {
+        Some(DerivedRow { row: row_of(it)?, op: it.op.clone(), attributes: it.attributes.clone() })
     });
-    serde_json::to_string(&rows.collect::<Vec<_>>()).expect("plain data")
+    json(&*rows.collect::<Vec<_>>())
 }
 
 pub fn syntax_of(language: RewriteLanguage) -> Syntax {
@@ -165,12 +168,14 @@ fn colours(syntax: Syntax, line: &str) -> Vec<Mark> {
     colour(syntax, line).into_iter().map(|span| (span.range, span.colour.class())).collect()
 }
 
-/// A `LinePaint` of `static/editor/paint.ts`.
-fn paint(line: &str, class: &str, marks: Vec<Mark>) -> String {
+fn paint(line: &str, class: &'static str, marks: Vec<Mark>) -> String {
     let units = |at| units(line, at);
-    let marks = marks.into_iter().map(|(at, class)| (units(at.start), units(at.end), class));
-    let marks: Vec<_> = marks.filter(|(from, to, _)| from < to).collect();
-    serde_json::to_string(&(class, marks)).expect("plain data")
+    let tints = marks.into_iter().map(|(at, class)| Tint {
+        from: units(at.start),
+        to: units(at.end),
+        class,
+    });
+    json(&LinePaint { class, tints: tints.filter(|it| it.from < it.to).collect() })
 }
 
 fn painter(paint: impl Fn(usize, &str) -> String + 'static) -> JsValue {

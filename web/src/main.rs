@@ -4,20 +4,23 @@ mod browser;
 mod client;
 mod code;
 mod controls;
+mod index;
 mod kernels;
 mod latest;
 mod lessons;
 mod link;
 mod on_demand;
 mod playground;
+mod results;
 mod site;
-mod units;
+mod viewer;
 mod workers;
 
 use leptos::prelude::*;
 use lowerdeck_api::Kernel;
+use lowerdeck_model::playground::Catalog;
 use on_demand::on_demand;
-use site::Address;
+use site::{Address, sections};
 use wasm_bindgen_futures::spawn_local;
 
 fn main() {
@@ -25,12 +28,16 @@ fn main() {
     // Keeps tree-sitter out of the parts, which cannot reach the wasm global that it has.
     std::hint::black_box(lowerdeck_listing::colour as fn(_, _) -> _);
     browser::explain_ir();
-    mount_to_body(|| match &*Address::current().section {
-        kernels::PATH => on_demand!(browser, kernels::KernelsPage),
-        workers::PATH => on_demand!(browser, workers::WorkersPage),
-        lessons::PATH => on_demand!(reading, lessons::LessonsPage),
-        link::PATH => on_demand!(reading, link::LinkPage),
-        section if browser::has(section) => on_demand!(browser, browser::BrowserPage),
+    let address = Address::current();
+    mount_to_body(move || match &*address.section {
+        sections::KERNELS => on_demand!(browser, kernels::KernelsPage),
+        sections::WORKERS => on_demand!(browser, workers::WorkersPage),
+        sections::LESSONS => on_demand!(reading, lessons::LessonsPage),
+        sections::LINKS if !address.get("edit").is_empty() => {
+            on_demand!(reading, playground::ForkPage)
+        }
+        sections::LINKS => on_demand!(reading, link::LinkPage),
+        section if sections::is_browser(section) => on_demand!(browser, browser::BrowserPage),
         _ => playground_page(),
     });
 }
@@ -41,6 +48,8 @@ fn playground_page() -> AnyView {
     // If the server is away, the first compile says so.
     spawn_local(async move { list.set(Some(client::kernels().await.unwrap_or_default())) });
     on_demand!(playground, |list: RwSignal<Option<Vec<Kernel>>>| {
-        move || list.get().map(|kernels| view! { <playground::PlaygroundPage kernels /> })
+        move || {
+            list.get().map(|it| view! { <playground::PlaygroundPage catalog=Catalog::of(it) /> })
+        }
     })
 }

@@ -1,13 +1,16 @@
 //! Hover cards: for the names in IR, and for those in a file.
 
 use super::{
-    fetch,
     glue::{self, Answer},
-    kinds,
     lists::place_link,
-    record, status,
+    record,
 };
-use crate::{client::Call, on_demand::in_part, site::Address};
+use crate::{
+    client::{self, Call},
+    index::{kinds, status},
+    on_demand::in_part,
+    site::Address,
+};
 use js_sys::{Array, Promise};
 use leptos::prelude::*;
 use lowerdeck_api::browser::{Kind, OpCard, SymbolCard, escaped};
@@ -51,7 +54,7 @@ async fn name_card(section: &str, name: &str, within: &str) -> Option<(AnyView, 
     }
     if kind == Kind::Op {
         let route = format!("cards/{}?within={}", escaped(name), escaped(within));
-        let op: OpCard = fetch::get(route).await.ok()?;
+        let op: OpCard = client::get(route).await.ok()?;
         let format = (!op.assembly_format.is_empty())
             .then(|| view! { <pre class="format">{op.assembly_format.clone()}</pre> });
         let rest = view! {
@@ -74,7 +77,7 @@ async fn name_card(section: &str, name: &str, within: &str) -> Option<(AnyView, 
 /// The card of the name at a place in a file. `uses` is the address that lists its uses.
 pub async fn symbol_card(file: String, line: u32, column: u32, uses: String) -> Option<JsValue> {
     let route = format!("symbol/{}?line={line}&column={column}", escaped(&file));
-    let symbol: SymbolCard = fetch::get(route).await.ok()?;
+    let symbol: SymbolCard = client::get(route).await.ok()?;
     let row = |title: &'static str, links: AnyView| view! { <dt>{title}</dt><dd>{links}</dd> };
     let others = symbol.others.iter().take(MAX_OTHERS).map(place_link).collect_view();
     let more = symbol.others.len().checked_sub(MAX_OTHERS).filter(|&more| more > 0);

@@ -3,8 +3,8 @@
 use futures::future::LocalBoxFuture;
 use js_sys::Promise;
 use leptos::{html::Div, prelude::*};
-use lowerdeck_api::browser::{Mark, Section};
-use serde::{Deserialize, Serialize};
+use lowerdeck_api::browser::{Mark, OdsDiagnostic};
+use lowerdeck_wire::{Deed, Structure, Underline, json};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
 use web_sys::Element;
@@ -13,8 +13,6 @@ use web_sys::Element;
 extern "C" {
     #[wasm_bindgen(js_name = connectIndex)]
     pub fn connect_index(look_up: JsValue, names: JsValue);
-    #[wasm_bindgen(js_name = bringIntoView)]
-    pub fn bring_into_view(row: &Element, list_selector: &str);
 
     /// What a file's view and the TableGen editor share.
     #[derive(Clone)]
@@ -46,28 +44,8 @@ extern "C" {
     pub fn wrap(this: &CodeView, on: bool);
     #[wasm_bindgen(method, js_name = light)]
     fn light_json(this: &CodeView, lit: &str, paired: &str);
-    #[wasm_bindgen(method)]
-    pub fn underline(this: &CodeView, diagnostics: &str);
-}
-
-/// A `Deed` of `static/browser/code-view.ts`: what a person did in a view.
-#[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Deed {
-    /// Asked for these lines to be the address's.
-    Anchor(u32, u32),
-    /// A line and a column, as are those of `Uses`.
-    Choose(u32, u32),
-    Uses(u32, u32),
-    /// The line at the top, and the one that is being read.
-    Scroll(f64, u32),
-    Edit(String),
-}
-
-#[derive(Default, Serialize)]
-pub struct Structure<'a> {
-    pub folds: &'a [(u32, u32)],
-    pub sections: &'a [Section],
+    #[wasm_bindgen(method, js_name = underline)]
+    fn underline_json(this: &CodeView, diagnostics: &str);
 }
 
 /// `None` if there is no answer.
@@ -117,16 +95,20 @@ impl Code {
     }
 
     pub fn light(self, lit: &[Mark], paired: &[Mark]) {
-        self.view().light_json(&json(&lit), &json(&paired));
+        self.view().light_json(&json(lit), &json(paired));
+    }
+
+    pub fn underline(self, diagnostics: &[OdsDiagnostic]) {
+        let placed = diagnostics.iter().filter_map(|it| {
+            let (line, column) = (it.line? as usize, it.column.unwrap_or(1) as usize);
+            Some(Underline { severity: it.severity, message: it.message.clone(), line, column })
+        });
+        self.view().underline_json(&json(&*placed.collect::<Vec<_>>()));
     }
 
     pub fn element(self) -> AnyView {
         view! { <div class="code" node_ref=self.parent /> }.into_any()
     }
-}
-
-pub fn json(value: &impl Serialize) -> String {
-    serde_json::to_string(value).expect("plain data")
 }
 
 pub fn promise(answer: Answer) -> Promise {

@@ -1,6 +1,7 @@
 //! Links to pages and to lines, alone and in lists.
 
 use super::navigation::Navigation;
+use crate::controls::with_code;
 use leptos::prelude::*;
 use lowerdeck_api::browser::{Link, Place};
 
@@ -13,19 +14,6 @@ pub fn place_link(place: &Place) -> AnyView {
 
 pub fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
-}
-
-/// A summary, whose words between backticks are code.
-pub fn with_code(text: &str) -> AnyView {
-    // Most have none, and a list has thousands.
-    if !text.contains('`') {
-        return text.to_owned().into_any();
-    }
-    let piece = |(index, piece): (usize, &str)| match index % 2 {
-        0 => piece.to_owned().into_any(),
-        _ => view! { <code>{piece.to_owned()}</code> }.into_any(),
-    };
-    text.split('`').enumerate().map(piece).collect_view().into_any()
 }
 
 /// Names side by side.

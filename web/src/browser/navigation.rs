@@ -1,10 +1,8 @@
 //! Follows links without loading the page again, and returns to the same spot on Back.
 
-use crate::site::{
-    Address,
-    entry::{self, Move},
-};
+use crate::site::{Address, history, sections};
 use leptos::{ev, prelude::*};
+use lowerdeck_wire::Move;
 use std::collections::BTreeMap;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlAnchorElement};
@@ -39,12 +37,14 @@ impl Navigation {
             recalled: StoredValue::default(),
         };
         navigation.arrive();
+        history::on_arrival(move || navigation.arrive());
         let listeners = [
-            window_event_listener(ev::popstate, move |_| navigation.arrive()),
             window_event_listener(ev::beforeunload, move |_| navigation.save_spots()),
             window_event_listener(ev::click, move |event| {
                 let address = clicked_link(&event).and_then(|link| Address::of_url(&link.href()));
-                if let Some(address) = address.filter(|address| super::has(&address.section)) {
+                if let Some(address) =
+                    address.filter(|address| sections::is_browser(&address.section))
+                {
                     event.prevent_default();
                     navigation.follow(address);
                 }
@@ -116,7 +116,7 @@ impl Navigation {
     }
 
     fn arrive(self) {
-        let spots = entry::spots().and_then(|spots| serde_json::from_str(&spots).ok());
+        let spots = history::spots().and_then(|spots| serde_json::from_str(&spots).ok());
         self.recalled.set_value(spots.unwrap_or_default());
         self.spots.set_value(self.recalled.get_value());
         self.visit.update(|visit| {
@@ -126,7 +126,7 @@ impl Navigation {
 
     fn save_spots(self) {
         let spots = serde_json::to_string(&*self.spots.read_value()).expect("plain data");
-        entry::note_spots(&spots);
+        history::note_spots(&spots);
     }
 
     fn write(self, how: Move, address: Address) {

@@ -1,7 +1,7 @@
 //! A chart, drawn by `static/chart`.
 
 use leptos::{html, prelude::*};
-use serde::Serialize;
+use lowerdeck_wire::{ChartSpec, json};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlElement;
 
@@ -17,39 +17,6 @@ extern "C" {
     fn close(this: &Canvas);
 }
 
-#[derive(Clone, Serialize)]
-pub struct ChartSpec {
-    pub x: ChartAxis,
-    pub y: ChartAxis,
-    /// Rising.
-    pub xs: Vec<f64>,
-    pub series: Vec<Series>,
-    pub marks: Marks,
-}
-
-#[derive(Clone, Serialize)]
-pub struct ChartAxis {
-    pub label: &'static str,
-    /// The base of a logarithmic axis.
-    pub base: Option<u8>,
-}
-
-#[derive(Clone, Serialize)]
-pub struct Series {
-    pub label: String,
-    /// A value that is not finite is a gap.
-    pub ys: Vec<f64>,
-}
-
-#[derive(Clone, Copy, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Marks {
-    Line,
-    Dots,
-    /// For a few points, on an axis that includes zero.
-    Both,
-}
-
 struct Mounted(Canvas);
 
 impl Drop for Mounted {
@@ -63,7 +30,7 @@ pub fn Chart(label: &'static str, #[prop(into)] spec: Signal<ChartSpec>) -> impl
     let host = NodeRef::<html::Div>::new();
     Effect::new(move |mounted: Option<Option<Mounted>>| {
         let mounted = mounted.flatten().or_else(|| Some(Mounted(Canvas::new(&*host.get()?))))?;
-        mounted.0.draw(&serde_json::to_string(&*spec.read()).expect("plain data"));
+        mounted.0.draw(&json(&*spec.read()));
         Some(mounted)
     });
     view! { <div class="chart" role="img" aria-label=label node_ref=host /> }

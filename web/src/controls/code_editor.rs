@@ -4,6 +4,7 @@ use crate::code::{Editor, derived_rows};
 use leptos::{html::Div, prelude::*};
 use lowerdeck_api::{Derived, Diagnostic, Position};
 use lowerdeck_listing::Syntax;
+use lowerdeck_wire::Lit;
 use std::{rc::Rc, sync::Arc};
 
 #[component]
@@ -56,9 +57,10 @@ pub fn CodeEditor(
         });
         Effect::new(move || {
             let indices = lit.get().into_iter().filter_map(|line| line.checked_sub(1));
-            let lights: Vec<_> = indices.map(|index| (index, "related", None)).collect();
+            let lights: Vec<_> =
+                indices.map(|row| Lit { row, class: "related", part: None }).collect();
             lighter.0.light(&lights);
-            lights.first().into_iter().for_each(|first| lighter.0.reveal(first.0));
+            lights.first().into_iter().for_each(|first| lighter.0.reveal(first.row));
         });
         Effect::new(move || {
             caret.get().into_iter().for_each(|it| editor.0.go_to(it.line, it.column))

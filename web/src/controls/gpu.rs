@@ -2,6 +2,7 @@
 
 use leptos::{html::Div, prelude::*};
 use lowerdeck_api::{DeviceCode, GpuRun, KernelResources};
+use lowerdeck_wire::json;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::HtmlElement;
@@ -18,8 +19,7 @@ pub fn LaunchMap(gpu: GpuRun) -> impl IntoView {
     let host = NodeRef::<Div>::new();
     host.on_load(move |host| {
         spawn_local(async move {
-            let json = serde_json::to_string(&gpu).expect("plain data");
-            if draw_launches(&host, &json).await.is_err() {
+            if draw_launches(&host, &json(&gpu)).await.is_err() {
                 host.set_inner_text("The launches could not be drawn. Reload the page.");
             }
         });

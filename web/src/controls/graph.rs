@@ -3,6 +3,7 @@
 use crate::latest::Latest;
 use leptos::{html::Div, prelude::*};
 use lowerdeck_listing::Dataflow;
+use lowerdeck_wire::{GraphEdge, GraphNode, GraphSpec, json};
 use std::sync::Arc;
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlElement;
@@ -41,10 +42,19 @@ pub fn Graph(
     let (task, failed) = (Latest::scoped(), RwSignal::new(false));
     Effect::new(move || {
         let (Some(drawing), flow) = (drawing.get(), flow.get()) else { return };
-        let nodes: Vec<_> =
-            flow.nodes.iter().map(|it| (&it.values, &it.name, it.line, &it.facts)).collect();
-        let edges: Vec<_> = flow.edges.iter().map(|it| (it.from, it.to, it.is_value)).collect();
-        let json = serde_json::to_string(&(nodes, edges)).expect("plain data");
+        let nodes = flow.nodes.iter().cloned();
+        let nodes = nodes.map(|it| GraphNode {
+            values: it.values,
+            name: it.name,
+            line: it.line,
+            facts: it.facts,
+        });
+        let edges = flow.edges.iter().map(|it| GraphEdge {
+            from: it.from,
+            to: it.to,
+            is_value: it.is_value,
+        });
+        let json = json(&GraphSpec { nodes: nodes.collect(), edges: edges.collect() });
         task.start(async move { failed.set(drawing.draw(&json).await.is_err()) });
     });
     Effect::new(move || drawing.get().into_iter().for_each(|it| it.light(lit.get())));

@@ -1,9 +1,12 @@
 //! IR to read: a text, or its diff from another, inline or side by side.
 
-use crate::code::{Lit, Viewer, derived_rows, units};
+use super::Review;
+use crate::code::units;
+use crate::code::{TextView, derived_rows};
 use leptos::{html::Div, prelude::*};
 use lowerdeck_api::Derived;
-use lowerdeck_listing::{Diff, Row, Side, Syntax};
+use lowerdeck_listing::{Diff, Lines, Row, Rows, Side, Syntax};
+use lowerdeck_wire::Lit;
 use std::{cell::RefCell, collections::HashMap, iter, ops::Range, rc::Rc, sync::Arc};
 
 #[derive(Clone, PartialEq)]
@@ -41,6 +44,15 @@ pub struct Chosen {
     pub value: Option<String>,
 }
 
+/// What is on screen, to tell what the next change is.
+struct Drawn {
+    shown: Shown,
+    /// Whether it is split, and whether it wraps.
+    layout: [bool; 2],
+    sight: Option<usize>,
+    lines: Option<Lines>,
+}
+
 #[component]
 pub fn IrView(
     label: &'static str,
@@ -52,6 +64,7 @@ pub fn IrView(
     #[prop(into, optional)]
     derived: Signal<Vec<Derived>>,
     #[prop(into, optional)] on_choose: Option<Callback<Chosen>>,
+    #[prop(default = None)] review: Option<Review>,
 ) -> impl IntoView {
     let [old, new] = [(); 2].map(|()| NodeRef::<Div>::new());
     let shown = Memo::new(move |_| shown.get());
@@ -60,31 +73,43 @@ pub fn IrView(
     });
     Effect::new(move || {
         let (Some(old), Some(new)) = (old.get(), new.get()) else { return };
-        let viewers = [Viewer::new(&old, &format!("{label} before")), Viewer::new(&new, label)];
-        viewers[0].scroll_with(&viewers[1]);
-        let [old, new] = viewers.map(|viewer| Column::new(viewer, on_choose));
-        let mut before = None::<(Shown, [bool; 2], Option<usize>)>;
+        let views = [TextView::new(&old, &format!("{label} before")), TextView::new(&new, label)];
+        views[0].scroll_with(&views[1]);
+        let [old, new] = views.map(|view| Column::new(view, on_choose));
+        let mut before = None::<Drawn>;
         Effect::new(move || {
-            let Some(shown) = shown.get() else { return };
-            let (layout @ [is_split, _], lights) = ([is_split.get(), wrap.get()], lights.read());
-            let before = before.replace((shown.clone(), layout, lights.sight));
+            let (Some(shown), lights) = (shown.get(), lights.read()) else { return };
+            let (layout @ [is_split, _], sight) = ([is_split.get(), wrap.get()], lights.sight);
+            let lines = review.and_then(|it| it.lines.get());
+            let before = before.replace(Drawn { shown: shown.clone(), layout, sight, lines });
             // After an edit, a person wants to see what became of the lines that they were reading.
-            let keep_place = before.as_ref().is_some_and(|(it, [was_split, _], _)| {
-                (&it.name, it.diff.is_some(), *was_split)
+            let kept = before.filter(|it| {
+                (&it.shown.name, it.shown.diff.is_some(), it.layout[0])
                     == (&shown.name, shown.diff.is_some(), is_split)
             });
             // A selection must outlast a change of the lights.
-            let is_same = before.as_ref().is_some_and(|it| it.0 == shown && it.1 == layout);
+            let is_same = kept.as_ref().is_some_and(|it| it.shown == shown && it.layout == layout);
             if !is_same {
-                show([&old, &new], &shown, layout, keep_place);
+                show([&old, &new], &shown, layout, kept.is_some());
+                // Notes would put the two sides out of level.
+                review.inspect(|it| it.attach(&new.view, new.rows.borrow().clone(), !is_split));
             }
-            new.viewer.derive(&derived_rows(&derived.read(), &|op| new.index_of(op.line)));
-            old.light(&shown, &lights.lit);
-            new.light(&shown, &lights.lit);
-            if !keep_place || (is_same && before.is_some_and(|it| it.2 != lights.sight)) {
-                let index = lights.sight.and_then(|line| new.index_of(line));
-                index.into_iter().for_each(|index| new.viewer.reveal(index, !keep_place));
-            }
+            let rows = new.rows.borrow();
+            let rows = Rows(rows.as_deref());
+            new.view.derive(&derived_rows(&derived.read(), &|op| rows.exactly(op.line)));
+            let picked = lines.map_or(0..0, |lines| rows.of(lines));
+            old.light(&shown, &lights.lit, 0..0);
+            new.light(&shown, &lights.lit, picked.clone());
+            // A diff may have left the line out, and then stays at its top.
+            let sight_row = || rows.exactly(sight?);
+            let note_row = || Some(rows.nearest(review?.notes.read_untracked().first()?.line));
+            let is_led_to = |lines| review.is_some_and(|it| !it.was_picked(lines));
+            let row = match &kept {
+                None => picked.clone().next().or_else(sight_row).or_else(note_row),
+                Some(it) if it.lines != lines && lines.is_some_and(is_led_to) => Some(picked.start),
+                Some(it) => sight_row().filter(|_| is_same && it.sight != sight),
+            };
+            row.into_iter().for_each(|row| new.view.reveal(row, kept.is_none()));
         });
     });
     view! {
@@ -96,12 +121,12 @@ pub fn IrView(
 }
 
 fn show([old, new]: [&Column; 2], shown: &Shown, [is_split, wrap]: [bool; 2], keep_place: bool) {
-    old.viewer.wrap(wrap);
-    new.viewer.wrap(wrap);
+    old.view.wrap(wrap);
+    new.view.wrap(wrap);
     let Some(diff) = &shown.diff else {
         old.rows.replace(Some(Rc::new([])));
         new.rows.replace(None);
-        return new.viewer.show_text(&shown.text, shown.syntax, keep_place);
+        return new.view.show_text(&shown.text, shown.syntax, keep_place);
     };
     let mut sides = if is_split { diff.side_by_side() } else { [Vec::new(), diff.inline()] };
     if let ([left, right], true) = (&mut sides, wrap) {
@@ -112,7 +137,7 @@ fn show([old, new]: [&Column; 2], shown: &Shown, [is_split, wrap]: [bool; 2], ke
     for (column, rows) in [old, new].into_iter().zip(sides) {
         let rows = Rc::<[Row]>::from(rows);
         column.rows.replace(Some(rows.clone()));
-        column.viewer.show_rows(rows, digits, shown.syntax, keep_place);
+        column.view.show_rows(rows, digits, shown.syntax, keep_place);
     }
 }
 
@@ -128,17 +153,17 @@ fn pad_alike(rows: [&mut Row; 2]) {
 }
 
 struct Column {
-    viewer: Viewer,
+    view: TextView,
     /// None while it shows a whole text.
     rows: Rc<RefCell<Option<Rc<[Row]>>>>,
 }
 
 impl Column {
-    fn new(viewer: Viewer, on_choose: Option<Callback<Chosen>>) -> Self {
-        let column = Self { viewer, rows: Rc::default() };
+    fn new(view: TextView, on_choose: Option<Callback<Chosen>>) -> Self {
+        let column = Self { view, rows: Rc::default() };
         if let Some(on_choose) = on_choose {
             let rows = column.rows.clone();
-            column.viewer.on_choose(move |index, value| {
+            column.view.on_choose(move |index, value| {
                 let line = match &*rows.borrow() {
                     Some(rows) => rows.get(index).and_then(|row| row.line),
                     None => Some((Side::New, index + 1)),
@@ -151,9 +176,10 @@ impl Column {
         column
     }
 
-    fn light(&self, shown: &Shown, lights: &[Light]) {
+    fn light(&self, shown: &Shown, lights: &[Light], picked: Range<usize>) {
+        let picked = picked.map(|row| Lit { row, class: "related picked", part: None });
         if lights.is_empty() {
-            return self.viewer.light(&[]);
+            return self.view.light(&picked.collect::<Vec<_>>());
         }
         let rows = self.rows.borrow();
         let lines: HashMap<(Side, usize), (usize, &str)> = match &*rows {
@@ -163,24 +189,16 @@ impl Column {
             None => shown.text.lines().enumerate().map(|it| ((Side::New, it.0 + 1), it)).collect(),
         };
         let lit = lights.iter().filter_map(|light| -> Option<Lit> {
-            let &(index, text) = lines.get(&(light.side, light.line))?;
+            let &(row, text) = lines.get(&(light.side, light.line))?;
             let part = light.bytes.as_ref().map(|it| [it.start, it.end].map(|at| units(text, at)));
-            part.is_none_or(|[from, to]| from < to).then_some((index, light.class, part))
+            part.is_none_or(|[from, to]| from < to).then_some(Lit { row, class: light.class, part })
         });
-        self.viewer.light(&lit.collect::<Vec<_>>());
-    }
-
-    /// A diff may have left the line out, and then stays at its top.
-    fn index_of(&self, line: usize) -> Option<usize> {
-        match &*self.rows.borrow() {
-            Some(rows) => rows.iter().position(|row| row.line == Some((Side::New, line))),
-            None => line.checked_sub(1),
-        }
+        self.view.light(&lit.chain(picked).collect::<Vec<_>>());
     }
 }
 
 impl Drop for Column {
     fn drop(&mut self) {
-        self.viewer.close();
+        self.view.close();
     }
 }

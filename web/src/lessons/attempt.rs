@@ -1,7 +1,8 @@
 //! What a reader has typed for an exercise. Every attempt stays among its drafts.
 
-use crate::site::drafts::{self, Drafts, Work};
+use crate::site::drafts::{self, Drafts};
 use leptos::prelude::*;
+use lowerdeck_model::drafts::{Work, is_written_over};
 use std::sync::Arc;
 
 #[derive(Clone, Copy)]
@@ -36,7 +37,7 @@ impl Attempt {
     }
 
     pub fn edit(self, text: Arc<str>) {
-        if drafts::is_written_over(&self.text.read_untracked(), &text) {
+        if is_written_over(&self.text.read_untracked(), &text) {
             self.drafts.let_go();
         }
         self.text.set(text);

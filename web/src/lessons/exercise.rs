@@ -2,9 +2,9 @@
 
 use super::{
     attempt::Attempt,
-    listing,
+    code::{listing, syntax},
+    explorer::Explorer,
     progress::Record,
-    route, syntax,
     walk::{Loaded, walk},
 };
 use crate::{client::Call, controls::CodeEditor, latest::Latest, site};
@@ -24,16 +24,22 @@ struct Checked {
     diagnostics: Vec<Diagnostic>,
 }
 
-pub fn section(id: &str, Exercise { number, start, solution, hint, stops }: Exercise) -> AnyView {
+/// `id` and `route` are the lesson's.
+pub fn section(
+    id: &str,
+    route: &str,
+    Exercise { number, start, solution, hint, stops }: Exercise,
+    explorer: Explorer,
+) -> AnyView {
     let (attempt, passed) = (Attempt::start(id, number, start.text), Record::passed(id, number));
     let text = attempt.text;
     let status = RwSignal::new(passed.get().map(|_| "You have solved this before.".to_owned()));
-    let (checked, tour) = (RwSignal::new(None::<Checked>), Loaded::default());
+    let (checked, tour) = (RwSignal::new(None::<Checked>), Loaded::new(explorer));
     let is_solved =
         move || checked.read().as_ref().is_some_and(|it| it.passed && it.text == text.get());
     let edit = move |(text, whole)| if whole { attempt.open(text) } else { attempt.edit(text) };
 
-    let (route, task) = (format!("{}/exercises/{number}", route(id)), Latest::scoped());
+    let (route, task) = (format!("{route}/exercises/{number}"), Latest::scoped());
     let check = Callback::new(move |()| {
         let (route, record, text) = (route.clone(), passed.clone(), text.get_untracked());
         status.set(Some("Checking…".into()));

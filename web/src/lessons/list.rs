@@ -1,7 +1,7 @@
 //! The list of lessons, with how far the reader has come.
 
-use super::{PATH, progress};
-use crate::site::Address;
+use super::progress;
+use crate::site::{Address, sections};
 use leptos::prelude::*;
 use lowerdeck_api::lesson::LessonEntry;
 
@@ -39,7 +39,7 @@ fn row(lesson: LessonEntry) -> AnyView {
         if is_done { Some("done") } else { progress::is_started(&lesson).then_some("started") };
     view! {
         <li class:done=is_done>
-            <a href=Address::new(PATH, &lesson.id).to_string()>{lesson.title}</a>
+            <a href=Address::new(sections::LESSONS, &lesson.id).to_string()>{lesson.title}</a>
             <small>{state}</small>
             <p>{lesson.summary}</p>
         </li>

@@ -1,8 +1,8 @@
 //! Where a reader is in a lesson. The address holds it: `?example=2&stop=3&present=1`.
 
-use super::PATH;
-use crate::site::{self, Address, entry::Move};
+use crate::site::{self, Address, history, sections};
 use leptos::{ev, prelude::*};
+use lowerdeck_wire::Move;
 
 /// All from 1. Before any example has been touched, `example` is 0.
 #[derive(Clone, Copy, PartialEq)]
@@ -29,10 +29,8 @@ impl Reading {
         let place = RwSignal::new(Place::in_address(&slides.read_value()));
         let reading =
             Self { place, presenting: Memo::new(move |_| place.read().presenting), slides };
-        // These last as long as the page does.
-        window_event_listener(ev::popstate, move |_| {
-            place.set(Place::in_address(&slides.read_value()));
-        });
+        history::on_arrival(move || place.set(Place::in_address(&slides.read_value())));
+        // It lasts as long as the page does.
         window_event_listener(ev::keydown, move |event| reading.press(&event));
         reading
     }
@@ -107,7 +105,7 @@ impl Reading {
 
     fn move_to(self, place: Place, how: Move) {
         self.place.set(place);
-        Address::new(PATH, &Address::current().name)
+        Address::new(sections::LESSONS, &Address::current().name)
             .with("example", &place.example.to_string())
             .with("stop", &place.stop.to_string())
             .with("present", if place.presenting { "1" } else { "" })

@@ -1,14 +1,15 @@
 //! What a stop shows besides code: messages, a run's values, a plot, a GPU's threads.
 
 use crate::{
-    controls::{Chart, ChartAxis, ChartSpec, KernelTable, LaunchMap, Marks, Series},
-    playground::panes::run,
+    controls::{Chart, KernelTable, LaunchMap},
+    results::run,
 };
 use leptos::prelude::*;
 use lowerdeck_api::{
     Run, Tensor,
     lesson::{Notation, Sight, Tour},
 };
+use lowerdeck_wire::{ChartAxis, ChartSpec, Marks, Series};
 
 pub fn of(tour: &Tour, sight: Sight) -> Option<AnyView> {
     let messages = sight.problem.iter().chain(&sight.messages);

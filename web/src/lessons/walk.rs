@@ -1,29 +1,35 @@
 //! A trace's stops with their sentences, and beside them what the chosen one shows.
 
-use super::{results, syntax};
+use super::{code::syntax, explorer::Explorer, results};
 use crate::{
     client::Error,
     controls::{IrView, Light, Lights, Shown, diff},
     latest::Latest,
-    playground::model::{Catalog, State, address},
-    site::{self, Address},
+    site::Address,
 };
 use leptos::prelude::*;
-use lowerdeck_api::{
-    Request,
-    lesson::{Sight, Stop, Tour},
-};
+use lowerdeck_api::lesson::{Sight, Stop, Tour};
 use lowerdeck_listing::Side;
+use lowerdeck_model::{
+    packing,
+    playground::{Call, Catalog, Program, State, address},
+    trace::Viewing,
+};
 use std::sync::Arc;
 
 /// A tour, once the server has sent it.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Loaded {
     tour: RwSignal<Option<Arc<Tour>>>,
     fault: RwSignal<Option<String>>,
+    explorer: Explorer,
 }
 
 impl Loaded {
+    pub fn new(explorer: Explorer) -> Self {
+        Self { tour: RwSignal::default(), fault: RwSignal::default(), explorer }
+    }
+
     pub fn settle(self, answer: Result<Tour, Error>) {
         self.fault.set(answer.as_ref().err().map(|it| format!("This did not load: {it}")));
         self.tour.set(answer.ok().map(Arc::new));
@@ -33,7 +39,7 @@ impl Loaded {
 /// `chosen` and `choose` count stops from 1. The view finds its lines anew when it is `enlarged`.
 pub fn walk(
     stops: Vec<Stop>,
-    Loaded { tour, fault }: Loaded,
+    Loaded { tour, fault, explorer }: Loaded,
     chosen: Signal<usize>,
     choose: Callback<usize>,
     enlarged: Signal<bool>,
@@ -76,9 +82,15 @@ pub fn walk(
             Some(_) => format!("{}, as a diff", sight.place),
             None => sight.place.clone(),
         };
+        let viewing = viewing(&sight);
+        let explore = tour.request.clone().map(|request| {
+            let open = move |_| explorer.open(&request, viewing.clone());
+            view! { <button class="link" aria-haspopup="dialog" on:click=open>"All steps"</button> }
+        });
         view! {
             <p class="sight-place">
                 <span>{place}</span>
+                {explore}
                 <a href=playground(&tour, &sight)>"Open in the playground"</a>
             </p>
             {results::of(&tour, sight)}
@@ -97,22 +109,23 @@ pub fn walk(
     .into_any()
 }
 
+fn viewing(sight: &Sight) -> Viewing {
+    Viewing { step: sight.step.clone(), diff: sight.before.is_some(), ..Viewing::default() }
+}
+
 fn playground(tour: &Tour, sight: &Sight) -> String {
     static NO_KERNELS: Catalog = Catalog { kernels: Vec::new() };
     let Some(request) = &tour.request else {
         let address = Address::new("ods", "").with("output", &sight.step);
-        return address.at(format!("source={}", site::pack(&tour.source))).to_string();
+        return address.at(format!("source={}", packing::pack(&tour.source))).to_string();
     };
     let run = request.run.clone().unwrap_or_default();
+    let inputs = tour.inputs.iter().cloned().enumerate().collect();
+    let (entry, threads, simulate) = (run.entry, run.threads, run.simulate);
     let state = State {
-        source: tour.source.clone(),
-        options: Request { source: None, kernel: None, run: None, ..request.clone() },
-        inputs: tour.inputs.iter().cloned().enumerate().collect(),
-        entry: run.entry,
-        threads: run.threads,
-        simulate: run.simulate,
-        step: sight.step.clone(),
-        diff: sight.before.is_some(),
+        program: Program::of_request(request, tour.source.clone()),
+        call: Call { inputs, entry, threads, simulate, ..Call::default() },
+        viewing: viewing(sight),
         ..State::default()
     };
     format!("./{}", address::write(&state, Some(&NO_KERNELS)))

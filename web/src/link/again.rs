@@ -5,14 +5,13 @@ use super::{
     facts,
     problems::problems,
     reader::Reader,
-    sentence, store,
+    store,
 };
 use crate::{
     client,
-    controls::{DiffSize, TextDiff},
+    controls::{DiffSize, TextDiff, sentence},
     latest::Latest,
-    playground::panes::{run, step::comparison::tone},
-    units,
+    results::{comparison::tone, run},
 };
 use futures::future::try_join;
 use leptos::prelude::*;
@@ -21,6 +20,7 @@ use lowerdeck_api::{
     agreement::{Changes, Verdict},
     link::Link,
 };
+use lowerdeck_model::{trace::Toggle, units};
 
 #[component]
 pub fn Again(reader: Reader, close: impl Fn() + 'static) -> impl IntoView {
@@ -105,7 +105,7 @@ fn report(reader: Reader, [then, now]: [&Trace; 2], changes: &Changes) -> AnyVie
     let diff = chosen.get_untracked().map(|_| {
         let made = RwSignal::new(None);
         let size = move || made.get().map(|diff| view! { <DiffSize diff /> });
-        let wrap = Signal::derive(move || !reader.place.read().unwrapped);
+        let wrap = reader.viewer.is_on(Toggle::Wrap);
         view! {
             <p class="bar-of-view">
                 {move || finding.get().map(|it| it.caption)}

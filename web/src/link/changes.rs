@@ -1,11 +1,11 @@
 //! What the server found to differ from a link, each with the texts that show it.
 
-use crate::playground::model::steps;
 use lowerdeck_api::{
     Language, Run, Step, StepIndex, Trace,
     agreement::{Agreement, Change, ChangeKind, Changes, Subject, Verdict},
 };
 use lowerdeck_listing::Syntax;
+use lowerdeck_model::trace::steps;
 use std::sync::Arc;
 
 const THEN_TO_NOW: &str = "From the link to today";

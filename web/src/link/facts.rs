@@ -1,17 +1,19 @@
 //! What stands beside a link's IR: its notes, diagnostics, rewrites, run and request.
 
-use super::{
-    NoteList, Place, View, inputs, problems::problems, reader::Reader, rewrites::rewrites,
-};
+use super::{notes::NoteList, problems::problems, reader::Reader, rewrites::rewrites};
 use crate::{
     client,
     controls::{CopyButton, LaunchMap},
     latest::Latest,
-    playground::panes::{run, step::comparison},
+    on_demand::on_demand,
+    results::{comparison, run},
+    site::{Address, sections},
 };
 use leptos::prelude::*;
 use lowerdeck_api::{Diagnostic, Request, Status, Times, agreement::Agreement, link::Link};
+use lowerdeck_model::link::inputs;
 use serde_json::Value;
+use std::sync::Arc;
 
 /// Of an input. Copy gives all of it.
 const MAX_SHOWN: usize = 2000;
@@ -21,7 +23,7 @@ pub fn Facts(reader: Reader) -> impl IntoView {
     let link = reader.link();
     let open = move |index: usize| {
         let note = &reader.link().notes[index];
-        reader.visit(note.step, note.line);
+        reader.go_to_line(note.step, note.line);
     };
     let remove = move |index| reader.change_notes(|notes| drop(notes.remove(index)));
     let notes = (!link.notes.is_empty()).then(|| {
@@ -30,10 +32,14 @@ pub fn Facts(reader: Reader) -> impl IntoView {
     let said = &link.trace.diagnostics;
     let said = (!said.is_empty()).then(|| part("Diagnostics", problems(said, Some(reader))));
     let own = link.request.rewrites.as_ref().map(|it| part("Rewrites", rewrites(reader, it)));
-    let other = Memo::new(move |_| reader.passage.get()?.other.clone());
+    let comparison = move || {
+        let other = reader.other.link.get()?.ok()?;
+        let both = on_demand!(tools, |reader: Reader, other: Arc<Link>| compared(reader, &other));
+        Some(part("Comparison", both))
+    };
     view! {
         <aside class="link-facts">
-            {move || other.get().map(|other| part("Comparison", compared(reader, &other)))}
+            {comparison}
             {notes}
             {said}
             {own}
@@ -106,9 +112,9 @@ fn asked(link: &Link) -> AnyView {
 }
 
 fn compared(reader: Reader, other: &Link) -> AnyView {
-    let (link, id) = (reader.link(), other.id.clone());
+    let link = reader.link();
     let side = |name: &'static str, side: &Link| {
-        let address = Place { id: side.id.clone(), ..Place::default() }.address().to_string();
+        let address = Address::new(sections::LINKS, &side.id).to_string();
         let has_failed = side.trace.status == Status::Error;
         view! {
             <div class="side" role="group" aria-label=name>
@@ -122,8 +128,8 @@ fn compared(reader: Reader, other: &Link) -> AnyView {
             </div>
         }
     };
-    let view = View::Comparison(link.id.clone());
-    let swapped = Place { id, view, ..Place::default() }.address().to_string();
+    let swapped = Address::new(sections::LINKS, &other.id).with("view", "comparison");
+    let swapped = swapped.with("against", &link.id).to_string();
     let agreement = RwSignal::new(None);
     if other.trace.run.is_some() && link.trace.run.is_some() {
         let (a, b) = (other.id.clone(), link.id.clone());

@@ -1,9 +1,9 @@
 //! Writing and listing notes, on a link's page and in the playground's Share.
 
-use super::{Lines, place::shown};
-use crate::units;
 use leptos::{ev, html::Textarea, prelude::*};
 use lowerdeck_api::link::{Link, Note};
+use lowerdeck_listing::Lines;
+use lowerdeck_model::units;
 use std::sync::Arc;
 
 /// `count` is how many lines there are to choose from.
@@ -14,7 +14,7 @@ pub fn LinesField(
     on_change: impl Fn(Option<Lines>) + 'static,
 ) -> impl IntoView {
     let is_wrong = RwSignal::new(false);
-    let value = Memo::new(move |_| shown(lines.get()));
+    let value = Memo::new(move |_| lines.get().map(|it| it.to_string()).unwrap_or_default());
     Effect::watch(move || value.track(), move |_, _, _| is_wrong.set(false), false);
     let change = move |event| {
         let text = event_target_value(&event);

@@ -1,112 +1,127 @@
-//! An open link, and where its reader is in it.
+//! An open link, and where its reader is in it. Only this writes the address of a link's page.
 
-use super::{Lines, Passage, Place, View, passage::first_step, sentence, store};
-use crate::{latest::Latest, playground::model::Visit, site::entry::Move};
+use super::{comparison::Other, replay::replay, store};
+use crate::{
+    controls::sentence,
+    latest::Latest,
+    site::{Address, history, sections},
+    viewer::{Frame, Viewer},
+};
 use leptos::prelude::*;
 use lowerdeck_api::{
-    StepIndex, StepKind,
+    StepIndex,
     link::{Link, Note},
 };
+use lowerdeck_listing::Lines;
+use lowerdeck_model::{link::Place, trace::Compiled, visit::Visit};
+use lowerdeck_wire::Move;
 use std::sync::Arc;
+
+/// What outlasts the move to a link with other notes.
+#[derive(Clone, Copy)]
+pub struct Lasting {
+    pub address: RwSignal<Address>,
+    pub notice: RwSignal<Option<String>>,
+    /// The note that is being written.
+    pub draft: RwSignal<String>,
+}
+
+impl Lasting {
+    pub fn start() -> Self {
+        let address = RwSignal::new(Address::current());
+        history::on_arrival(move || address.set(Address::current()));
+        Self { address, notice: RwSignal::default(), draft: RwSignal::default() }
+    }
+
+    fn go(self, address: &str, how: Move) {
+        history::write(address, how);
+        self.notice.set(None);
+        self.address.set(Address::relative(address));
+    }
+}
 
 #[derive(Clone, Copy)]
 pub struct Reader {
-    link: StoredValue<Arc<Link>>,
-    pub place: RwSignal<Place>,
-    pub step: Memo<StepIndex>,
-    /// Stays until the next has come.
-    pub passage: RwSignal<Option<Arc<Passage>>>,
-    pub failure: RwSignal<Option<String>>,
-    /// List the passes that changed nothing.
-    pub unchanged: RwSignal<bool>,
+    pub viewer: Viewer,
+    pub place: ReadSignal<Place>,
+    pub other: Other,
     /// The line of the rewrites that a diagnostic has led to.
     pub rewrites_line: RwSignal<Option<usize>>,
-    /// The note that is being written.
-    pub draft: RwSignal<String>,
-    notice: RwSignal<Option<String>>,
+    pub lasting: Lasting,
+    link: StoredValue<Arc<Link>>,
+    whereabouts: Whereabouts,
     sharing: Latest,
 }
 
-impl Reader {
-    pub fn start(
-        link: Arc<Link>,
-        place: RwSignal<Place>,
-        notice: RwSignal<Option<String>>,
-        draft: RwSignal<String>,
-    ) -> Self {
-        let (steps, opening) = (first_step(&link)..link.trace.steps.len(), opening_step(&link));
-        let step = Memo::new(move |_| {
-            place.read().step.filter(|it| steps.contains(it)).unwrap_or(opening)
-        });
-        let named = place.read_untracked().step;
-        if let Some(named) = named.filter(|&named| named != step.get_untracked()) {
-            notice.set(Some(format!("This link has no step {named} to show; this is {opening}.")));
-        }
-        let (passage, failure, unchanged, rewrites_line) = Default::default();
-        let (link, sharing) = (StoredValue::new(link), Latest::scoped());
-        let reader = Self {
-            link,
-            place,
-            step,
-            passage,
-            failure,
-            unchanged,
-            rewrites_line,
-            draft,
-            notice,
-            sharing,
-        };
+/// The place keeps what the address leaves out while it is out of sight, such as the other link.
+#[derive(Clone, Copy)]
+struct Whereabouts {
+    place: RwSignal<Place>,
+    compiled: StoredValue<Arc<Compiled>>,
+    lasting: Lasting,
+}
 
-        let view = Memo::new(move |_| place.read().view.clone());
-        let task = Latest::scoped();
-        Effect::new(move || {
-            let (step, view) = (step.get(), view.get());
-            task.start(async move {
-                let loaded = Passage::load(reader.link(), step, &view).await;
-                failure.set(loaded.as_ref().err().map(|error| sentence(&error.to_string())));
-                passage.set(loaded.ok().map(Arc::new));
-            });
-        });
-        reader
+impl Whereabouts {
+    fn address_in(self, id: &str) -> String {
+        format!("{}/{id}{}", sections::LINKS, self.place.read().query(&self.compiled.read_value()))
+    }
+
+    fn go(self, change: impl FnOnce(&mut Place) -> Visit) {
+        let mut place = self.place.get_untracked();
+        let is_new = change(&mut place) == Visit::New && place != *self.place.read_untracked();
+        self.place.set(place);
+        let address = untrack(|| self.address_in(&self.compiled.read_value().trace.id));
+        self.lasting.go(&address, if is_new { Move::Push } else { Move::Replace });
+    }
+}
+
+impl Reader {
+    pub fn start(link: Arc<Link>, lasting: Lasting) -> Self {
+        let shown = Arc::new(Compiled::of_link(&link));
+        let compiled = StoredValue::new(shown.clone());
+        let named = move || {
+            let address = Address::current();
+            Place::read(&|key| address.get(key), &compiled.read_value())
+        };
+        let place = RwSignal::new(named());
+        history::on_arrival(move || place.set(named()));
+        if let Some(fault) = Place::fault(Address::current().get("step"), &shown) {
+            lasting.notice.set(Some(fault));
+        }
+        let whereabouts = Whereabouts { place, compiled, lasting };
+        let other = Other::follow(place.read_only());
+        let viewing = Signal::derive(move || place.read().viewing.clone());
+        let on_look = Callback::new(move |look| whereabouts.go(|place| place.look(look)));
+        let frame = Frame::new(Signal::stored(Some(shown)), viewing, on_look);
+        let viewer =
+            Viewer::start(Frame { other: Some(other.trace.into()), replay: Some(replay), ..frame });
+        let (link, rewrites_line) = (StoredValue::new(link), RwSignal::default());
+        let (place, sharing) = (place.read_only(), Latest::scoped());
+        Self { viewer, place, other, rewrites_line, lasting, link, whereabouts, sharing }
     }
 
     pub fn link(self) -> Arc<Link> {
         self.link.get_value()
     }
 
-    /// With its step spelled out, for an address that goes to someone else.
-    pub fn exact_place(self) -> Place {
-        let (id, step) = (self.link().id.clone(), Some(self.step.get_untracked()));
-        Place { id, step, ..self.place.get_untracked() }
+    pub fn compiled(self) -> Arc<Compiled> {
+        self.whereabouts.compiled.get_value()
+    }
+
+    /// From the site's root, with its step spelled out.
+    pub fn address(self) -> String {
+        self.whereabouts.address_in(&self.link().id)
     }
 
     pub fn go(self, visit: Visit, change: impl FnOnce(&mut Place)) {
-        let mut place =
-            Place { step: Some(self.step.get_untracked()), ..self.place.get_untracked() };
-        let before = place.clone();
-        change(&mut place);
-        let how = match visit {
-            Visit::New if place != before => Move::Push,
-            _ => Move::Replace,
-        };
-        place.address().put_in_history(how);
-        self.notice.set(None);
-        self.place.set(place);
-    }
-
-    pub fn select(self, visit: Visit, step: StepIndex) {
-        self.go(visit, |place| {
-            place.lines = place.lines.filter(|_| place.step == Some(step));
-            place.step = Some(step);
+        self.whereabouts.go(|place| {
+            change(place);
+            visit
         });
     }
 
-    /// In the IR view, where no line is left out.
-    pub fn visit(self, step: StepIndex, line: usize) {
-        self.go(Visit::New, |place| {
-            (place.step, place.lines) = (Some(step), Some(Lines::between(line, line)));
-            place.view = View::Ir;
-        });
+    pub fn go_to_line(self, step: StepIndex, line: usize) {
+        self.go(Visit::New, |place| place.go_to_line(self.compiled().key(step), line));
     }
 
     pub fn choose(self, lines: Option<Lines>) {
@@ -119,25 +134,7 @@ impl Reader {
     }
 
     pub fn line_count(self) -> usize {
-        self.link().trace.steps.get(self.step.get()).map_or(0, |step| step.lines)
-    }
-
-    /// The steps that have a row.
-    pub fn listed(self) -> Vec<StepIndex> {
-        let (link, step, all) = (self.link(), self.step.get(), self.unchanged.get());
-        let has_note = |at| link.notes.iter().any(|note| note.step == at);
-        let is_listed = |&at: &usize| {
-            all || at < 2 || at == step || link.trace.steps[at].changed || has_note(at)
-        };
-        (first_step(&link)..link.trace.steps.len()).filter(is_listed).collect()
-    }
-
-    pub fn step_by(self, offset: isize) {
-        let (listed, step) = untrack(|| (self.listed(), self.step.get()));
-        let at = listed.iter().position(|&index| index == step).unwrap_or(0);
-        if let Some(&index) = listed.get(at.saturating_add_signed(offset)).or(listed.last()) {
-            self.select(Visit::Same, index);
-        }
+        self.viewer.selected.get().map_or(0, |at| self.link().trace.steps[at].lines)
     }
 
     /// Moves to a new link that differs from this one in its notes.
@@ -150,22 +147,17 @@ impl Reader {
             let text = match store::create(&link.id, notes).await {
                 Ok(address) => {
                     if is_pinning {
-                        self.draft.set(String::new());
+                        self.lasting.draft.set(String::new());
                     }
-                    self.go(Visit::New, |place| place.id = address.id);
+                    self.lasting
+                        .go(&untrack(|| self.whereabouts.address_in(&address.id)), Move::Push);
                     "This is a new link, with these notes. The old one is as it was.".into()
                 }
                 Err(error) => {
                     format!("The notes were not stored. {}", sentence(&error.to_string()))
                 }
             };
-            self.notice.set(Some(text));
+            self.lasting.notice.set(Some(text));
         });
     }
-}
-
-/// Where the first note is, or else the last MLIR.
-fn opening_step(link: &Link) -> StepIndex {
-    let last = link.trace.steps.iter().rposition(|step| step.kind <= StepKind::Mlir);
-    link.notes.first().map(|note| note.step).or(last).unwrap_or(0).max(first_step(link))
 }

@@ -1,14 +1,14 @@
 //! The author's own patterns or script, to read beside the step that they made.
 
-use super::{View, reader::Reader};
+use super::reader::Reader;
 use crate::{
     code::syntax_of,
     controls::{CopyButton, IrView, Light, Lights, Shown},
-    playground::model::Visit,
 };
 use leptos::prelude::*;
 use lowerdeck_api::{RewriteLanguage, Rewrites};
 use lowerdeck_listing::Side;
+use lowerdeck_model::visit::Visit;
 use std::sync::Arc;
 
 pub fn rewrites(reader: Reader, rewrites: &Rewrites) -> AnyView {
@@ -26,11 +26,7 @@ pub fn rewrites(reader: Reader, rewrites: &Rewrites) -> AnyView {
     };
     let step = reader.link().trace.steps.iter().position(|step| step.name == Rewrites::PASS);
     let to_step = step.map(|step| {
-        let go = move |_| {
-            reader.go(Visit::New, |place| {
-                (place.step, place.lines, place.view) = (Some(step), None, View::Diff(None));
-            });
-        };
+        let go = move |_| reader.go(Visit::New, |it| it.go_to_change(reader.compiled().key(step)));
         view! { <button class="quiet" on:click=go>"What they changed"</button> }
     });
     let saved = rewrites.text.clone();

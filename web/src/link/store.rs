@@ -20,9 +20,12 @@ pub async fn open_with_texts(id: &str) -> Result<Link, Error> {
     Call::get(&format!("{}?inline_text=true", route(id)?)).await?.json().await
 }
 
-/// A source is stored as it was saved, and its carriage returns would show as marks.
-pub async fn text(link: &Link, step: StepIndex) -> Result<Arc<str>, Error> {
-    Ok(Call::get(&text_route(link, step)).await?.text().await?.replace("\r\n", "\n").into())
+pub async fn source(link: &Link) -> Result<Arc<str>, Error> {
+    match &link.request.source {
+        Some(source) => Ok(source.as_str().into()),
+        // A kernel's stored text, since today's may differ.
+        None => Ok(Call::get(&text_route(link, 0)).await?.text().await?.into()),
+    }
 }
 
 /// Under `api/v1/`.

@@ -1,9 +1,10 @@
 //! Opens a source, a graph, patterns or a log that is dropped anywhere on the page.
 
-use super::model::{Playground, log};
+use super::work::{Playground, log};
 use crate::client::Call;
 use leptos::{ev, prelude::*};
 use lowerdeck_api::{Language, RewriteLanguage, Rewrites};
+use lowerdeck_model::playground::Action;
 use std::sync::Arc;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::File;
@@ -43,13 +44,15 @@ pub fn open(page: Playground, file: File) {
         let extension = name.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
         let is_graph = GRAPHS.split(' ').any(|it| it == extension);
         match read(&file, is_graph).await {
-            Ok(text) if is_graph => page.replace_source_in(Language::Graphdef, text),
-            Ok(text) if extension == "pdll" => page
-                .use_rewrites(Rewrites { language: RewriteLanguage::Pdll, text: (*text).into() }),
-            Ok(text) => page.replace_source(text),
-            Err(cause) => return page.announce(format!("{name} {cause}")),
+            Ok(text) if is_graph => page.act(Action::OpenText(Language::Graphdef, text)),
+            Ok(text) if extension == "pdll" => {
+                let rewrites = Rewrites { language: RewriteLanguage::Pdll, text: (*text).into() };
+                page.act(Action::UseRewrites(rewrites))
+            }
+            Ok(text) => page.open_text(text),
+            Err(cause) => return page.announcer.say(format!("{name} {cause}")),
         }
-        page.announce_undoable(format!("Opened {name}."));
+        page.announcer.say_undoable(format!("Opened {name}."));
     });
 }
 

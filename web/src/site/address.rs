@@ -1,16 +1,11 @@
 //! An address within the site. The site may live under a path, so all are relative to its `<base>`.
 
-use super::entry::{self, Move};
-use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
+use super::history;
 use js_sys::decode_uri_component;
 use leptos::prelude::*;
 use lowerdeck_api::browser::escaped;
+use lowerdeck_wire::Move;
 use std::fmt;
-
-/// Twice the largest file that the page opens.
-const MAX_UNPACKED: usize = 128 << 20;
-/// A longer text is packed fast and loosely, since that is done at each pause in typing.
-const MAX_PACKED_WELL: usize = 1 << 20;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Address {
@@ -28,22 +23,25 @@ impl Address {
     }
 
     pub fn current() -> Self {
-        Self::of_url(&entry::address()).unwrap_or_default()
+        Self::of_url(&history::address()).unwrap_or_default()
     }
 
     /// `None` for an address outside the site.
     pub fn of_url(url: &str) -> Option<Self> {
-        let relative = url.strip_prefix(&document().base_uri().ok()??)?;
+        Some(Self::relative(url.strip_prefix(&document().base_uri().ok()??)?))
+    }
+
+    pub fn relative(relative: &str) -> Self {
         let (rest, fragment) = relative.split_once('#').unwrap_or((relative, ""));
         let (path, query) = rest.split_once('?').unwrap_or((rest, ""));
         let (section, name) = path.split_once('/').unwrap_or((path, ""));
         let name = name.trim_end_matches('/');
-        Some(Self {
+        Self {
             section: section.into(),
             name: decode_uri_component(name).map_or_else(|_| name.into(), String::from),
             query: form_urlencoded::parse(query.as_bytes()).into_owned().collect(),
             fragment: fragment.into(),
-        })
+        }
     }
 
     /// A parameter of the query; empty if there is none.
@@ -63,7 +61,7 @@ impl Address {
     }
 
     pub fn put_in_history(&self, how: Move) {
-        entry::write(&self.to_string(), how);
+        history::write(&self.to_string(), how);
     }
 }
 
@@ -81,17 +79,4 @@ impl fmt::Display for Address {
             false => write!(f, "#{}", self.fragment),
         }
     }
-}
-
-/// A text as raw DEFLATE in base64url, for a fragment.
-pub fn pack(text: &str) -> String {
-    let level = if text.len() > MAX_PACKED_WELL { 1 } else { 6 };
-    URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec(text.as_bytes(), level))
-}
-
-/// `None` if it is damaged, or longer than [`MAX_UNPACKED`].
-pub fn unpack(packed: &str) -> Option<String> {
-    let packed = URL_SAFE_NO_PAD.decode(packed).ok()?;
-    let bytes = miniz_oxide::inflate::decompress_to_vec_with_limit(&packed, MAX_UNPACKED);
-    String::from_utf8(bytes.ok()?).ok()
 }

@@ -3,6 +3,7 @@
 //! Editing replaces the draft that is open. Anything else that takes a text's place leaves it.
 
 use leptos::{html, prelude::*};
+use lowerdeck_model::drafts::Work;
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
 
@@ -40,20 +41,6 @@ extern "C" {
     fn attach_warning(this: &Keeper, element: &Element);
     #[wasm_bindgen(method)]
     fn close(this: &Keeper);
-}
-
-/// To replace fewer bytes is an edit, even if they are all of the text.
-const MOST_EDITED: usize = 24;
-
-#[derive(Default)]
-pub struct Work<'a> {
-    pub text: &'a str,
-    /// With the text, all that makes it another draft. How it is looked at does not.
-    pub settings: String,
-    /// The settings in a few words.
-    pub remark: String,
-    /// What the page gets back, to open it.
-    pub content: String,
 }
 
 #[derive(Clone, Copy)]
@@ -133,13 +120,4 @@ impl Drafts {
         host.on_load(move |host| self.keeper().attach_warning(&host));
         view! { <div class="caution" role="alert" node_ref=host /> }.into_any()
     }
-}
-
-/// Whether one edit took away most of a text, as typing over all of it does.
-pub fn is_written_over(before: &str, after: &str) -> bool {
-    let (before, after) = (before.as_bytes(), after.as_bytes());
-    let start = before.iter().zip(after).take_while(|(a, b)| a == b).count();
-    let ends = before[start..].iter().rev().zip(after[start..].iter().rev());
-    let gone = before.len() - start - ends.take_while(|(a, b)| a == b).count();
-    gone > MOST_EDITED && gone > before.len() / 2
 }

@@ -1,17 +1,16 @@
 //! The bar at the top of a page, and its ways to the other pages.
 
-use super::{Address, search::Search};
-use crate::{browser, kernels, lessons, workers};
+use super::{Address, search::Search, sections};
 use leptos::{html::Div, prelude::*};
 
 /// Each page's title, its section of the address, and what it is for.
 const PAGES: [(&str, &str, &str); 6] = [
     ("Playground", "", "See the IR after every pass, and run it"),
-    ("Learn", lessons::PATH, "Lessons on lowering, with exercises"),
-    ("Kernels", kernels::PATH, "Every built-in template, by type"),
+    ("Learn", sections::LESSONS, "Lessons on lowering, with exercises"),
+    ("Kernels", sections::KERNELS, "Every built-in template, by type"),
     ("Browse", "dialects", "MLIR's ops, passes and headers"),
     ("ODS", "ods", "The C++ that your TableGen generates"),
-    ("Workers", workers::PATH, "The machines that run the jobs"),
+    ("Workers", sections::WORKERS, "The machines that run the jobs"),
 ];
 /// So many stand in the bar itself, where it has room. The menu has them all.
 const IN_BAR: usize = 4;
@@ -36,7 +35,7 @@ pub fn SiteLinks() -> impl IntoView {
     let href = |section| Address::new(section, "").to_string();
     // The playground's bar is full, and needs no link to itself.
     let in_bar = PAGES[usize::from(section.is_empty())..IN_BAR].iter().map(|&(title, to, _)| {
-        let is_here = to == section || (browser::has(to) && browser::has(&section));
+        let is_here = to == section || (sections::is_browser(to) && sections::is_browser(&section));
         view! { <a href=href(to) aria-current=is_here.then_some("true")>{title}</a> }
     });
     let in_menu = PAGES.iter().map(|&(title, to, purpose)| {
@@ -54,4 +53,8 @@ pub fn SiteLinks() -> impl IntoView {
             </div>
         </nav>
     }
+}
+
+pub fn set_title(title: &str) {
+    document().set_title(&format!("{title} · Lowerdeck"));
 }

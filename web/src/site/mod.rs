@@ -2,30 +2,13 @@
 
 mod address;
 pub mod drafts;
-pub mod entry;
+mod events;
 mod header;
+pub mod history;
 mod results;
 mod search;
+pub mod sections;
 
-pub use address::{Address, pack, unpack};
-pub use header::{Header, SiteLinks};
-
-use leptos::{ev, prelude::*};
-use wasm_bindgen::JsCast;
-use web_sys::Element;
-
-pub fn set_title(title: &str) {
-    document().set_title(&format!("{title} · Lowerdeck"));
-}
-
-/// Whether an event's target matches the selector, or is inside an element that does.
-pub fn is_within(event: &ev::Event, selector: &str) -> bool {
-    let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
-    target.is_some_and(|target| matches!(target.closest(selector), Ok(Some(_))))
-}
-
-/// Whether a key is held that makes this one the browser's. AltGr, which types brackets on many
-/// keyboards, reads as Ctrl+Alt on Windows.
-pub fn is_command(event: &ev::KeyboardEvent) -> bool {
-    event.meta_key() || (event.ctrl_key() && !event.alt_key())
-}
+pub use address::Address;
+pub use events::{is_command, is_within};
+pub use header::{Header, SiteLinks, set_title};

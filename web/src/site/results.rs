@@ -1,6 +1,6 @@
 //! What a search found, grouped by kind.
 
-use crate::browser::{kinds, lists::with_code};
+use crate::{controls::with_code, index::kinds};
 use leptos::prelude::*;
 use lowerdeck_api::browser::{Kind, SearchResult};
 

@@ -4,11 +4,7 @@ use super::{
     is_command, is_within,
     results::{self, Results},
 };
-use crate::{
-    browser::{Waiting, bring_into_view},
-    client::Call,
-    latest::Latest,
-};
+use crate::{client::Call, controls::bring_into_view, index::status::Waiting, latest::Latest};
 use leptos::{
     ev,
     html::{Dialog, Input},

@@ -1,8 +1,8 @@
 //! A row for each worker.
 
-use crate::units;
 use leptos::prelude::*;
 use lowerdeck_api::workers::{Worker, WorkerState};
+use lowerdeck_model::units;
 
 type Column = (&'static str, fn(&Worker) -> String);
 

@@ -2,12 +2,12 @@
 
 use super::tree::child;
 use crate::{
-    browser::{navigation::Navigation, record::Article, status::IndexSummary},
+    browser::{index_summary::IndexSummary, navigation::Navigation, record::Article},
     site::Address,
-    units,
 };
 use leptos::prelude::*;
 use lowerdeck_api::browser::{Folder, FolderEntry};
+use lowerdeck_model::units;
 
 pub fn entries(navigation: Navigation, folder: &Folder) -> AnyView {
     let row = |FolderEntry { name, is_folder, bytes }: &FolderEntry| {

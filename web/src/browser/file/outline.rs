@@ -1,7 +1,10 @@
 //! A file's classes, records and sections, with the members of the one that is being read.
 
 use super::pairing::without_choice;
-use crate::browser::{kinds, lists::Filter, navigation::Navigation};
+use crate::{
+    browser::{lists::Filter, navigation::Navigation},
+    index::kinds,
+};
 use leptos::{html::Div, prelude::*};
 use lowerdeck_api::browser::{FileInfo, Kind, OutlineItem};
 use std::collections::BTreeMap;

@@ -3,10 +3,10 @@
 use super::anchor;
 use crate::{
     browser::{
-        fetch,
         lighting::{Choice, Lighting},
         navigation::Navigation,
     },
+    client,
     latest::Latest,
     site::Address,
 };
@@ -44,7 +44,7 @@ pub fn follow(navigation: Navigation) -> Memo<Lighting> {
         };
         request.start(async move {
             let route = format!("pairs/{}?line={}", escaped(&choice.file), choice.line);
-            let Pairing { pairs, .. } = fetch::get(route).await.unwrap_or_default();
+            let Pairing { pairs, .. } = client::get(route).await.unwrap_or_default();
             let address = navigation.address.get_untracked();
             // A record's page knows a cause's line and its word, but not its column.
             let found = match pairs.iter().find(|pair| pair.label == address.get("word")) {

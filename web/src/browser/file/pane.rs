@@ -1,7 +1,9 @@
 //! One file: its bar and its text.
 
 use super::{
-    File, anchor, breadcrumbs,
+    anchor,
+    breadcrumbs::breadcrumbs,
+    opening::File,
     outline::Reading,
     pairing::{self, AT, BESIDE_AT, without_choice},
     uses,
@@ -9,7 +11,7 @@ use super::{
 use crate::{
     browser::{
         cards,
-        glue::{Code, Deed, Sources, Structure},
+        glue::{Code, Sources},
         lighting::{Lighting, LitWords},
         lists::file_name,
         navigation::Navigation,
@@ -17,10 +19,11 @@ use crate::{
     client::Call,
     controls::{Choice, Picker},
     site::Address,
-    units,
 };
 use leptos::prelude::*;
 use lowerdeck_api::browser::{FileInfo, OutlineItem, escaped};
+use lowerdeck_model::units;
+use lowerdeck_wire::{Deed, Structure};
 use serde::Deserialize;
 use std::sync::Arc;
 
@@ -58,7 +61,7 @@ pub fn Pane(
         }
         Deed::Edit(_) => {}
     };
-    let structure = Structure { folds: &info.folds, sections: &info.sections };
+    let structure = Structure { folds: info.folds.clone(), sections: info.sections.clone() };
     let sources = sources(navigation, &info.path, &reading);
     let code = Code::file(file_name(&info.path), &file.text, &structure, sources, on_deed);
 

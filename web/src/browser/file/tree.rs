@@ -1,9 +1,8 @@
 //! The tree of folders. A folder's entries are fetched when it first opens.
 
-use super::route_of;
+use super::opening::route_of;
 use crate::{
-    browser::{fetch, glue, lists::file_name},
-    site::Address,
+    browser::lists::file_name, client, controls::bring_into_view, index::fetch, site::Address,
 };
 use leptos::{html, prelude::*};
 use lowerdeck_api::browser::{Browsed, FolderEntry};
@@ -15,7 +14,7 @@ pub fn Tree(path: Memo<String>) -> impl IntoView {
 }
 
 fn entries(folder: String, current: Memo<String>) -> AnyView {
-    let answer = fetch::start(fetch::get::<Browsed>(route_of(&folder)));
+    let answer = fetch::start(client::get::<Browsed>(route_of(&folder)));
     let list = move || {
         let Browsed::Folder(folder) = &*answer.get()?.ok()? else { return None };
         let item = |FolderEntry { name, is_folder, .. }: &FolderEntry| {
@@ -57,9 +56,7 @@ fn leaf(path: String, current: Memo<String>) -> AnyView {
     let is_current = Memo::new(move |_| *current.read() == path);
     let link = NodeRef::<html::A>::new();
     Effect::new(move || {
-        link.get()
-            .filter(|_| is_current.get())
-            .inspect(|link| glue::bring_into_view(link, ".tree"));
+        link.get().filter(|_| is_current.get()).inspect(|link| bring_into_view(link, ".tree"));
     });
     let marked = move || is_current.get().then_some("page");
     view! {

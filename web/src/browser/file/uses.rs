@@ -1,13 +1,10 @@
 //! The uses of a name. The list stays open while a person goes through them.
 
 use super::pairing::without_choice;
-use crate::{
-    browser::{fetch, navigation::Navigation},
-    site::Address,
-    units,
-};
+use crate::{browser::navigation::Navigation, client, index::fetch, site::Address};
 use leptos::prelude::*;
 use lowerdeck_api::browser::{FileUses, Use, Uses, escaped};
+use lowerdeck_model::units;
 
 const KEY: &str = "uses";
 
@@ -26,7 +23,7 @@ pub fn UsesPanel(navigation: Navigation) -> impl IntoView {
         };
         let route =
             format!("uses/{}?line={}&column={}", escaped(file), escaped(line), escaped(column));
-        let answer = fetch::start(fetch::get::<Uses>(route.clone()));
+        let answer = fetch::start(client::get::<Uses>(route.clone()));
         let title = move || {
             let uses = answer.get()?.ok()?;
             let (total, files) = (uses.total as usize, uses.files.len());
@@ -59,7 +56,7 @@ fn in_file(navigation: Navigation, first: FileUses, route: &str) -> AnyView {
     let show_all = move |_| {
         let route = route.clone();
         rest.start(async move {
-            let Ok(all) = fetch::get::<Uses>(route).await else { return };
+            let Ok(all) = client::get::<Uses>(route).await else { return };
             let own = all.files.into_iter().find(|file| file.file == *path.read_value());
             shown.set(own.unwrap_or_default().uses);
             is_complete.set(true);

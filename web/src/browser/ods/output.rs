@@ -1,17 +1,21 @@
 //! The generated files, one at a time.
 
-use super::{AT, Generation, OUTPUT_AT, choose};
+use super::{
+    choice::{AT, OUTPUT_AT, choose},
+    generation::Generation,
+};
 use crate::{
     browser::{
-        glue::{self, Code, Deed, Sources, Structure},
+        glue::{Code, Sources},
         lighting::{Choice as Chosen, Lighting, LitWords},
         navigation::Navigation,
-        status::Waiting,
     },
     controls::{Choice, Picker},
+    index::status::Waiting,
 };
 use leptos::prelude::*;
 use lowerdeck_api::browser::{Lines, OdsOutput, OdsPart, OdsRequest, OdsResult};
+use lowerdeck_wire::{Deed, Structure, json};
 use std::{collections::BTreeMap, sync::Arc};
 
 const PARTS: [(OdsPart, &str); 3] = [
@@ -141,7 +145,7 @@ fn listing(
         lines: Box::new(move |from, to| {
             let lines = all.outputs[index].lines.iter().take(to as usize).skip(from as usize - 1);
             let (lines, targets) = (lines.cloned().collect(), all.targets.clone());
-            let json = glue::json(&Lines { from, lines, targets, outline: Vec::new() });
+            let json = json(&Lines { from, lines, targets, outline: Vec::new() });
             Box::pin(async { Some(json.into()) })
         }),
         card: Box::new(|_, _| Box::pin(async { None })),

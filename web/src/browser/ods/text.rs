@@ -2,13 +2,14 @@
 
 use crate::{
     browser::navigation::Navigation,
-    site::{
-        self, Address,
-        drafts::{self, Drafts, Work},
-        entry::{self, Openings},
-    },
+    site::{Address, drafts::Drafts, history},
 };
 use leptos::prelude::*;
+use lowerdeck_model::{
+    drafts::{Work, is_written_over},
+    packing,
+    visit::{LONG, Openings},
+};
 use std::sync::Arc;
 
 pub const SECTION: &str = "ods";
@@ -47,7 +48,7 @@ impl Text {
     }
 
     pub fn edit(self, text: Arc<str>) {
-        if drafts::is_written_over(&self.typed.read_value(), &text) {
+        if is_written_over(&self.typed.read_value(), &text) {
             self.drafts.let_go();
         }
         self.typed.set_value(text);
@@ -62,7 +63,7 @@ impl Text {
     pub fn arrive(self) -> Arc<str> {
         self.keep_last_keys();
         let before = self.typed.get_value();
-        let latest = self.openings.write_value().turn_from(before.clone());
+        let latest = self.openings.write_value().turn(before.clone(), history::opening());
         let address = self.navigation.address.get_untracked();
         // The page's own tab leads here too, and then the text stays.
         let is_bare = address == Address::new(SECTION, "");
@@ -116,15 +117,15 @@ impl Text {
 }
 
 fn spelled(text: &str) -> String {
-    format!("source={}", site::pack(text))
+    format!("source={}", packing::pack(text))
 }
 
 fn source_in(fragment: &str) -> Source {
     match fragment.split_once('=') {
-        Some(("source", packed)) => site::unpack(packed)
+        Some(("source", packed)) => packing::unpack(packed)
             .map(Arc::from)
             .ok_or("The text in the address is damaged or cut short."),
-        Some((entry::LONG, _)) => Err("This address does not hold its text, which was too long \
+        Some((LONG, _)) => Err("This address does not hold its text, which was too long \
                                        for it. If the text is yours, look under Drafts."),
         _ => Ok(EXAMPLES.iter().find(|it| it.1 == fragment).unwrap_or(&EXAMPLES[0]).2.into()),
     }

@@ -2,12 +2,14 @@
 
 use super::excerpt;
 use crate::{
-    browser::{fetch, glue, navigation::clicked_link},
+    browser::{glue, navigation::clicked_link},
+    client,
     latest::Latest,
-    site::{self, Address},
+    site::Address,
 };
 use leptos::{ev, html::Div, prelude::*};
 use lowerdeck_api::browser::{Example, RecordPage, escaped};
+use lowerdeck_model::packing;
 
 /// The examples open with `pipeline`, if there is one.
 pub fn of(page: &RecordPage, pipeline: Option<&str>) -> Option<AnyView> {
@@ -16,7 +18,7 @@ pub fn of(page: &RecordPage, pipeline: Option<&str>) -> Option<AnyView> {
     let playground = Address::default().with("pipeline", pipeline.unwrap_or_default());
     let playground = StoredValue::new(playground);
     let href = move |example: &Example| {
-        playground.get_value().at(format!("source={}", site::pack(&example.source))).to_string()
+        playground.get_value().at(format!("source={}", packing::pack(&example.source))).to_string()
     };
     let (prose, examples) = (NodeRef::<Div>::new(), page.examples.clone());
     prose.on_load(move |prose| {
@@ -33,7 +35,7 @@ pub fn of(page: &RecordPage, pipeline: Option<&str>) -> Option<AnyView> {
         let Some(link) = clicked_link(&event) else { return };
         let Some(index) = link.get_attribute("data-example") else { return };
         event.prevent_default();
-        let exact = fetch::get::<Example>(format!("examples/{record}/{}", escaped(&index)));
+        let exact = client::get::<Example>(format!("examples/{record}/{}", escaped(&index)));
         request.start(async move {
             let address = exact.await.map_or_else(|_| link.href(), |example| href(&example));
             _ = window().location().assign(&address);

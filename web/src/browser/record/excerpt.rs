@@ -1,6 +1,6 @@
 //! A few lines of code, in colour.
 
-use crate::browser::fetch;
+use crate::{client, index::fetch};
 use leptos::prelude::*;
 use lowerdeck_api::browser::{Line, Lines, Place, RecordPage, Span, escaped};
 use lowerdeck_listing::{Syntax, colour};
@@ -15,7 +15,7 @@ pub fn declaration(page: &RecordPage) -> Option<AnyView> {
     let plain: Vec<_> = plain.map(|text| Line { text: text.into(), spans: Vec::new() }).collect();
     let last = first + plain.len().checked_sub(1)? as u32;
     let route = format!("lines/{}?from={first}&to={last}", escaped(&file));
-    let coloured = fetch::start(fetch::get::<Lines>(route));
+    let coloured = fetch::start(client::get::<Lines>(route));
     let rows = move || {
         let coloured = coloured.get().and_then(Result::ok);
         let (lines, targets) =

@@ -1,9 +1,12 @@
 //! The C++ that was generated for a record: its classes, and the cause of each member.
 
-use super::sections::side_by_side;
-use crate::browser::{lists::place_link, navigation::Navigation};
+use crate::{
+    browser::{lists::place_link, navigation::Navigation},
+    site::Address,
+};
 use leptos::prelude::*;
 use lowerdeck_api::browser::{Generated, Member, Place, RecordPage};
+use lowerdeck_model::units;
 
 /// A member's `what`, in the order in which a person looks for them.
 const GROUPS: [(&str, &str); 5] = [
@@ -27,7 +30,7 @@ pub fn of(navigation: Navigation, page: &RecordPage) -> Option<AnyView> {
         let count = page.members.iter().filter(|member| member.class == name).count();
         let chooser = (is_first && count > 0).then(|| {
             let (pressed, chosen) = (name.clone(), name.clone());
-            let members = crate::units::count(count, "member");
+            let members = units::count(count, "member");
             let label = format!("{members} of {name}");
             view! {
                 <button
@@ -95,4 +98,10 @@ fn row(member: &Member) -> AnyView {
         </tr>
     }
     .into_any()
+}
+
+/// The address of a line of TableGen with a generated file beside it.
+pub fn side_by_side(source: &Place, generated: &str) -> Address {
+    let address = Address::new("browse", &source.file).with("beside", generated);
+    address.at(format!("L{}", source.line))
 }

@@ -1,12 +1,14 @@
 //! A record's operands, results, options and so on: a table for each kind.
 
-use super::sections::Section;
-use crate::browser::lists::{place_link, with_code};
+use crate::{browser::lists::place_link, controls::with_code};
 use leptos::prelude::*;
 use lowerdeck_api::{
     PassInfo,
     browser::{Part, PartKind, RecordPage},
 };
+
+/// A title and a body.
+pub type Section = (String, AnyView);
 
 const TITLES: [(PartKind, &str); 12] = [
     (PartKind::Operand, "Operands"),

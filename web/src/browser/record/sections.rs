@@ -1,22 +1,26 @@
 //! Lays a record's page out. A section that would be empty is left out.
 
-use super::{Article, Record, description, excerpt, generated, parts, pass};
+use super::{
+    Article, description, excerpt,
+    generated::{self, side_by_side},
+    loading::Record,
+    parts::{self, Section},
+    pass, usage,
+};
 use crate::{
     browser::{
-        kinds,
         lists::{self, Filter, place_link},
         navigation::Navigation,
     },
-    site::{self, Address},
+    controls::with_code,
+    index::kinds,
+    site,
 };
 use leptos::prelude::*;
 use lowerdeck_api::browser::{Field, Kind, Link, Place, RecordPage};
 
 /// A page with more links than this in its lists has a filter for them.
 const FEW_LINKS: usize = 20;
-
-/// A title and a body.
-pub type Section = (String, AnyView);
 
 pub fn all(navigation: Navigation, record: &Record) -> AnyView {
     let page = &record.page;
@@ -29,7 +33,7 @@ pub fn all(navigation: Navigation, record: &Record) -> AnyView {
     let (early, late) = if page.kind == Kind::Op { (None, prose) } else { (prose, None) };
 
     let mut sections = Vec::new();
-    sections.extend(titled("In a pipeline", pass::usage(record)));
+    sections.extend(titled("In a pipeline", usage::of(record)));
     sections.extend(early);
     sections.extend(parts::sections(page, record.pass.as_ref()));
     sections.extend(titled("Assembly format", assembly_format(page)));
@@ -94,16 +98,10 @@ fn heading(record: &Record) -> AnyView {
             <h2><code>{page.name.clone()}</code></h2>
             <span class="kind">{kind}</span>
         </div>
-        <p class="lead">{lists::with_code(&page.summary)}</p>
+        <p class="lead">{with_code(&page.summary)}</p>
         <dl class="facts">{dialect} {declared} {class} {ungenerated}</dl>
     }
     .into_any()
-}
-
-/// The address of a line of TableGen with a generated file beside it.
-pub fn side_by_side(source: &Place, generated: &str) -> Address {
-    let address = Address::new("browse", &source.file).with("beside", generated);
-    address.at(format!("L{}", source.line))
 }
 
 fn assembly_format(page: &RecordPage) -> Option<AnyView> {

@@ -1,7 +1,8 @@
 //! The bars that say when the browser or the address does not hold the program.
 
-use crate::playground::model::{Playground, address::Lack};
+use crate::playground::work::Playground;
 use leptos::prelude::*;
+use lowerdeck_model::playground::address::Lack;
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 

@@ -1,6 +1,6 @@
 //! A diagnostic's way out, with what it would change.
 
-use crate::{controls, latest::Latest, playground::model::Playground};
+use crate::{controls, latest::Latest, playground::work::Playground};
 use leptos::prelude::*;
 use lowerdeck_api::Fix;
 use lowerdeck_listing::{Change, Diff, Syntax, pipeline};
@@ -12,14 +12,14 @@ const MAX_ROWS: usize = 40;
 pub fn FixOffer(page: Playground, fix: Fix) -> impl IntoView {
     let of_source = RwSignal::new(None);
     if let Some(mended) = fix.source.as_deref().map(Arc::from) {
-        let source = page.state.read_untracked().source.clone();
+        let source = page.state.read_untracked().program.source.clone();
         Latest::scoped()
             .start(async move { of_source.set(Some(controls::diff(source, mended).await)) });
     }
     let of_pipeline = fix.pipeline.as_deref().map(|new| {
-        let given = page.state.read_untracked().options.pipeline.clone();
+        let given = page.state.read_untracked().program.options.pipeline.clone();
         let [old, new] =
-            pass_lines(untrack(|| page.passes()), given.as_deref().unwrap_or("auto"), new);
+            pass_lines(untrack(|| page.passes.get()), given.as_deref().unwrap_or("auto"), new);
         changes(&Diff::new(old.into(), new.into()), None)
     });
     let label = fix.label.clone();

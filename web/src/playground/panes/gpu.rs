@@ -1,27 +1,28 @@
 //! What the run pane has only for a GPU: the switch that simulates one, and the launches.
 
-use super::studies::enlarge;
+use super::enlarging::enlarge;
 use crate::{
     controls::LaunchMap,
     on_demand::on_demand,
-    playground::model::{Outcome, Playground, study},
+    playground::work::{Outcome, Playground, study},
 };
 use leptos::prelude::*;
 use lowerdeck_api::{Device, Target};
+use lowerdeck_model::playground::Action;
 
 #[component]
 pub fn SimulateSwitch(page: Playground) -> impl IntoView {
-    let is_on = move || page.state.read().simulate;
+    let is_on = move || page.state.read().call.simulate;
     view! {
         <label
             class="switch"
             title="Run the kernels on the CPU, block by block and thread by thread"
-            hidden=move || !is_on() && page.state.read().options.target == Target::Cpu
+            hidden=move || !is_on() && page.state.read().program.options.target == Target::Cpu
         >
             <input
                 type="checkbox"
                 prop:checked=is_on
-                on:change=move |_| page.change_and_run(|state| state.simulate ^= true)
+                on:change=move |_| page.act_and_run(Action::FlipSimulate)
             />
             "Simulate"
         </label>

@@ -2,10 +2,11 @@
 
 use crate::{
     controls::{Choice, Picker},
-    playground::model::{Playground, Visit, inputs},
+    playground::work::Playground,
 };
 use leptos::{ev, prelude::*};
 use lowerdeck_api::Function;
+use lowerdeck_model::{inputs, playground::Action};
 
 #[component]
 pub fn Inputs(page: Playground) -> impl IntoView {
@@ -20,16 +21,15 @@ pub fn Inputs(page: Playground) -> impl IntoView {
 fn InputRow(page: Playground, entry: Function, index: usize) -> impl IntoView {
     let parameter = StoredValue::new(entry.inputs[index].clone());
     let suggestion = inputs::suggestion(&entry, index);
-    let text = Memo::new(move |_| page.state.read().input_text(&entry, index));
+    let text = Memo::new(move |_| page.state.read().call.input_text(&entry, index));
     let fault = Memo::new(move |_| inputs::parse(&text.read(), &parameter.read_value()).err());
-    let set = move |visit, text| page.change(visit, |state| _ = state.inputs.insert(index, text));
     let fill = move || inputs::fill_of(&text.read()).unwrap_or("values").to_owned();
     let pick_fill = move |fill: String| {
         let text = match &*fill {
             "values" => suggestion.clone(),
             fill => inputs::filled(fill, &text.read(), &parameter.read_value()),
         };
-        set(Visit::Same, text);
+        page.act(Action::FillInput(index, text));
     };
     let run_on_enter = move |event: ev::KeyboardEvent| {
         if event.key() == "Enter" && !(event.ctrl_key() || event.meta_key()) {
@@ -50,7 +50,7 @@ fn InputRow(page: Playground, entry: Function, index: usize) -> impl IntoView {
             aria-label=format!("Input {number}")
             aria-invalid=move || fault.read().is_some().to_string()
             prop:value=move || text.get()
-            on:input=move |event| set(Visit::Typing, event_target_value(&event))
+            on:input=move |event| page.act(Action::TypeInput(index, event_target_value(&event)))
             on:keydown=run_on_enter
         />
         <Picker

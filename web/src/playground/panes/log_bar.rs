@@ -1,17 +1,17 @@
 //! What stands in the source's place while a log is open.
 
 use super::problems::Problems;
-use crate::{
-    playground::model::{EXAMPLES, Playground},
-    units,
-};
+use crate::playground::work::Playground;
 use leptos::prelude::*;
+use lowerdeck_model::{playground::EXAMPLES, units};
 
 #[component]
 pub fn LogBar(page: Playground) -> impl IntoView {
     let dumps = move || Some(units::count(page.current.get()?.trace.steps.len() - 1, "dump"));
-    let close =
-        move |_| page.open(page.history.newest_draft().unwrap_or_else(|| EXAMPLES[0].state()));
+    let close = move |_| match page.history.drafts.newest() {
+        Some(content) => page.open_draft(&content),
+        None => page.open(EXAMPLES[0].state()),
+    };
     let problems = move || {
         let mut diagnostics = page.compilation.diagnostics.get();
         // There is no editor to go to the line in.
@@ -23,10 +23,10 @@ pub fn LogBar(page: Playground) -> impl IntoView {
         view! { <Problems page diagnostics /> }
     };
     view! {
-        <Show when=move || page.state.read().log.is_some()>
+        <Show when=move || page.is_log.get()>
             <section class="log-bar" aria-label="Log">
                 <p>
-                    <b>{move || page.state.read().log_name.clone()}</b>
+                    <b>{move || page.state.read().log.name.clone()}</b>
                     <span class="hint">{dumps}</span>
                     <button class="quiet" on:click=close>"Close the log"</button>
                 </p>

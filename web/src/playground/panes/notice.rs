@@ -1,6 +1,6 @@
 //! A passing message at the foot of the page.
 
-use crate::{latest::Latest, playground::model::Playground};
+use crate::{latest::Latest, playground::work::Playground};
 use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
 
@@ -9,9 +9,9 @@ const SHOWN_MS: u32 = 10_000;
 #[component]
 pub fn Notice(page: Playground) -> impl IntoView {
     let timer = Latest::default();
-    let dismiss = move || page.announcement.set(None);
+    let dismiss = move || page.announcer.dismiss();
     let notice = move || {
-        let announcement = page.announcement.get()?;
+        let announcement = page.announcer.latest()?;
         timer.start(async move {
             TimeoutFuture::new(SHOWN_MS).await;
             dismiss();

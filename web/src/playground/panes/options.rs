@@ -1,11 +1,12 @@
 //! The menu of the options that most people leave alone.
 
-use crate::playground::model::{
-    Playground, Visit,
-    fields::{Control, FIELDS, Field, MenuEntry},
-};
+use crate::playground::work::Playground;
 use leptos::prelude::*;
 use lowerdeck_api::Target;
+use lowerdeck_model::playground::{
+    Action,
+    fields::{Control, FIELDS, Field, MenuEntry},
+};
 
 #[component]
 pub fn OptionsMenu(page: Playground) -> impl IntoView {
@@ -35,7 +36,8 @@ fn OptionRow(page: Playground, field: &'static Field, entry: MenuEntry) -> impl 
     let value = Memo::new(move |_| (field.get)(&page.state.read()));
     let fault = RwSignal::new(None);
     let set = move |text: &str| {
-        page.change(Visit::New, |state| fault.set((field.set)(state, text.trim()).err()));
+        fault.set(field.fault_in(text.trim()));
+        page.act(Action::Set(field, text.trim().into()));
     };
     let control = match entry.control {
         Control::Switch(is_on_by_default) => view! {
@@ -58,7 +60,7 @@ fn OptionRow(page: Playground, field: &'static Field, entry: MenuEntry) -> impl 
         }
         .into_any(),
     };
-    let is_gpu = move || page.state.read().options.target == Target::Gpu;
+    let is_gpu = move || page.state.read().program.options.target == Target::Gpu;
     let label = move || entry.gpu_label.filter(|_| is_gpu()).unwrap_or(entry.label);
     view! {
         <label><span>{label}</span>{control}</label>

@@ -1,17 +1,20 @@
 //! A unary template's curve, and its error.
 
-use super::studies::{fault, hint};
 use crate::{
-    controls::{Chart, ChartAxis, ChartSpec, Marks, Series},
+    controls::{Chart, fault, hint},
     latest::Latest,
-    playground::model::{Playground, Visit, study},
-    units,
+    playground::work::{Playground, study},
 };
 use leptos::prelude::*;
 use lowerdeck_api::{
     Element,
     study::{Accuracy, Mismatches, Offer, Plot, Range, WorstError},
 };
+use lowerdeck_model::{
+    playground::{Action, fields},
+    units,
+};
+use lowerdeck_wire::{ChartAxis, ChartSpec, Marks, Series};
 
 #[component]
 pub fn PlotStudy(page: Playground) -> impl IntoView {
@@ -37,7 +40,7 @@ pub fn PlotStudy(page: Playground) -> impl IntoView {
 fn RangeAndPlot(page: Playground, default: Memo<Option<[f64; 2]>>) -> impl IntoView {
     let texts = Memo::new(move |_| {
         let state = page.state.read();
-        [state.plot_from.clone(), state.plot_to.clone()]
+        [state.panes.plot_from.clone(), state.panes.plot_to.clone()]
     });
     let answer = RwSignal::new(None::<Result<Plot, String>>);
     let is_busy = RwSignal::new(true);
@@ -53,12 +56,8 @@ fn RangeAndPlot(page: Playground, default: Memo<Option<[f64; 2]>>) -> impl IntoV
     });
     let end = move |end: usize, label: &'static str| {
         let default = move || default.get().map(|ends| ends[end].to_string());
-        let set = move |event| {
-            page.change(Visit::New, |state| {
-                let text = if end == 0 { &mut state.plot_from } else { &mut state.plot_to };
-                *text = event_target_value(&event);
-            });
-        };
+        let field = fields::named(["from", "to"][end]);
+        let set = move |event| page.act(Action::Set(field, event_target_value(&event)));
         view! {
             <label class="picker">
                 <span>{label}</span>

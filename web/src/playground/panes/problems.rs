@@ -1,14 +1,10 @@
 //! A list of diagnostics, each with its place and its way out.
 
 use super::fix::FixOffer;
-use crate::{
-    playground::model::{Playground, Visit, command::archive, rewrites::by_pane},
-    units,
-};
+use crate::{playground::work::Playground, results::diagnostics, viewer::archive};
 use leptos::prelude::*;
-use lowerdeck_api::{Diagnostic, Kind, Position, Severity, Status};
-
-const MAX_LISTED: usize = 100;
+use lowerdeck_api::{Diagnostic, Kind, Position, Status};
+use lowerdeck_model::playground::{Action, rewrites::by_pane};
 
 /// What to underline in one of the two editors.
 pub fn marks(page: Playground, in_rewrites: bool) -> Signal<Vec<Diagnostic>> {
@@ -32,27 +28,16 @@ pub fn PaneProblems(page: Playground, in_rewrites: bool) -> impl IntoView {
 
 #[component]
 pub fn Problems(page: Playground, diagnostics: Vec<Diagnostic>) -> impl IntoView {
-    let unlisted = diagnostics.len().saturating_sub(MAX_LISTED);
-    let rows = diagnostics.into_iter().take(MAX_LISTED).map(|it| row(page, it));
-    view! {
-        <ul class="problems">
-            {rows.collect_view()}
-            {(unlisted > 0).then(|| view! { <li>{units::count(unlisted, "more message")}</li> })}
-        </ul>
-    }
+    diagnostics::list(&diagnostics, &|diagnostic| parts(page, diagnostic))
 }
 
-fn row(page: Playground, diagnostic: Diagnostic) -> impl IntoView {
-    let severity = match diagnostic.severity {
-        Severity::Error => "error",
-        Severity::Warning => "warning",
-        Severity::Note => "note",
-    };
+fn parts(page: Playground, diagnostic: &Diagnostic) -> [AnyView; 2] {
+    let in_rewrites = diagnostic.in_rewrites;
     let place = diagnostic.line.map(|line| {
         let column = diagnostic.column.unwrap_or(1);
         let go = move |_| {
-            page.change(Visit::Same, |state| state.edit_passes = false);
-            page.carets[usize::from(diagnostic.in_rewrites)].set(Some(Position { line, column }));
+            page.act(Action::ClosePassEditor);
+            page.carets[usize::from(in_rewrites)].set(Some(Position { line, column }));
         };
         view! {
             <button class="place" title=format!("Go to line {line}") on:click=go>
@@ -71,12 +56,6 @@ fn row(page: Playground, diagnostic: Diagnostic) -> impl IntoView {
             </a>
         })
     };
-    let fix = diagnostic.fix.map(|fix| view! { <FixOffer page fix=*fix /> });
-    view! {
-        <li class=severity>
-            <b>{severity}</b>
-            {place}
-            <div><p>{diagnostic.message}</p>{reproducer}{fix}</div>
-        </li>
-    }
+    let fix = diagnostic.fix.clone().map(|fix| view! { <FixOffer page fix=*fix /> });
+    [place.into_any(), (reproducer, fix).into_any()]
 }

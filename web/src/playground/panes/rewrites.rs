@@ -4,29 +4,33 @@ use super::problems::{PaneProblems, marks};
 use crate::{
     code::syntax_of,
     controls::{Choice, CodeEditor, Picker},
-    playground::model::{Playground, Visit, fields, rewrites::starter},
+    playground::work::Playground,
 };
 use leptos::prelude::*;
 use lowerdeck_api::{RewriteLanguage, Rewrites};
+use lowerdeck_model::playground::{Action, fields, rewrites::starter};
 use std::sync::Arc;
 
 const LANGUAGES: [(&str, &str); 2] = [("pdll", "PDLL patterns"), ("transform", "transform script")];
 
 #[component]
 pub fn RewritesPane(page: Playground) -> impl IntoView {
-    let held = Memo::new(move |_| page.state.read().options.rewrites.clone().unwrap_or_default());
+    let held =
+        Memo::new(move |_| page.state.read().program.options.rewrites.clone().unwrap_or_default());
     // The text in the other language, so that a look at one does not lose the other.
     let aside = StoredValue::new(None::<Rewrites>);
     let pick = move |name: String| {
         let language =
             if name == "pdll" { RewriteLanguage::Pdll } else { RewriteLanguage::Transform };
         let kept = aside.write_value().replace(held.get_untracked());
-        page.use_rewrites(kept.filter(|it| it.language == language).unwrap_or(starter(language)));
+        let rewrites = kept.filter(|it| it.language == language).unwrap_or(starter(language));
+        page.act(Action::UseRewrites(rewrites));
     };
     let name = move || (fields::named("rewrites").get)(&page.state.read());
-    let edit = move |(text, _): (Arc<str>, bool)| {
-        let rewrites = Rewrites { language: held.read_untracked().language, text: (*text).into() };
-        page.change(Visit::Typing, |state| state.options.rewrites = Some(rewrites));
+    let edit = move |(text, _): (Arc<str>, bool)| page.act(Action::TypeRewrites((*text).into()));
+    let close = move |_| {
+        page.act(Action::DropRewrites);
+        page.announcer.say_undoable("The rewrites are closed, and no longer applied.".into());
     };
     view! {
         <section class="pane rewrites" aria-label="Your rewrites">
@@ -40,7 +44,7 @@ pub fn RewritesPane(page: Playground) -> impl IntoView {
                     on_pick=pick
                 />
                 <span class="spacer" />
-                <button class="quiet" on:click=move |_| page.drop_rewrites()>"Close"</button>
+                <button class="quiet" on:click=close>"Close"</button>
             </header>
             <CodeEditor
                 label="Rewrites"

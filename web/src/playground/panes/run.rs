@@ -5,16 +5,17 @@ use super::{
     inputs::Inputs,
     problems::Problems,
     studies::{self, StudyPicker},
-    tensor::TensorTable,
 };
 use crate::{
-    controls::{Choice, Picker},
-    playground::model::{Outcome, Playground, Visit, study::Study},
-    units,
+    controls::{Choice, Picker, hint},
+    playground::work::{Outcome, Playground},
+    results::run::{outputs, timing},
 };
 use leptos::{html, prelude::*};
-use lowerdeck_api::{Device, Diagnostic, Run};
+use lowerdeck_api::Diagnostic;
+use lowerdeck_model::playground::{Action, Study};
 
+const STALE: &str = "These results are of an earlier text, or of other inputs.";
 const CHECKED: &str = "This run passed its checks, such as those for an access out of bounds and \
                        for a division by zero. The timed calls ran without them.";
 
@@ -29,7 +30,8 @@ pub fn RunPane(page: Playground) -> impl IntoView {
         outcome.run.as_ref().filter(|run| run.calls > 0).map(timing)
     };
     let is_checked = move || {
-        execution.outcome.get().is_some_and(|it| it.run.as_ref().is_some_and(|run| run.checked))
+        let outcome = execution.outcome.get().filter(|_| !is_stale.get());
+        outcome.is_some_and(|it| it.run.as_ref().is_some_and(|run| run.checked))
     };
     let values = move || match execution.outcome.get() {
         Some(outcome) => results(page, &outcome).into_any(),
@@ -62,6 +64,9 @@ pub fn RunPane(page: Playground) -> impl IntoView {
                 </button>
                 <EntryPicker page />
                 <span class="spacer" />
+                <span class="outdated-run" title=STALE hidden=move || !is_stale.get()>
+                    "out of date"
+                </span>
                 <span class="checked" title=CHECKED hidden=move || !is_checked()>"checked"</span>
                 {timing}
                 <SimulateSwitch page />
@@ -83,12 +88,7 @@ fn EntryPicker(page: Playground) -> impl IntoView {
         functions.map(|it| Choice::new(&it.name, format!("@{}", it.name))).collect::<Vec<_>>()
     });
     let name = Signal::derive(move || page.entry.get().map(|it| it.name).unwrap_or_default());
-    let pick = move |name| {
-        page.change(Visit::New, |state| {
-            state.entry = Some(name);
-            state.inputs.clear();
-        });
-    };
+    let pick = move |name| page.act(Action::PickEntry(name));
     let only =
         move || view! { <h2>{move || page.entry.get().map(|it| format!("@{}", it.name))}</h2> };
     view! {
@@ -98,80 +98,18 @@ fn EntryPicker(page: Playground) -> impl IntoView {
     }
 }
 
-/// A simulation's time says nothing of a GPU's, so it has a label in its place.
-pub fn timing(run: &Run) -> AnyView {
-    if run.device == Device::SimulatedGpu {
-        let why = "The kernels ran on the CPU, thread by thread, so they were not timed.";
-        return view! { <p class="timing" title=why><b class="tag">"simulated GPU"</b></p> }
-            .into_any();
-    }
-    let calls = units::count(run.calls as usize, "call");
-    let (median, least) = (units::duration(run.nanos.median), units::duration(run.nanos.min));
-    let (unit, on) = match run.device {
-        Device::Gpu => (" on the GPU", "The copies are not counted".to_owned()),
-        _ => (" per call", format!("Up to {}", units::count(run.threads as usize, "thread"))),
-    };
-    let detail = format!("The median of {calls}; the fastest took {least}. {on}.");
-    view! {
-        <p class="timing" title=detail>
-            <b>{median}</b> {unit} <span>{format!(" · min {least} · {calls}")}</span>
-        </p>
-    }
-    .into_any()
-}
-
-/// Which card it was, and where its time went.
-fn card(run: &Run) -> Option<String> {
-    let gpu = run.gpu.as_ref().filter(|_| run.calls > 0)?;
-    let copies = gpu.copy_nanos.map(units::duration);
-    let copies = copies.map(|time| format!(", and the copies to and from it {time}"));
-    Some(format!(
-        "On {}, {} took {}{}.",
-        gpu.card.as_ref()?,
-        units::count(gpu.launched as usize, "kernel"),
-        units::duration(run.nanos.median),
-        copies.unwrap_or_default()
-    ))
-}
-
 fn results(page: Playground, outcome: &Outcome) -> impl IntoView + use<> {
     let diagnostics = outcome.errors.clone();
     let has_failed = !diagnostics.is_empty();
     // The compile's stand under the source already.
     let shown = page.compilation.diagnostics.get_untracked();
     let is_new = |it: &&Diagnostic| shown.iter().all(|other| other.message != it.message);
-    let remarks = outcome.remarks.iter().filter(is_new).map(|it| studies::hint(it.message.clone()));
+    let remarks = outcome.remarks.iter().filter(is_new).map(|it| hint(it.message.clone()));
     let remarks = remarks.collect_view();
     view! {
         <Problems page diagnostics />
         {gpu::launches(page, outcome)}
         {outputs(outcome.run.clone().unwrap_or_default(), has_failed)}
         {remarks}
-    }
-}
-
-pub fn outputs(run: Run, has_failed: bool) -> impl IntoView {
-    let card = card(&run).map(studies::hint);
-    let outputs = run.outputs.into_iter().zip(1..).map(|(it, n)| (format!("Output {n}"), it));
-    let written = run.written.into_iter();
-    let written = written.map(|it| (format!("Input {}, after the call", it.index + 1), it.tensor));
-    let tables = outputs.chain(written).map(|(name, tensor)| view! { <TensorTable name tensor /> });
-    let tables = tables.collect_view();
-    let streams = [("stdout", run.stdout), ("stderr", run.stderr)].into_iter();
-    let streams = streams.filter(|(_, text)| !text.is_empty()).map(|(name, text)| {
-        view! {
-            <figure aria-label=name>
-                <figcaption><b>{name}</b></figcaption>
-                <pre tabindex="0">{text}</pre>
-            </figure>
-        }
-    });
-    let streams = streams.collect_view();
-    let is_silent = tables.is_empty() && streams.is_empty() && !has_failed;
-    view! {
-        {card}
-        {tables}
-        {streams}
-        {is_silent.then(|| view! { <p class="hint">"It returned and printed nothing."</p> })}
     }
 }

@@ -9,21 +9,20 @@ use crate::{
     on_demand::on_demand,
     playground::{
         file_drop,
-        model::{
-            Phase, Playground,
-            rewrites::starter,
-            steps::{SOURCE, Spot},
-            trail::Trails,
-        },
+        work::{Phase, Playground},
     },
 };
 use leptos::{html, prelude::*};
 use lowerdeck_api::{Language, RewriteLanguage};
 use lowerdeck_listing::Syntax;
+use lowerdeck_model::{
+    playground::{Action, rewrites::starter},
+    trace::{Look, Spot, steps},
+};
 use web_sys::HtmlInputElement;
 
 #[component]
-pub fn SourcePane(page: Playground, trails: Trails) -> impl IntoView {
+pub fn SourcePane(page: Playground) -> impl IntoView {
     let chooser = NodeRef::<html::Input>::new();
     let choose = move |_| chooser.get().iter().for_each(|chooser| chooser.click());
     let open = move |event| {
@@ -34,12 +33,12 @@ pub fn SourcePane(page: Playground, trails: Trails) -> impl IntoView {
         // So that choosing the same file again, after it has changed, opens it again.
         chooser.set_value("");
     };
-    let title = move || match page.state.read().options.language {
+    let title = move || match page.state.read().program.options.language {
         Language::Graphdef => "GraphDef",
         _ if page.is_template.get() => "Template",
         _ => "MLIR",
     };
-    let retry = move |_| page.compile(false);
+    let retry = move |_| page.compilation.retry();
     view! {
         <section class="pane source" aria-label="Program">
             <header>
@@ -49,8 +48,8 @@ pub fn SourcePane(page: Playground, trails: Trails) -> impl IntoView {
                 <button
                     class="quiet"
                     title="Apply PDLL patterns or a transform script of your own"
-                    hidden=move || page.state.read().options.rewrites.is_some()
-                    on:click=move |_| page.use_rewrites(starter(RewriteLanguage::Pdll))
+                    hidden=move || page.state.read().program.options.rewrites.is_some()
+                    on:click=move |_| page.act(Action::UseRewrites(starter(RewriteLanguage::Pdll)))
                 >
                     "Rewrites…"
                 </button>
@@ -58,8 +57,8 @@ pub fn SourcePane(page: Playground, trails: Trails) -> impl IntoView {
                 <PipelinePicker page />
             </header>
             <PipelineText page />
-            <SourceEditor page trails />
-            <Show when=move || page.state.read().edit_passes>
+            <SourceEditor page />
+            <Show when=move || page.state.read().panes.edit_passes>
                 {on_demand!(tools, |page: Playground| view! { <PassEditor page /> })}
             </Show>
             <PaneProblems page in_rewrites=false />
@@ -71,18 +70,20 @@ pub fn SourcePane(page: Playground, trails: Trails) -> impl IntoView {
 }
 
 #[component]
-fn SourceEditor(page: Playground, trails: Trails) -> impl IntoView {
+fn SourceEditor(page: Playground) -> impl IntoView {
+    let viewer = page.viewer;
     let edit = move |(text, whole)| match whole {
-        true => page.replace_source(text),
-        false => page.edit_source(text),
+        true => page.open_text(text),
+        false => page.act(Action::TypeSource(text)),
     };
-    let choose = move |line| page.choose(Spot { step: SOURCE.into(), line, value: None });
+    let choose = move |line| {
+        viewer.look(Look::Choose(Spot { step: steps::SOURCE.into(), line, value: None }))
+    };
     let related = Memo::new(move |_| {
-        let own = page.state.read().op.clone().filter(|op| op.step == SOURCE).map(|op| op.line);
-        let lines = trails.related(0).into_iter().filter(|&line| Some(line) != own);
-        own.into_iter().chain(lines).collect::<Vec<_>>()
+        let own = viewer.viewing.read().op.clone().filter(|op| op.step == steps::SOURCE);
+        viewer.trails.lines(0, own.map(|op| op.line))
     });
-    let syntax = move || match page.state.read().options.language {
+    let syntax = move || match page.state.read().program.options.language {
         Language::Graphdef => Syntax::TextProto,
         _ => Syntax::Mlir,
     };
@@ -94,7 +95,7 @@ fn SourceEditor(page: Playground, trails: Trails) -> impl IntoView {
     view! {
         <CodeEditor
             label="Source"
-            text=Signal::derive(move || page.state.read().source.clone())
+            text=Signal::derive(move || page.state.read().program.source.clone())
             syntax=Signal::derive(syntax)
             problems=marks(page, false)
             derived=Signal::derive(derived)

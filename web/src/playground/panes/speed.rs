@@ -1,19 +1,20 @@
 //! A run's rates, beside those of a copy.
 
-use super::studies::{enlarge, fault, hint};
+use super::enlarging::enlarge;
 use crate::{
+    controls::{fault, hint},
     latest::Latest,
-    playground::model::{
+    playground::work::{
         Playground,
         study::{self, Subject},
     },
-    units,
 };
 use leptos::prelude::*;
 use lowerdeck_api::{
     Device,
     study::{LargerInputs, ObstacleKind, Offer, Rate, Speed},
 };
+use lowerdeck_model::units;
 use std::sync::Arc;
 
 #[component]

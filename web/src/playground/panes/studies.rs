@@ -1,21 +1,18 @@
 //! The choice between a run's values and the studies of it.
 
 use super::{plot::PlotStudy, speed::SpeedStudy, sweep::SweepStudy};
-use crate::{
-    on_demand::on_demand,
-    playground::model::{Playground, Visit, study::Study},
-};
+use crate::{on_demand::on_demand, playground::work::Playground};
 use leptos::prelude::*;
-use lowerdeck_api::study::LargerInputs;
+use lowerdeck_model::playground::{Action, Study};
 
 #[component]
 pub fn StudyPicker(page: Playground) -> impl IntoView {
     let button = move |study: Study| {
         view! {
             <button
-                hidden=move || !study.is_offered(page.state.read().simulate)
+                hidden=move || !study.is_offered(page.state.read().call.simulate)
                 aria-pressed=move || (page.study.get() == study).to_string()
-                on:click=move |_| page.change(Visit::New, |state| state.study = study)
+                on:click=move |_| page.act(Action::PickStudy(study))
             >
                 {study.title()}
             </button>
@@ -39,17 +36,4 @@ pub fn study(page: Playground, study: Study) -> Option<AnyView> {
         Study::Sweep => on_demand!(tools, |page: Playground| view! { <SweepStudy page /> }),
     };
     Some(view! { <section class="study" aria-label=study.title()>{body}</section> }.into_any())
-}
-
-pub fn enlarge(page: Playground, LargerInputs(inputs): &LargerInputs) {
-    let texts = inputs.iter().map(|input| (input.index, input.text.clone()));
-    page.change_and_run(|state| state.inputs.extend(texts));
-}
-
-pub fn hint(text: impl Into<String>) -> AnyView {
-    view! { <p class="hint">{text.into()}</p> }.into_any()
-}
-
-pub fn fault(text: impl Into<String>) -> AnyView {
-    view! { <p class="fault" role="alert">{text.into()}</p> }.into_any()
 }

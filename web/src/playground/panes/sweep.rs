@@ -1,19 +1,19 @@
 //! A sweep's progress, its chart, and its points to choose from.
 
-use super::studies::{fault, hint};
 use crate::{
-    controls::{Chart, ChartAxis, ChartSpec, Marks, Series},
-    playground::model::{
+    controls::{Chart, fault, hint},
+    playground::work::{
         Playground,
         study::{self, Findings, SweepSubject},
     },
-    units,
 };
 use leptos::prelude::*;
 use lowerdeck_api::{
     Target,
     study::{Offer, Rate, SweepPlan, SweepPoint, Tuning},
 };
+use lowerdeck_model::{playground::Action, units};
+use lowerdeck_wire::{ChartAxis, ChartSpec, Marks, Series};
 
 #[component]
 pub fn SweepStudy(page: Playground) -> impl IntoView {
@@ -93,7 +93,7 @@ impl Points {
     }
 
     fn is_in_effect(self, tuning: Tuning) -> bool {
-        let options = &self.page.state.read().options;
+        let options = &self.page.state.read().program.options;
         let product = |factors: &Option<Vec<u64>>| factors.as_ref().map(|it| it.iter().product());
         let tile_size = product(&options.tile_size).or(self.default.map(|it| it.tile_size));
         let unroll = product(&options.unroll_factors).or(self.default.map(|it| it.unroll));
@@ -101,7 +101,7 @@ impl Points {
     }
 
     fn apply(self, tuning: Tuning) {
-        self.page.change_and_run(|state| tuning.set_in(&mut state.options));
+        self.page.act_and_run(Action::Tune(tuning));
     }
 
     fn best(self) -> impl IntoView {

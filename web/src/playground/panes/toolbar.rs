@@ -3,16 +3,19 @@
 use super::{options::OptionsMenu, share::Share};
 use crate::{
     controls::{Choice, Picker},
-    playground::model::{Origin, Phase, Playground, Visit},
+    playground::work::{Phase, Playground},
     site::SiteLinks,
-    units,
 };
 use leptos::prelude::*;
 use lowerdeck_api::{DeviceCode, ElemType, Status, Target, TypePair};
+use lowerdeck_model::{
+    playground::{Action, Origin, fields},
+    units,
+};
 
 #[component]
 pub fn Toolbar(page: Playground) -> impl IntoView {
-    let open = move |content: String| page.open(page.history.draft(&content));
+    let open = move |content: String| page.open_draft(&content);
     view! {
         <header class="toolbar">
             <h1>"Lowerdeck"</h1>
@@ -51,9 +54,9 @@ fn ProgramPicker(page: Playground) -> impl IntoView {
         .split_once('=')
         .and_then(|(key, name)| page.catalog.find(key, name))
     {
-        Some(Origin::Kernel(kernel)) => page.open_kernel(kernel),
+        Some(Origin::Kernel(kernel)) => page.act(Action::OpenKernel(kernel)),
         Some(example) => page.open(example.state()),
-        None => page.history.newest_draft().into_iter().for_each(|draft| page.open(draft)),
+        None => page.history.drafts.newest().iter().for_each(|draft| page.open_draft(draft)),
     };
     view! {
         <div class="program-picker">
@@ -69,21 +72,27 @@ fn ProgramPicker(page: Playground) -> impl IntoView {
 
 #[component]
 fn TargetPickers(page: Playground) -> impl IntoView {
-    let target = move || page.state.read().options.target;
+    let target = move || page.state.read().program.options.target;
     let pick_target = move |name: String| {
         let target = if name == "gpu" { Target::Gpu } else { Target::Cpu };
-        page.change(Visit::New, |state| state.set_target(target));
+        page.act(Action::PickTarget(target));
     };
     let arch = Signal::derive(move || {
-        page.state.read().options.gpu_arch.clone().unwrap_or(DeviceCode::DEFAULT_ARCH.into())
+        page.state
+            .read()
+            .program
+            .options
+            .gpu_arch
+            .clone()
+            .unwrap_or(DeviceCode::DEFAULT_ARCH.into())
     });
     let archs = move || {
         let rare = Some(arch.get()).filter(|it| !DeviceCode::COMMON_ARCHS.contains(&it.as_str()));
         DeviceCode::COMMON_ARCHS.into_iter().chain(rare.as_deref()).map(Choice::plain).collect()
     };
     let pick_arch = move |name: String| {
-        let arch = (name != DeviceCode::DEFAULT_ARCH).then_some(name);
-        page.change(Visit::New, |state| state.options.gpu_arch = arch);
+        let arch = if name == DeviceCode::DEFAULT_ARCH { String::new() } else { name };
+        page.act(Action::Set(fields::named("gpu_arch"), arch));
     };
     view! {
         <div class="targets">
@@ -118,27 +127,15 @@ fn TypePickers(page: Playground) -> impl IntoView {
         let types = ElemType::all().filter(|elem| has(elem) || Some(*elem) == chosen);
         types.map(Choice::plain).collect::<Vec<_>>()
     };
-    let elem = Memo::new(move |_| page.state.read().elem_type());
-    let output = Memo::new(move |_| page.state.read().options.output_type);
+    let elem = Memo::new(move |_| page.state.read().program.elem_type());
+    let output = Memo::new(move |_| page.state.read().program.options.output_type);
     let elems = move || offered(&|pair, it| pair.elem_type == it, Some(elem.get()));
     let outputs = move || {
         let admits = |pair: &TypePair, it| pair.elem_type == elem.get() && pair.output_type == it;
         [vec![Choice::new("", "auto")], offered(&admits, output.get())].concat()
     };
-    let pick_elem = move |name: String| {
-        page.change(Visit::New, |state| {
-            state.options.elem_type = name.parse().ok();
-            let (elem_type, output) = (state.elem_type(), &mut state.options.output_type);
-            if let Some(Origin::Kernel(kernel)) = page.origin.get_untracked() {
-                output.take_if(|&mut output_type| {
-                    !kernel.types.contains(&TypePair { elem_type, output_type })
-                });
-            }
-        });
-    };
-    let pick_output = move |name: String| {
-        page.change(Visit::New, |state| state.options.output_type = name.parse().ok());
-    };
+    let pick_elem = move |name: String| page.act(Action::PickElemType(name.parse().ok()));
+    let pick_output = move |name| page.act(Action::Set(fields::named("output_type"), name));
     view! {
         <Picker
             label="Element type"
@@ -146,7 +143,7 @@ fn TypePickers(page: Playground) -> impl IntoView {
             value=Signal::derive(move || elem.get().to_string())
             on_pick=pick_elem
         />
-        <Show when=move || page.state.read().source.contains("output_type")>
+        <Show when=move || page.state.read().program.source.contains("output_type")>
             <Picker
                 label="Output type"
                 choices=Signal::derive(outputs)

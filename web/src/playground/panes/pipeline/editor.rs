@@ -1,12 +1,13 @@
 //! The pipeline as a list, whose passes can be set up, moved, switched off and removed.
 
 use super::{options::PassOptions, search::PassSearch};
-use crate::playground::{
-    model::{Playground, Visit},
-    panes::{pass_page, studies::hint},
-};
+use crate::{controls::hint, playground::work::Playground, viewer::pass_page};
 use leptos::{ev, prelude::*};
 use lowerdeck_listing::pipeline::Pass;
+use lowerdeck_model::{
+    playground::{Then, passes},
+    trace::Look,
+};
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 
@@ -24,7 +25,7 @@ struct List {
 impl List {
     fn shift(self, from: usize, to: usize) {
         self.opened.set(None);
-        self.page.edit_passes(|passes, _| {
+        self.page.passes.edit(Then::Stay, |passes| {
             if from.max(to) < passes.len() {
                 let pass = passes.remove(from);
                 passes.insert(to, pass);
@@ -42,18 +43,19 @@ impl List {
 
 #[component]
 pub fn PassEditor(page: Playground) -> impl IntoView {
-    let passes = Memo::new(move |_| page.editable_passes());
-    let done = Memo::new(move |_| page.passes_done(passes.read().as_deref().unwrap_or_default()));
+    let passes = Memo::new(move |_| page.passes.editable());
+    let done = Memo::new(move |_| {
+        let all = passes.get().unwrap_or_default();
+        let step = page.compilation.shown.get().zip(page.viewer.selected.get());
+        step.map_or(all.len(), |(shown, step)| passes::done(&all, &shown.trace, step))
+    });
     let list =
         List { page, passes, done, opened: RwSignal::default(), dragged: StoredValue::default() };
     let count = Memo::new(move |_| passes.read().as_ref().map(Vec::len));
     let add = move |pass: Pass| {
         let at = done.get_untracked();
         list.opened.set(None);
-        page.edit_passes(|passes, state| {
-            passes.insert(at, pass);
-            state.select_pass(passes, at);
-        });
+        page.passes.edit(Then::Select(at), |passes| passes.insert(at, pass));
     };
     let place = Signal::derive(move || {
         let last = done.get().checked_sub(1).and_then(|last| passes.get()?.get(last).cloned());
@@ -93,11 +95,12 @@ fn Row(list: List, index: usize) -> impl IntoView {
     };
     let remove = move |_| {
         opened.set(None);
-        page.edit_passes(|passes, _| drop(passes.remove(index)));
+        page.passes.edit(Then::Stay, |passes| drop(passes.remove(index)));
     };
+    let flip = move |_| page.passes.edit(Then::Stay, |passes| passes[index].off ^= true);
     let select = move |_| {
         if let Some(passes) = list.passes.get().filter(|_| !pass.read().off) {
-            page.change(Visit::New, |state| state.select_pass(&passes, index));
+            page.viewer.look(Look::At(passes::step_of(&passes, index)));
         }
     };
     let take = move |event: ev::DragEvent| {
@@ -132,7 +135,7 @@ fn Row(list: List, index: usize) -> impl IntoView {
                     type="checkbox"
                     aria-label=label("Run")
                     prop:checked=move || !pass.read().off
-                    on:change=move |_| page.edit_passes(|passes, _| passes[index].off ^= true)
+                    on:change=flip
                 />
                 <a href=move || pass_page(&name.read()) draggable="false">{name}</a>
                 <span class="remark" title=details on:click=select>{details}</span>

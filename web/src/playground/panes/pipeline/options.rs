@@ -1,27 +1,25 @@
 //! The options of one pass of the pipeline.
 
 use crate::{
-    controls::{Choice, Picker},
-    playground::{
-        model::Playground,
-        panes::studies::{fault, hint},
-    },
+    controls::{Choice, Picker, fault, hint},
+    playground::work::Playground,
 };
 use leptos::prelude::*;
 use lowerdeck_api::PassOption;
 use lowerdeck_listing::pipeline::Pass;
+use lowerdeck_model::playground::Then;
 
 #[component]
 pub fn PassOptions(page: Playground, pass: Memo<Pass>, index: usize) -> impl IntoView {
-    let info = Memo::new(move |_| page.registry.find(&pass.read().name));
-    let body = move || match (info.get(), page.registry.failure.get()) {
+    let info = Memo::new(move |_| page.viewer.registry.find(&pass.read().name));
+    let body = move || match (info.get(), page.viewer.registry.failure.get()) {
         (Some(info), _) => {
             let none = info.options.is_empty().then(|| hint("It has no options."));
             let rows = info.options.into_iter().map(|option| row(page, pass, index, option));
             view! { <p>{info.summary}</p> {none} {rows.collect_view()} }.into_any()
         }
         (None, Some(cause)) => fault(cause),
-        (None, None) if page.registry.passes().is_empty() => hint("Fetching the passes…"),
+        (None, None) if page.viewer.registry.passes().is_empty() => hint("Fetching the passes…"),
         (None, None) => fault("There is no pass of this name."),
     };
     view! { <div class="pass-options">{body}</div> }
@@ -33,7 +31,7 @@ fn row(page: Playground, pass: Memo<Pass>, index: usize, option: PassOption) -> 
     let value = Memo::new(move |_| pass.read().option(&key.read_value()).to_owned());
     let refusal = RwSignal::new(None);
     let set = move |text: String| {
-        page.edit_passes(|passes, _| {
+        page.passes.edit(Then::Stay, |passes| {
             refusal.set(passes[index].set_option(&key.get_value(), &text).err())
         });
     };

@@ -1,15 +1,14 @@
 //! Finds a pass among all that there are, to add it.
 
-use crate::playground::{
-    model::Playground,
-    panes::{
-        pass_page,
-        studies::{fault, hint},
-    },
+use crate::{
+    controls::{fault, hint},
+    playground::work::Playground,
+    viewer::pass_page,
 };
 use leptos::{ev, prelude::*};
 use lowerdeck_api::PassInfo;
 use lowerdeck_listing::pipeline::Pass;
+use lowerdeck_model::playground::passes;
 
 const MAX_LISTED: usize = 40;
 
@@ -21,7 +20,7 @@ pub fn PassSearch(
     #[prop(into)] on_add: Callback<Pass>,
 ) -> impl IntoView {
     let query = RwSignal::new(String::new());
-    let found = Memo::new(move |_| page.registry.search(&query.read()));
+    let found = Memo::new(move |_| passes::search(&page.viewer.registry.passes(), &query.read()));
     let add = move |pass: &PassInfo| {
         on_add.run(Pass::new(&pass.name, pass.anchor.as_deref()));
         query.set(String::new());
@@ -50,7 +49,7 @@ pub fn PassSearch(
     };
     let results = move || {
         let found = is_asked().then(|| found.get())?;
-        let end = match (found.len(), page.registry.failure.get()) {
+        let end = match (found.len(), page.viewer.registry.failure.get()) {
             (_, Some(cause)) => Some(fault(cause)),
             (0, _) => Some(hint("No pass has these words in its name or its summary.")),
             (..=MAX_LISTED, _) => None,
@@ -62,7 +61,7 @@ pub fn PassSearch(
         })
     };
     let invitation = move || {
-        format!("Search {} passes, to add one {}", page.registry.passes().len(), place.get())
+        format!("Search {} passes, to add one {}", page.viewer.registry.passes().len(), place.get())
     };
     view! {
         <input

@@ -1,8 +1,12 @@
 //! A pipeline as text, with the names of passes completed.
 
-use crate::playground::model::{PLANNERS, Playground, Visit};
+use crate::playground::work::Playground;
 use leptos::{ev, html::Textarea, prelude::*};
 use lowerdeck_api::PassInfo;
+use lowerdeck_model::playground::{
+    Action,
+    passes::{self, PLANNERS},
+};
 use std::ops::Range;
 
 const MAX_OFFERED: usize = 8;
@@ -20,7 +24,7 @@ fn name_at(text: &str, caret: usize) -> Option<Range<usize>> {
 
 #[component]
 pub fn PipelineText(page: Playground) -> impl IntoView {
-    let pipeline = Memo::new(move |_| page.state.read().options.pipeline.clone());
+    let pipeline = Memo::new(move |_| page.state.read().program.options.pipeline.clone());
     let area = NodeRef::<Textarea>::new();
     // The name that is being typed, with its place in UTF-16 units.
     let typing = RwSignal::new(None::<(String, [u32; 2])>);
@@ -31,13 +35,14 @@ pub fn PipelineText(page: Playground) -> impl IntoView {
             let planners = PLANNERS.iter().filter(|it| it.0.starts_with(&name)).map(|it| {
                 PassInfo { name: it.0.into(), summary: it.1.into(), ..PassInfo::default() }
             });
-            let mut found: Vec<_> = planners.chain(page.registry.search(&name)).collect();
+            let passes = passes::search(&page.viewer.registry.passes(), &name);
+            let mut found: Vec<_> = planners.chain(passes).collect();
             found.retain(|pass| pass.name.contains(&name));
             let is_whole = found.first().is_some_and(|first| first.name == name);
             found.truncate(if is_whole { 0 } else { MAX_OFFERED });
             found
         });
-    let keep = move |text| page.change(Visit::Typing, |state| state.options.pipeline = Some(text));
+    let keep = move |text| page.act(Action::TypePipeline(Some(text)));
     let edit = move |_| {
         let Some(area) = area.get() else { return };
         let (text, caret) = (area.value(), area.selection_end().ok().flatten().unwrap_or(0));

@@ -2,13 +2,19 @@
 
 use crate::{
     client::{self, Error},
-    link::{Lines, Passage, Place, View, store},
-    playground::model::{self, Playground, State, steps},
+    link::store,
+    playground::work::Playground,
+    viewer::load_listing,
 };
 use leptos::prelude::*;
 use lowerdeck_api::{
-    Language, Request, Step, StepKind,
+    Language, Request, StepKind,
     link::{Link, LinkAddress, Note},
+};
+use lowerdeck_model::{
+    link::Place,
+    playground::State,
+    trace::{Compiled, Listing, View, Viewing, steps},
 };
 use std::sync::Arc;
 
@@ -28,7 +34,8 @@ pub struct Shared {
     /// The link's page as the server spells it, which knows the site's public name.
     page_url: String,
     pub place: Place,
-    pub passage: Arc<Passage>,
+    pub link: Arc<Link>,
+    pub listing: Arc<Listing>,
 }
 
 impl Screen {
@@ -37,59 +44,62 @@ impl Screen {
         let run = page.execution.outcome.get().filter(|it| it.request == page.run_request());
         let run = run.filter(|run| !run.trace.is_empty());
         let run = run.and_then(|run| Some((run.request.clone().ok()?, Some(run.trace.clone()))));
-        let compiled = page.current.get().map(|it| it.trace.id.clone()).or(state.log.clone());
+        let compiled = page.current.get().map(|it| it.trace.id.clone()).or(state.log.id.clone());
         let program = run.unwrap_or_else(|| (Request::clone(&page.request.get()), compiled));
-        let is_comparing = state.view == model::View::Compare && state.log.is_none();
+        let is_comparing = state.viewing.view == View::Compare && !state.is_log();
         let (program, baseline) = match (&state.baseline, &page.execution.compared.get_value()[..])
         {
             _ if !is_comparing => (program, None),
             (_, [a, b]) => {
                 ((b.0.clone(), Some(b.1.clone())), Some((a.0.clone(), Some(a.1.clone()))))
             }
-            (baseline, _) => (program, baseline.as_ref().map(|it| (it.request(|| None), None))),
+            (baseline, _) => (program, baseline.as_ref().map(|it| (it.request(None), None))),
         };
-        Self { is_diff: page.shows_diff(), state, program, baseline }
+        Self { is_diff: page.viewer.shows_diff(), state, program, baseline }
     }
 
     pub async fn share(self, notes: Vec<Note>) -> Result<Shared, Error> {
-        let LinkAddress { id, url: page_url } = freeze(self.program, notes).await?;
-        let link = Arc::new(store::open(&id).await?);
-        let (state, all) = (&self.state, &link.trace.steps);
-        let (step, view) = match self.baseline {
+        let address = freeze(self.program, notes).await?;
+        let link = store::open(&address.id).await?;
+        let viewing = Viewing { diff: self.is_diff, ..self.state.viewing };
+        let other = match self.baseline {
             Some(baseline) => {
-                let kind = state.compared.unwrap_or(StepKind::Mlir);
-                let other = freeze(baseline, Vec::new()).await?.id;
-                (all.iter().rposition(|step| step.kind <= kind), View::Comparison(other))
+                let kind = self.state.panes.compared.unwrap_or(StepKind::Mlir);
+                Some((freeze(baseline, Vec::new()).await?.id, kind))
             }
-            None => {
-                let diff = self.is_diff.then(|| View::Diff(steps::exactly(all, &state.against)));
-                (steps::find(all, &state.step, true), diff.unwrap_or_default())
-            }
+            None => None,
         };
-        let step = step.unwrap_or(0);
-        let lines = chosen_line(state, &link, step).map(|line| Lines::between(line, line));
-        let passage = Arc::new(Passage::load(link, step, &view).await?);
-        let side_by_side = state.side_by_side;
-        let place = Place { id, step: Some(step), lines, view, side_by_side, ..Place::default() };
-        Ok(Shared { page_url, place, passage })
+        let place = Place::shared(viewing, other, &Compiled::of_link(&link));
+        Shared::load(address, link, place).await
     }
 }
 
 impl Shared {
-    pub fn url(&self) -> String {
-        self.page_url.clone() + &self.place.query()
+    async fn load(address: LinkAddress, link: Link, place: Place) -> Result<Self, Error> {
+        let compiled = Arc::new(Compiled::of_link(&link));
+        let Viewing { step, diff, against, .. } = &place.viewing;
+        let index = compiled.find(step).ok_or(Error::Refused("the trace has no steps".into()))?;
+        let start = match &*place.other {
+            "" => compiled.base(index, against).filter(|_| *diff).map(|at| (compiled.clone(), at)),
+            id => {
+                let other = Compiled::of_link(&store::open(id).await?);
+                let start = steps::counterpart(&link.trace.steps, index, &other.trace.steps);
+                start.map(|at| (Arc::new(other), at))
+            }
+        };
+        let listing = Arc::new(load_listing((compiled, index), start).await?);
+        Ok(Self { page_url: address.url, link: Arc::new(link), place, listing })
     }
 
-    pub fn link(&self) -> &Arc<Link> {
-        &self.passage.link
+    pub fn url(&self) -> String {
+        self.page_url.clone() + &self.place.query(&self.listing.compiled)
     }
 
     /// The same trace and place, with other notes.
     pub async fn with_notes(self, notes: Vec<Note>) -> Result<Self, Error> {
-        let LinkAddress { id, url: page_url } = store::create(&self.place.id, notes).await?;
-        let link = Arc::new(store::open(&id).await?);
-        let passage = Arc::new(Passage::load(link, self.passage.index, &self.place.view).await?);
-        Ok(Self { page_url, place: Place { id, ..self.place }, passage })
+        let address = store::create(&self.link.id, notes).await?;
+        let link = store::open(&address.id).await?;
+        Self::load(address, link, self.place).await
     }
 }
 
@@ -106,13 +116,4 @@ async fn freeze((request, trace): Made, notes: Vec<Note>) -> Result<LinkAddress,
         }
     }
     store::create(&client::compile(&request).await?.id, notes).await
-}
-
-/// That of the chosen op or value, or else of the error in a source that does not parse.
-fn chosen_line(state: &State, link: &Link, step: usize) -> Option<usize> {
-    let all: &[Step] = &link.trace.steps;
-    let mut spots = state.op.iter().chain(&state.value);
-    let spot = spots.find(|spot| steps::exactly(all, &spot.step) == Some(step));
-    let error = link.trace.diagnostics.iter().find(|it| it.is_error() && all.len() == 1);
-    spot.map(|spot| spot.line).or_else(|| error?.line)
 }

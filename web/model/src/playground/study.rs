@@ -1,0 +1,29 @@
+//! The ways to look at a run.
+
+/// What stands under the inputs.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Study {
+    #[default]
+    Values,
+    Speed,
+    Plot,
+    Sweep,
+}
+
+impl Study {
+    pub const ALL: [Self; 4] = [Self::Values, Self::Speed, Self::Plot, Self::Sweep];
+
+    /// A simulation has no time to study.
+    pub fn is_offered(self, is_simulated: bool) -> bool {
+        !(is_simulated && matches!(self, Self::Speed | Self::Sweep))
+    }
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Values => "Values",
+            Self::Speed => "Speed",
+            Self::Plot => "Plot",
+            Self::Sweep => "Sweep",
+        }
+    }
+}

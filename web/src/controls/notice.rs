@@ -1,0 +1,18 @@
+//! A message at the foot of the page, which stays until it is dismissed.
+
+use leptos::prelude::*;
+
+#[component]
+pub fn Notice(notice: RwSignal<Option<String>>) -> impl IntoView {
+    let shown = move |text| {
+        view! {
+            <div class="notice">
+                <span>{text}</span>
+                <button class="quiet" aria-label="Dismiss" on:click=move |_| notice.set(None)>
+                    "×"
+                </button>
+            </div>
+        }
+    };
+    view! { <div role="status">{move || notice.get().map(shown)}</div> }
+}

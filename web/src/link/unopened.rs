@@ -1,0 +1,20 @@
+//! What stands in the place of a link that does not open.
+
+use crate::{
+    controls::sentence,
+    site::{Address, Header, set_title},
+};
+use leptos::prelude::*;
+
+pub fn unopened(cause: &str) -> AnyView {
+    set_title("This link does not open");
+    view! {
+        <Header />
+        <main class="unopened">
+            <h2>"This link does not open"</h2>
+            <p role="alert">{sentence(cause)}</p>
+            <p><a href=Address::default().to_string()>"Go to the playground"</a></p>
+        </main>
+    }
+    .into_any()
+}

@@ -1,0 +1,67 @@
+//! What the playground puts round the viewer.
+
+use super::comparison::ComparisonView;
+use crate::{
+    on_demand::on_demand,
+    playground::work::Playground,
+    viewer::{PassList, StepPane, switch},
+};
+use leptos::prelude::*;
+use lowerdeck_api::StepKind;
+use lowerdeck_model::{playground::Action, trace::View};
+
+#[component]
+pub fn Steps(page: Playground) -> impl IntoView {
+    let is_wide = move || page.state.read().panes.wide;
+    view! {
+        <PassList viewer=page.viewer>
+            <button
+                class="quiet widen"
+                aria-label=move || if is_wide() { "Show the source" } else { "Hide the source" }
+                title="Hide or show the source (H)"
+                on:click=move |_| page.act(Action::FlipWide)
+            >
+                {move || if is_wide() { "»" } else { "«" }}
+            </button>
+        </PassList>
+    }
+}
+
+#[component]
+pub fn Step(page: Playground) -> impl IntoView {
+    let viewer = page.viewer;
+    let continuable = move || {
+        // Text whose constants were elided is no longer the program.
+        let listing = viewer.listing.get().filter(|it| it.compiled.request.print.elide.is_none());
+        listing.filter(|it| it.compiled.is_finished() && it.step().kind == StepKind::Mlir)
+    };
+    let warning = move || {
+        let is_stale = page.compilation.phase.get().has_failed() && !page.is_log.get();
+        is_stale.then(|| match viewer.listing.read().is_some() {
+            true => "Showing the last good trace.",
+            false => "The passes appear here once the source compiles.",
+        })
+    };
+    let comparison = Callback::new(move |()| {
+        on_demand!(tools, |page: Playground| view! { <ComparisonView page /> })
+    });
+    let has_ir = move || !matches!(viewer.viewing.read().view, View::Candidates | View::Compare);
+    let generic = move || {
+        let is_on = Signal::derive(move || page.state.read().program.options.print.generic);
+        let flip = Box::new(move || page.act(Action::FlipGeneric));
+        switch("Generic", "Print ops in MLIR's generic form (G)", is_on, flip)
+    };
+    let switches = view! { <Show when=move || has_ir() && !page.is_log.get()>{generic()}</Show> };
+    view! {
+        <StepPane viewer comparison switches=switches.into_any()>
+            <span class="purpose warning" title=warning>{warning}</span>
+            <button
+                title="Edit this IR, with the remaining passes as the pipeline"
+                disabled=move || continuable().is_none()
+                on:click=move |_| continuable().iter().for_each(|it| page.continue_from(it))
+            >
+                "Continue from here"
+            </button>
+        </StepPane>
+    }
+}

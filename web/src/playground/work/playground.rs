@@ -1,0 +1,181 @@
+//! The running playground. The compile, the run and the viewer all follow from its state.
+
+use super::{
+    Phase,
+    announcement::Announcer,
+    compilation::Compilation,
+    execution::Execution,
+    history::History,
+    passes::Passes,
+    study::{Subject, Sweeping},
+};
+use crate::{
+    latest::Latest,
+    viewer::{Frame, Viewer},
+};
+use leptos::prelude::*;
+use lowerdeck_api::{Function, Position, Request};
+use lowerdeck_model::{
+    playground::{Action, Catalog, Origin, State, Study, Then},
+    trace::Compiled,
+};
+use std::sync::Arc;
+
+#[derive(Clone, Copy)]
+pub struct Playground {
+    pub catalog: &'static Catalog,
+    pub state: ReadSignal<State>,
+    /// The built-in text that the source is, while it is unedited.
+    pub origin: Memo<Option<Origin>>,
+    pub is_template: Memo<bool>,
+    pub is_log: Memo<bool>,
+    /// What the state asks the server to compile.
+    pub request: Memo<Arc<Request>>,
+    /// The function that Run calls.
+    pub entry: Memo<Option<Function>>,
+    pub compilation: Compilation,
+    /// The whole trace of just what the state asks for, once it has come.
+    pub current: Memo<Option<Arc<Compiled>>>,
+    pub viewer: Viewer,
+    pub passes: Passes,
+    pub execution: Execution,
+    /// What stands under the inputs. Only a template has more than its values.
+    pub study: Memo<Study>,
+    /// The last run, if it was of a template and gave outputs.
+    pub subject: Memo<Option<Arc<Subject>>>,
+    pub sweep: Sweeping,
+    pub announcer: Announcer,
+    /// Set to send a caret somewhere: that of the source, or that of the rewrites.
+    pub carets: [RwSignal<Option<Position>>; 2],
+    pub history: History,
+    /// The name of a log that is on its way to the server.
+    pub uploading: RwSignal<Option<String>>,
+    pub(super) upload: Latest,
+}
+
+impl Playground {
+    /// At the `given` state, or else at that of the address.
+    pub fn start(catalog: &'static Catalog, given: Option<State>) -> Self {
+        let announcer = Announcer::default();
+        let history = History::start(catalog, given, announcer);
+        let state = history.state();
+        let compilation = Compilation::default();
+
+        let source = Memo::new(move |_| state.read().program.source.clone());
+        let origin = Memo::new(move |_| catalog.origin_of(&source.read()));
+        let is_template = Memo::new(move |_| state.read().program.is_template());
+        let entry = Memo::new(move |_| {
+            let trace = compilation.finished.get()?;
+            let named = |name: &Option<String>| {
+                trace.trace.functions.iter().find(|f| Some(&f.name) == name.as_ref()).cloned()
+            };
+            // With no default, a driver is the best guess: it takes nothing, and comes last.
+            let driver = || trace.trace.functions.iter().max_by_key(|it| it.inputs.is_empty());
+            (named(&state.read().call.entry).or_else(|| named(&trace.trace.entry)))
+                .or_else(|| driver().cloned())
+        });
+        let request = Memo::new(move |_| Arc::new(state.read().request(|| entry.get())));
+        let current =
+            Memo::new(move |_| compilation.finished.get().filter(|it| it.request == request.get()));
+
+        let execution = Execution::default();
+        let study = Memo::new(move |_| {
+            let (study, simulate) = (state.read().panes.study, state.read().call.simulate);
+            if is_template.get() && study.is_offered(simulate) { study } else { Study::Values }
+        });
+        let subject = Memo::new(move |_| Subject::of(&*execution.outcome.get()?).map(Arc::new));
+
+        let passes = Passes::new(history, current);
+        let take_candidate = move |(list, index): (_, Option<usize>)| {
+            passes.edit(index.map_or(Then::SelectLast, Then::ShowChange), |passes| *passes = list);
+        };
+        let viewing = Signal::derive(move || state.read().viewing.clone());
+        let on_look = Callback::new(move |look| history.act(Action::Look(look)));
+        let viewer = Viewer::start(Frame {
+            current: current.into(),
+            on_error: Some(Callback::new(move |error| compilation.recover(error, announcer))),
+            on_candidate: Some(Callback::new(take_candidate)),
+            ..Frame::new(compilation.shown.into(), viewing, on_look)
+        });
+        passes.follow_flags(viewer);
+        let log = Memo::new(move |_| state.read().log.id.clone());
+        Effect::new(move || compilation.start(request.get(), log.get(), history.typed_last()));
+        let page = Self {
+            catalog,
+            state,
+            origin,
+            is_template,
+            is_log: Memo::new(move |_| state.read().is_log()),
+            request,
+            entry,
+            compilation,
+            current,
+            viewer,
+            passes,
+            execution,
+            study,
+            subject,
+            sweep: Sweeping::default(),
+            announcer,
+            carets: Default::default(),
+            history,
+            uploading: RwSignal::default(),
+            upload: Latest::default(),
+        };
+        page.run_after_compiling();
+        page
+    }
+
+    pub fn act(self, action: Action) {
+        if action.opens() {
+            self.execution.clear();
+            self.upload.cancel();
+            self.uploading.set(None);
+        }
+        self.history.act(action);
+    }
+
+    /// Built-in programs run unasked. A person's own may loop for long, so it waits for Run.
+    fn run_after_compiling(self) {
+        Effect::new(move || {
+            let phase = self.compilation.phase.get();
+            untrack(|| {
+                let compiled = self.compilation.finished.get();
+                let runnable = compiled.is_some_and(|compiled| compiled.reaches_machine_code());
+                let built_in = runnable && self.origin.get().is_some();
+                match phase {
+                    Phase::Compiling => self.execution.supersede(),
+                    Phase::Done { .. } if built_in || self.execution.is_waiting() => self.run_now(),
+                    _ => self.execution.stop(),
+                }
+            });
+        });
+    }
+
+    /// Runs once the text in the editor has compiled, since only then is its entry known.
+    pub fn run(self) {
+        match self.compilation.phase.get_untracked() {
+            _ if self.is_log.get_untracked() => {}
+            Phase::Compiling => self.execution.wait(),
+            _ => self.run_now(),
+        }
+    }
+
+    pub fn act_and_run(self, action: Action) {
+        let before = self.request.get_untracked();
+        self.sweep.stop();
+        self.act(action);
+        // The compile that a new request needs has not begun yet.
+        if self.request.get_untracked() == before { self.run() } else { self.execution.wait() }
+    }
+
+    fn run_now(self) {
+        self.sweep.stop();
+        self.execution.start(untrack(|| self.run_request()));
+    }
+
+    pub fn run_request(self) -> Result<Request, String> {
+        let run = self.state.read().call.request(self.entry.read().as_ref())?;
+        Ok(Request { run: Some(run), ..Request::clone(&self.request.read()) })
+    }
+}

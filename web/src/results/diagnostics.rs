@@ -1,0 +1,24 @@
+//! A list of diagnostics.
+
+use leptos::prelude::*;
+use lowerdeck_api::{Diagnostic, Severity};
+use lowerdeck_model::units;
+
+const MAX_LISTED: usize = 100;
+
+/// `parts` gives what leads to a diagnostic's place, and what stands under its message.
+pub fn list(all: &[Diagnostic], parts: &dyn Fn(&Diagnostic) -> [AnyView; 2]) -> AnyView {
+    let row = |diagnostic: &Diagnostic| {
+        let severity = match diagnostic.severity {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+            Severity::Note => "note",
+        };
+        let ([place, under], message) = (parts(diagnostic), diagnostic.message.clone());
+        view! { <li class=severity><b>{severity}</b>{place}<div><p>{message}</p>{under}</div></li> }
+    };
+    let rows = all.iter().take(MAX_LISTED).map(row).collect_view();
+    let more = all.len().checked_sub(MAX_LISTED).filter(|&more| more > 0);
+    let more = more.map(|more| view! { <li>{units::count(more, "more message")}</li> });
+    view! { <ul class="problems">{rows}{more}</ul> }.into_any()
+}

@@ -1,0 +1,6 @@
+//! What came of a compile or a run, as the playground, a link and a lesson all show it.
+
+pub mod comparison;
+pub mod diagnostics;
+pub mod run;
+mod tensor;
