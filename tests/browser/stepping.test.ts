@@ -139,6 +139,7 @@ check(
   async (it) => {
     await it.open();
     await shows(it.ir, "math.sqrt");
+    await shows(it.page.locator(".explanation"), "It comes");
     const { y } = (await it.page.locator(".viewer").boundingBox())!;
     assert.ok(y > 200 && y < 500, `the IR starts at ${y}`);
     assert.equal(await it.page.evaluate(() => document.documentElement.scrollWidth), 390);
