@@ -21,6 +21,15 @@ pub fn npy(descr: &str, is_fortran: bool, shape: &[usize], data: &[u8]) -> Vec<u
     [b"\x93NUMPY\x01\x00\x76\x00", format!("{header:117}\n").as_bytes(), data].concat()
 }
 
+/// The same file, but for the spaces and the last comma that Python does not mind.
+#[track_caller]
+fn assert_alike(found: &[u8], wanted: &[u8]) {
+    let [found_fields, wanted_fields] = [found, wanted]
+        .map(|file| String::from_utf8_lossy(&file[..128]).replace(' ', "").replace(",}", "}"));
+    assert_eq!(found_fields, wanted_fields);
+    assert!(found[128..] == wanted[128..], "the data differ");
+}
+
 fn npz(arrays: &[(&str, &[u8])], method: CompressionMethod) -> Vec<u8> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, array) in arrays {
@@ -156,18 +165,20 @@ fn outputs_are_saved_whole_as_numpy_reads_them() {
     let saved = |arguments: &[&str]| {
         let ran = lowerdeck(folder.path(), &[&["run", "-o", "y.npy"], arguments].concat());
         assert_eq!(ran.status, 0, "{}", ran.stderr);
-        npyz::NpyFile::new(fs::File::open(folder.path().join("y.npy")).unwrap()).unwrap()
+        fs::read(folder.path().join("y.npy")).unwrap()
     };
     let small = saved(&["--kernel", "neg", "--elem-type", "i16", "-i", "[[1, 2, 3], [4, 5, 6]]"]);
-    assert_eq!(small.shape(), [2, 3]);
-    assert_eq!(small.into_vec::<i16>().unwrap(), [-1, -2, -3, -4, -5, -6]);
+    let shorts =
+        |values: [i16; 6]| npy("<i2", false, &[2, 3], &values.map(i16::to_le_bytes).concat());
+    assert_alike(&small, &shorts([-1, -2, -3, -4, -5, -6]));
     // The first file gives a template its type.
     let squares = saved(&["--kernel", "mul", "-i", "y.npy", "-i", "y.npy"]);
-    assert_eq!(squares.into_vec::<i16>().unwrap(), [1, 4, 9, 16, 25, 36]);
-    let large = saved(&["--kernel", "neg", "-i", "iota:70000"]).into_vec::<f32>().unwrap();
-    assert!(large.into_iter().eq((0..70_000).map(|n| -n as f32)));
+    assert_alike(&squares, &shorts([1, 4, 9, 16, 25, 36]));
+    let large = saved(&["--kernel", "neg", "-i", "iota:70000"]);
+    let singles = (0..70_000).flat_map(|n| (-(n as f32)).to_le_bytes()).collect_vec();
+    assert_alike(&large, &npy("<f4", false, &[70_000], &singles));
     let flags = saved(&["--kernel", "is_nan", "-i", "[nan, 1]"]);
-    assert_eq!(flags.into_vec::<bool>().unwrap(), [true, false]);
+    assert_alike(&flags, &npy("|b1", false, &[2], &[1, 0]));
 }
 
 #[test]
@@ -179,8 +190,9 @@ fn a_bf16_file_that_we_wrote_reads_back_and_no_other_is_rounded() {
         |input| lowerdeck(folder.path(), &["run", "x.mlir", "--json", "-i", input, "-oy.npy"]);
     let wanted = [r#"bf16 [4] [0.10009765625,-0.0,"nan","-inf"]"#];
     assert_eq!(outputs(&run("[0.1, -0.0, nan, -inf]")), wanted);
-    let saved = npyz::NpyFile::new(fs::File::open(folder.path().join("y.npy")).unwrap()).unwrap();
-    assert_eq!(f64::from(saved.into_vec::<f32>().unwrap()[0]), 0.10009765625);
+    let saved = fs::read(folder.path().join("y.npy")).unwrap();
+    let first = (0.1f32.to_bits() + 0x8000) & 0xffff_0000;
+    assert_alike(&saved[..132], &npy("<f4", false, &[4], &first.to_le_bytes()));
     assert_eq!(outputs(&run("y.npy")), wanted);
 
     let singles = npy("<f4", false, &[2], &[0.5f32, 0.1].map(f32::to_le_bytes).concat());

@@ -64,7 +64,8 @@ impl<F: Fn(&Request) -> Option<Run> + Sync> Runner for Fake<F> {
         }
         let run = (self.run)(&request);
         requests.push(request);
-        let diagnostics = run.is_none().then(|| Diagnostic::error(Kind::Syntax, "It failed.")).into_iter();
+        let diagnostics =
+            run.is_none().then(|| Diagnostic::error(Kind::Syntax, "It failed.")).into_iter();
         Ok(Trace { run, diagnostics: diagnostics.collect(), ..Trace::default() })
     }
 }

@@ -77,7 +77,7 @@ mod tests {
                     words.each_ref().map(|it| it.match_indices(name).map(|it| it.0 as u64 + 1));
                 assert_eq!(*micros, places.map(Itertools::sum1));
             }
-            assert_eq!(found.total_micros, words.map(|it| (1..=it.len() as u64).sum()));
+            assert_eq!(found.total_micros, words.map(|it| (1..=it.len() as u64).sum::<u64>()));
         }
     }
 

@@ -67,7 +67,8 @@ pub fn builder_main() -> anyhow::Result<ExitCode> {
         tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
     let shard = Shard::build(&order.trees, &order.paths, |reading| {
         let (entries, output) = runtime.block_on(reader::read(reading, &limits))?;
-        let (printed, ending) = (output.stderr, output.failure.unwrap_or(tool::Failure::Silent).to_string());
+        let (printed, ending) =
+            (output.stderr, output.failure.unwrap_or(tool::Failure::Silent).to_string());
         Ok(entries.ok_or(Unread { printed, ending }))
     })?;
     let partial = folder.join("partial");

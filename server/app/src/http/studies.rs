@@ -14,8 +14,8 @@ use lowerdeck_api::{
     Request, Trace,
     study::{Offers, Plot, Speed, StudyRequest, Sweep},
 };
-use lowerdeck_tensorflow::kernels;
 use lowerdeck_studies::{Runner, Subject, Sweeper, Timed};
+use lowerdeck_tensorflow::kernels;
 use std::time::Duration;
 
 /// How often a sweep's point waits out a full queue, as a client would that got the refusal.

@@ -6,8 +6,8 @@ use anyhow::bail;
 use clap::Args;
 use itertools::Itertools;
 use lowerdeck_api::study::{Sweep, SweepPoint, Tuning};
-use lowerdeck_tensorflow::kernels;
 use lowerdeck_studies::{Sweeper, Timed};
+use lowerdeck_tensorflow::kernels;
 use std::{
     io::{self, Write},
     process::ExitCode,
