@@ -55,8 +55,7 @@ impl Replay {
 
     fn stages_of(&self, entries: Vec<Entry>) -> Option<Vec<Stage>> {
         let toolchain = &self.task.toolchain;
-        let entries = toolchain.resolve(entries).ok()?;
-        entries.iter().map(|entry| toolchain.stages(entry)).flatten_ok().try_collect().ok()
+        toolchain.all_stages(&toolchain.resolve(entries).ok()?).ok()
     }
 
     /// Each step of a trace that a pass made, with that pass.

@@ -49,7 +49,7 @@ impl Toolchain for Builtin {
         }
         if name == TEST_LOWER_TO_LLVM {
             let entries = parse(&TEST_LOWER_TO_LLVM_PASSES.replace("options", options))?;
-            return entries.iter().map(|entry| self.stages(entry)).flatten_ok().collect();
+            return self.all_stages(&entries);
         }
         let built = NativePass::build(path, name, options).ok_or_else(|| {
             bad_pipeline(format!("`{name}` does not take the options `{options}`.")).of_pass(name)

@@ -1,5 +1,6 @@
 //! What the rest of the compiler asks of a toolchain.
 
+use itertools::Itertools;
 use lowerdeck_api::Diagnostic;
 use lowerdeck_mlir::{Op, Raised};
 use lowerdeck_text::pipeline::Entry;
@@ -11,6 +12,10 @@ pub trait Toolchain {
     /// The stages of a resolved entry: several for a named pipeline. MLIR's handler may have more
     /// to say about an error.
     fn stages(&self, entry: &Entry) -> Result<Vec<Stage>, Diagnostic>;
+
+    fn all_stages(&self, entries: &[Entry]) -> Result<Vec<Stage>, Diagnostic> {
+        entries.iter().map(|entry| self.stages(entry)).flatten_ok().collect()
+    }
 }
 
 /// One pass, ready to run. It makes one step.

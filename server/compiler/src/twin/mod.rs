@@ -2,34 +2,20 @@
 //! them and shadows after. `docs/checks.md` has the design.
 
 mod shadow;
+mod way;
 
 use crate::{
-    Settings, backend,
-    census::Census,
-    planner::{Planner, search},
-    replay::Replay,
-    signatures::Signatures,
-    toolchain::{self, Toolchain},
-    trial::Trial,
+    Settings, backend, census::Census, planner::Planner, replay::Replay, signatures::Signatures,
+    toolchain,
 };
-use itertools::Itertools;
 use lowerdeck_api::{Diagnostic, Kind, Request, Target};
 use lowerdeck_llvm::{Cpu, LlvmModule, Machine};
-use lowerdeck_mlir::{Module, Op, silently};
-use lowerdeck_passes::checks::{Ledger, Risk, guards, marks};
+use lowerdeck_mlir::{Op, silently};
+use lowerdeck_passes::checks::{Ledger, Risk, marks};
 use lowerdeck_runtime::{Program, checks::Checks};
 use lowerdeck_text::pipeline::{self, Entry, Mode};
 use serde::{Deserialize, Serialize};
-use std::{
-    mem::ManuallyDrop,
-    rc::Rc,
-    time::{Duration, Instant},
-};
-
-/// A job's own limit comes first.
-const PLANNING: Duration = Duration::from_secs(3600);
-/// The runtime aligns each block of a twin to this.
-const ALIGNMENT: i64 = 64;
+use way::{Lowered, Way};
 
 /// Which twin to build.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -39,12 +25,6 @@ pub struct Twin {
     pub has_kernels: bool,
     /// It takes several times as long to build, and runs tens of times as fast.
     pub is_optimized: bool,
-}
-
-/// A module in the LLVM dialect.
-struct Lowered {
-    module: Module,
-    signatures: Signatures,
 }
 
 impl Twin {
@@ -61,10 +41,9 @@ impl Twin {
         let because = |clause| Diagnostic::error(Kind::Unchecked, clause);
         let replay = Replay::open(request, settings).ok_or(because("the source does not parse"))?;
         let (task, reporter) = (&replay.task, &replay.reporter);
-        let locate =
-            |at| reporter.offset_of(at).map(|offset| (offset, reporter.source.position(offset)));
+        let locate = |at| reporter.offset_of(at);
         let (source, census) = (replay.root(), Census::with_marks(&replay.root().walk()));
-        let mut ledger = Ledger::of(source, &locate);
+        let mut ledger = Ledger::of(source, &reporter.source, &locate);
         let own =
             pipeline::parse(&self.pipeline).ok().and_then(|it| task.toolchain.resolve(it).ok());
         // The simulator takes its kernels from their module.
@@ -114,81 +93,5 @@ impl Twin {
         module.optimize_for_host()?;
         let program = backend::program(signatures, &module, cpu);
         Ok(Program { object: module.object()?, device, ..program })
-    }
-}
-
-/// What takes a twin to the LLVM dialect.
-struct Way<'a> {
-    planner: Planner,
-    toolchain: &'a Rc<dyn Toolchain>,
-}
-
-impl Way<'_> {
-    /// Runs `entries` on a copy, and then whatever passes take the ops that are left.
-    fn lower(
-        &self,
-        source: Op,
-        entries: &[Entry],
-        ledger: Option<&mut Ledger<'_>>,
-    ) -> Option<Lowered> {
-        // After a crash the copy may be in no state to be freed.
-        let module = ManuallyDrop::new(source.copy_module());
-        let root = module.root();
-        let mut signatures = Signatures::of(root);
-        let mut run = |entries: &[Entry]| {
-            let stages: Vec<_> = entries
-                .iter()
-                .map(|entry| self.toolchain.stages(entry))
-                .flatten_ok()
-                .try_collect()
-                .ok()?;
-            for stage in stages {
-                if matches!(
-                    &*stage.name,
-                    "finalize-memref-to-llvm" | "convert-to-llvm" | "gpu-to-llvm"
-                ) {
-                    drop_padding(root);
-                }
-                stage.apply(root)?;
-                signatures.follow(root, &stage.name);
-                // A graph has no function to call until it has left its dialect.
-                if signatures.functions.is_empty() {
-                    signatures = Signatures::of(root);
-                }
-            }
-            Some(())
-        };
-        // The sizes of TOSA's ops are told by what they become.
-        let is_tosa = |op: Op| op.dialect() == "tosa";
-        let mut entries = entries;
-        while let (Some(_), [first, rest @ ..]) = (&ledger, entries)
-            && root.walk().into_iter().any(is_tosa)
-        {
-            run(std::slice::from_ref(first))?;
-            entries = rest;
-        }
-        if let Some(ledger) = ledger {
-            guards::add(root, ledger);
-        }
-        run(entries)?;
-        if Census::of(&root.walk()).leftovers().next().is_some() {
-            run(&self.plan(root)?)?;
-        }
-        root.verify().then(|| Lowered { module: ManuallyDrop::into_inner(module), signatures })
-    }
-
-    fn plan(&self, root: Op) -> Option<Vec<Entry>> {
-        let plan =
-            search(&Trial::of(root, self.toolchain), &self.planner, Instant::now() + PLANNING);
-        plan.lowers.then_some(plan.entries)
-    }
-}
-
-/// An aligned allocation asks for more than it needs, and an access past its end would land there.
-fn drop_padding(root: Op) {
-    for op in root.find_all("memref.alloc") {
-        if op.integer("alignment").is_some_and(|alignment| alignment <= ALIGNMENT) {
-            op.remove_attribute("alignment");
-        }
     }
 }

@@ -1,13 +1,13 @@
 //! Numbers the source's ops and the checks' messages, for the twin's code to refer to.
 
 use super::risk;
-use lowerdeck_api::Position;
 use lowerdeck_mlir::{Location, Op};
 use lowerdeck_runtime::checks::{Place, Site, Sites};
+use lowerdeck_text::source::Source;
 use std::collections::HashMap;
 
-/// The byte of the parsed text that a location leads back to, and its place as submitted.
-type Locate<'a> = &'a dyn Fn(Location) -> Option<(usize, Position)>;
+/// The byte of the source's text that a location leads back to.
+type Locate<'a> = &'a dyn Fn(Location) -> Option<usize>;
 
 pub struct Ledger<'a> {
     locate: Locate<'a>,
@@ -19,15 +19,16 @@ pub struct Ledger<'a> {
 }
 
 impl<'a> Ledger<'a> {
-    /// `source` is the module before any pass.
-    pub fn of(source: Op, locate: Locate<'a>) -> Self {
+    /// `module` is as it was before any pass.
+    pub fn of(module: Op, source: &Source, locate: Locate<'a>) -> Self {
         let (mut sites, mut places, mut may_poison) =
             (Sites::default(), HashMap::new(), Vec::new());
-        for op in source.walk() {
-            let Some((offset, position)) = locate(op.location()) else { continue };
+        for op in module.walk() {
+            let Some(offset) = locate(op.location()) else { continue };
             // The ops of a body that is not written out share the place of the op that holds them.
             let place = *places.entry(offset).or_insert_with(|| {
-                sites.places.push(Place { op: op.name().into(), position: Some(position) });
+                let position = Some(source.position(offset));
+                sites.places.push(Place { op: op.name().into(), position });
                 may_poison.push(false);
                 sites.places.len() as u32 - 1
             });
@@ -37,7 +38,7 @@ impl<'a> Ledger<'a> {
     }
 
     pub fn place(&self, at: Location) -> Option<u32> {
-        self.places.get(&(self.locate)(at)?.0).copied()
+        self.places.get(&(self.locate)(at)?).copied()
     }
 
     /// Whether the source's op can give poison. What a lowering does with bad values of its own,
