@@ -11,6 +11,7 @@ check("one's own rewrites are a step, have errors in place, and are in the addre
   assert.equal(await editor.count(), 0);
   await it.button("Rewrites…").click();
   await shows(it.ir.locator(".diff-added"), "tf.Square");
+  await it.compiled();
 
   await it.paste(`\n${SUBTRACT.replace("(b, a)", "(b, c)")}`, editor);
   await shows(messages.locator(".error .place"), /^2:/);
