@@ -26,14 +26,15 @@ def main() -> None:
     parser.add_argument(
         "what",
         nargs="?",
-        choices=["latency", "kernels", "browser", "load", "scale", "files", "workers", "gpu"],
+        choices="latency kernels linalg browser load scale files workers gpu".split(),
         default="latency",
         help="latency: beside mlir-opt, mlir-runner and NumPy; kernels: beside TensorFlow too; "
+        "linalg: matmuls and their kin, beside XLA and NumPy; "
         "browser: the index; load: 64 clients; scale: long modules and logs; "
         "files: a large .npy, beside NumPy; workers: over NATS; "
         "gpu: kernels on this machine's card",
     )
-    parser.add_argument("only", nargs="*", help="with `kernels`: names of kernels, or `special`")
+    parser.add_argument("only", nargs="*", help="names of kernels, `special`, or words in programs' names")
     shared = Path(os.environ.get("LOWERDECK_SHARED", REPOSITORY.parent / "shared"))
     parser.add_argument("--corpus", type=Path, default=shared / "corpus")
     options = parser.parse_args()
@@ -58,6 +59,11 @@ def main() -> None:
             workers.measure(server)
         elif options.what == "gpu":
             gpu.measure(server)
+        elif options.what == "linalg":
+            # Only this part needs JAX.
+            import linalg
+
+            linalg.measure(server, options.only)
         else:
             # Only this part needs TensorFlow.
             import kernels

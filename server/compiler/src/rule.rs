@@ -2,7 +2,7 @@
 
 use lowerdeck_text::pipeline::Mode::{self, Plain};
 
-use For::{Kernels, Mixed, Others, TfOps};
+use For::{Kernels, Mixed, NoTfOps, Others, TfOps};
 
 /// Which programs a rule is for, by what their source holds.
 #[derive(Clone, Copy, PartialEq)]
@@ -16,6 +16,8 @@ pub enum For {
     TfOps,
     /// All but kernels.
     Others,
+    /// Those with no `tf` op.
+    NoTfOps,
     /// Programs with the user's own rewrites, whose `scf.forall` is meant for the CPU's threads.
     Rewritten,
 }
@@ -24,7 +26,10 @@ impl For {
     /// `program` is `Kernels`, `Mixed`, or `Others` for one with no `tf` op.
     pub fn covers(self, program: Self) -> bool {
         [Self::Any, program].contains(&self)
-            || matches!((self, program), (TfOps, Kernels | Mixed) | (Others, Mixed))
+            || matches!(
+                (self, program),
+                (TfOps, Kernels | Mixed) | (Others, Mixed) | (NoTfOps, Others)
+            )
     }
 }
 
@@ -43,8 +48,12 @@ pub enum Role {
 /// The places in the order of lowering where back ends differ.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Room {
+    /// While a program's own structured ops can still be told from those that `tf` ops become.
+    OwnOps,
     /// After `tf` ops have become upstream's.
     Calls,
+    /// When all that is done to tensors is done by structured ops.
+    Tensors,
     /// After tensors have become buffers.
     Buffers,
     /// Where structured ops become loops.
@@ -64,6 +73,8 @@ pub struct Rule {
     pub when: &'static str,
     /// Patterns that rule it out.
     pub unless: &'static str,
+    /// Patterns of which the module must have one too, if any are given.
+    pub beside: &'static str,
     /// Patterns of which the source must have had one, if any are given.
     pub source: &'static str,
     /// Pipelines, best first. The next is tried if one fails, gets no closer or leads to a dead
@@ -73,7 +84,8 @@ pub struct Rule {
 }
 
 pub const fn take(when: &'static str, ways: &'static [&'static str]) -> Rule {
-    Rule { scope: For::Any, mode: None, role: Role::Takes, when, unless: "", source: "", ways }
+    let (scope, role) = (For::Any, Role::Takes);
+    Rule { scope, mode: None, role, when, unless: "", beside: "", source: "", ways }
 }
 
 pub const fn prepare(when: &'static str, ways: &'static [&'static str]) -> Rule {
@@ -91,7 +103,10 @@ pub const fn room(room: Room) -> Rule {
 impl Rule {
     /// Whether a message may name its passes as what takes an op.
     pub fn explains(&self) -> bool {
-        self.role == Role::Takes && self.mode != Some(Plain) && self.scope != Mixed
+        self.role == Role::Takes
+            && self.mode != Some(Plain)
+            && self.scope != Mixed
+            && self.beside.is_empty()
     }
 
     pub fn needs_shapes(&self) -> bool {
@@ -108,6 +123,10 @@ impl Rule {
 
     pub const fn if_source_has(self, source: &'static str) -> Self {
         Self { source, ..self }
+    }
+
+    pub const fn beside(self, beside: &'static str) -> Self {
+        Self { beside, ..self }
     }
 
     pub const fn unless(self, unless: &'static str) -> Self {

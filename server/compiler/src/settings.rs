@@ -6,6 +6,8 @@ use crate::rewrites::Translation;
 pub struct Settings {
     /// How many entries a given pipeline may have.
     pub max_passes: usize,
+    /// Those of the machine, which a job could not count itself.
+    pub cores: usize,
     /// The bitcode of NVIDIA's math library, which a job could not read itself.
     pub libdevice: Option<&'static [u8]>,
     /// What `mlir-pdll` made of the request's patterns, since a job starts no program.

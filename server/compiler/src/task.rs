@@ -43,7 +43,7 @@ impl Task {
             (_, Some(part)) => Source::of_part(text, part, placeholders(request, text))?,
             (_, None) => Source::new(text, placeholders(request, text)),
         };
-        let cpu = Cpu::named(request.cpu.as_deref())?;
+        let cpu = Cpu { cores: settings.cores, ..Cpu::named(request.cpu.as_deref())? };
         let rewriter =
             request.given_rewrites().map(|it| Rewriter::new(it, settings.patterns.clone()));
         let rewriter = rewriter.map(Rc::new);

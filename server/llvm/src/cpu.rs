@@ -22,6 +22,8 @@ pub struct Cpu {
     pub features: String,
     pub vector_bits: u32,
     pub has_scalable_vectors: bool,
+    /// How many threads a schedule plans for.
+    pub cores: usize,
     /// Why the host cannot run this CPU's code, if it cannot.
     pub obstacle: Option<String>,
 }
@@ -56,7 +58,7 @@ static HOST: LazyLock<Cpu> = LazyLock::new(|| {
     let vector_bits =
         vector_bits(|feature| features.split(',').any(|f| f == format!("+{feature}")));
     let has_scalable_vectors = features.contains("+sve");
-    Cpu { triple, name, features, vector_bits, has_scalable_vectors, obstacle: None }
+    Cpu { triple, name, features, vector_bits, has_scalable_vectors, cores: 1, obstacle: None }
 });
 
 fn vector_bits(has: impl Fn(&str) -> bool) -> u32 {
@@ -106,6 +108,10 @@ impl Cpu {
         });
         let (triple, vector_bits) = (triple.to_owned(), vector_bits(has));
         let (features, has_scalable_vectors) = (String::new(), has("sve"));
-        Ok(Self { triple, name, features, vector_bits, has_scalable_vectors, obstacle })
+        Ok(Self { triple, name, features, vector_bits, has_scalable_vectors, cores: 1, obstacle })
+    }
+
+    pub fn vector_registers(&self) -> u32 {
+        if self.triple.starts_with("x86") && self.vector_bits < 512 { 16 } else { 32 }
     }
 }

@@ -257,6 +257,16 @@ impl Builder {
         self.op("memref.alloc", &[length], &[element.memref_of(&[None])]).segments(&[1, 0]).value()
     }
 
+    /// Its start is that of a line of the cache. `sizes` are the dynamic ones.
+    pub fn alloc_aligned(self, of: Type, sizes: &[Value]) -> Value {
+        let alloc = self.op("memref.alloc", sizes, &[of]).segments(&[sizes.len(), 0]);
+        alloc.attr("alignment", i64_attr(64)).value()
+    }
+
+    pub fn dealloc(self, buffer: Value) {
+        self.op("memref.dealloc", &[buffer], &[]).build();
+    }
+
     pub fn address(self, memref: Value) -> Value {
         self.convert("memref.extract_aligned_pointer_as_index", memref, ty("index"))
     }

@@ -5,21 +5,27 @@
 #![forbid(unsafe_code)]
 
 pub mod checks;
+mod counts;
 pub mod cpu;
 mod decompose_ops;
 pub mod drop_layout_maps;
 mod erase_schedule;
 pub mod faults;
+mod folds;
 mod free_buffers;
 pub mod generic;
 pub mod gpu;
 pub mod kernel;
+mod linear;
+mod long_sums;
 mod lower_expand_shape;
 mod lower_packs;
 mod marks;
 pub mod math_library;
+mod overlap;
 mod rename_libm_functions;
 mod script;
+mod sharing;
 mod space;
 
 pub use marks::marks;
@@ -35,6 +41,12 @@ const LISTED: &[&Pass] = &[
     &cpu::tile::PASS,
     &cpu::vectorize::PASS,
     &cpu::threads::PASS,
+    &cpu::schedule::fuse::PASS,
+    &cpu::schedule::naming::PASS,
+    &cpu::schedule::script::PASS,
+    &cpu::halves::PASS,
+    &cpu::loops::PASS,
+    &long_sums::PASS,
     &gpu::order_loops::PASS,
     &gpu::parallelize::PASS,
     &gpu::split_reductions::PASS,

@@ -1,10 +1,11 @@
 //! Which of these passes an op is for, where its name does not tell.
 
 use crate::{
-    cpu::tile::INDEPENDENT,
+    cpu::{halves, named, schedule, tile::INDEPENDENT},
     drop_layout_maps::defies_normalizing,
     faults, gpu,
     kernel::{check_integers::needs_check, free_temporaries::temporaries},
+    long_sums,
     math_library::is_library_math,
     rename_libm_functions::hides_library,
 };
@@ -20,6 +21,14 @@ pub fn marks(op: Op, types: &[Type]) -> impl Iterator<Item = &'static str> + use
         ("<independent-loop>", name == "scf.for" && op.attribute(INDEPENDENT).is_some()),
         ("<unnormalizable-memref>", defies_normalizing(op, types)),
         ("<integer-division>", needs_check(op)),
+        ("<schedulable>", schedule::may_be_worth(op)),
+        ("<scheduled>", named::is_named(op)),
+        ("<scheduled-half>", halves::applies(op)),
+        (
+            "<scheduled-module>",
+            name == "builtin.module" && op.attribute(named::SCHEDULED).is_some(),
+        ),
+        ("<long-sum>", long_sums::applies(op)),
         ("<libm-name>", hides_library(op)),
     ]
     .into_iter()

@@ -91,6 +91,7 @@ impl Planner {
                 && uses.times < most
                 && !uses.is_barred
                 && !census.has(rule.unless)
+                && (rule.beside.is_empty() || census.has(rule.beside))
             {
                 chosen = Some(index);
             }

@@ -33,6 +33,8 @@ const RULES: &[Rule] = &[
     prepare("<script>", &["test-transform-dialect-erase-schedule", RUN_SCRIPT]).under(Plain),
     take("transform.* pdl.*", &["test-transform-dialect-erase-schedule"]),
 
+    room(Room::OwnOps),
+
     // Graphs and templates.
     take("tfg.*", &["tfg-lift-graph,tfg-inline-calls,tfg-to-tf"]),
     prepare("<tf-in-callee>", &["inline"]).only(Kernels),
@@ -90,12 +92,15 @@ const RULES: &[Rule] = &[
         "sparsifier",
     ]),
 
+    room(Room::Tensors),
+
     // Tensors to buffers.
     take("<tensor>", &[concat!(
         bufferize!("function-boundary-type-conversion=identity-layout-map"),
         ",promote-buffers-to-stack"
     )]).only(Kernels),
     // Vector reads and writes need a stride of one, which only the identity layout promises.
+    take("<tensor>", &[PLAIN_LAYOUT, ANY_LAYOUT, COPYING]).beside("<scheduled>"),
     take("<tensor-in-vector-op>", &[PLAIN_LAYOUT, ANY_LAYOUT, COPYING]).only(Others),
     take("<tensor>", &[PLAIN_LAYOUT, ANY_LAYOUT, COPYING]).only(Mixed),
     take("<tensor>", &[ANY_LAYOUT, PLAIN_LAYOUT, COPYING]).only(Others),
@@ -188,7 +193,8 @@ const RULES: &[Rule] = &[
         .unless("math.erf* math.cbrt math.asinh math.acosh math.atanh"),
     take("math.*", &["convert-math-to-llvm,convert-math-to-libm"]),
     take("complex.*", &["convert-complex-to-llvm", "convert-complex-to-libm"]),
-    take("memref.*", &["finalize-memref-to-llvm{use-generic-functions}"]).only(TfOps),
+    take("memref.*", &[OUR_ALLOCATOR]).only(TfOps),
+    take("memref.*", &[OUR_ALLOCATOR]).beside("<scheduled-module>"),
     take("memref.*", &["finalize-memref-to-llvm"]).only(Others),
     take("index.*", &["convert-index-to-llvm"]),
     take("arith.*", &["convert-arith-to-llvm"]),
@@ -201,6 +207,9 @@ const RULES: &[Rule] = &[
     take("ptr.* mpi.*", &["convert-to-llvm"]),
     take("builtin.unrealized_conversion_cast", &["reconcile-unrealized-casts"]),
 ];
+
+/// It keeps large buffers from one call to the next.
+const OUR_ALLOCATOR: &str = "finalize-memref-to-llvm{use-generic-functions}";
 
 const RUN_SCRIPT: &str = "transform-interpreter,test-transform-dialect-erase-schedule";
 

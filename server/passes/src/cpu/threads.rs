@@ -18,7 +18,7 @@ pub const PASS: Pass = Pass {
     options: &[(
         "only-tiles",
         "false",
-        "Take only the loops of `kernel-tile`, and of those only the ones that cannot fail",
+        "Take only the loops over our own tiles, and of those only the ones that cannot fail",
     )],
     run,
 };

@@ -1,12 +1,11 @@
 //! Turns an elementwise generic on buffers into loops over tiles. A tile is a run of elements in
 //! row-major order, so all tiles are alike whether the rows are few and long or many and short.
 
-use crate::{generic::Elementwise, gpu, math_library, space};
+use crate::{generic::Elementwise, gpu, math_library, overlap::has_distinct_places, space};
 use itertools::Itertools;
 use lowerdeck_api::Request;
 use lowerdeck_mlir::{
-    Access, Builder, Effect, Failure, Mapping, MemRef, Op, Options, Pass, Value, attr, layout_of,
-    ty,
+    Access, Builder, Effect, Failure, Mapping, Op, Options, Pass, Value, attr, ty,
 };
 use std::collections::HashSet;
 
@@ -48,13 +47,6 @@ fn is_independent(generic: &Elementwise) -> bool {
     let mut effects = generic.op.body().ops().into_iter().map(math_library::effects);
     outputs.iter().all(is_own_memory)
         && effects.all(|effects| effects.is_some_and(|effects| effects.iter().all(is_harmless)))
-}
-
-/// Whether no two elements of a buffer can be at one address.
-fn has_distinct_places(buffer: Value) -> bool {
-    let of = buffer.r#type();
-    MemRef::of(of).is_some_and(|memref| memref.layout.is_none())
-        || layout_of(of).is_some_and(|it| matches!(it.strides[..], [Some(stride)] if stride != 0))
 }
 
 fn tile(generic: &Elementwise, tile_size: u64) {

@@ -2,6 +2,7 @@
 //! for f16 and bf16, and on a CPU with no such instruction.
 
 use super::fault::{Fault, VECTOR_LOWERINGS, rewrite};
+use crate::folds::MAY_ROUND;
 use lowerdeck_mlir::{Builder, Op, Pass};
 
 pub const FAULT: Fault = Fault {
@@ -18,7 +19,7 @@ pub const FAULT: Fault = Fault {
 };
 
 fn spoils(op: Op) -> bool {
-    op.name() == "vector.fma"
+    op.name() == "vector.fma" && op.attribute(MAY_ROUND).is_none()
 }
 
 fn avoid(op: Op) {

@@ -1,5 +1,6 @@
 //! Which buffers a value may stand for, through views, branches, loops and calls.
 
+use crate::overlap::COMPARED;
 use itertools::Itertools;
 use lowerdeck_mlir::{Op, TypeExt, Value};
 use std::collections::{HashMap, HashSet};
@@ -151,6 +152,7 @@ fn keeps(op: Op, buffer: Value) -> bool {
         // By MLIR's convention, a library's function only borrows its arguments.
         "func.call" => !gives_numbers(),
         "memref.view" => true,
+        _ if op.attribute(COMPARED).is_some() => false,
         _ => op.may_keep(buffer) || op.passes_on(buffer).iter().any(|it| !it.r#type().is_buffer()),
     }
 }

@@ -150,7 +150,7 @@ impl Release {
             let globals = globals.iter().map(|&op| b.copy(op, &mut Mapping::default()).result());
             let others = lent.iter().chain(&self.elders).chain(handed).copied().chain(globals);
             let others = others.unique().collect_vec();
-            let free = |b: Builder| _ = b.op("memref.dealloc", &[self.buffer], &[]).build();
+            let free = |b: Builder| b.dealloc(self.buffer);
             let address = (!others.is_empty()).then(|| b.address(self.buffer));
             let differs = |other| Some(b.compare("ne", address?, b.address(other)));
             match others.into_iter().filter_map(differs).reduce(|x, y| b.and(x, y)) {

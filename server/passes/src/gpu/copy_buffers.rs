@@ -6,9 +6,9 @@
 
 use super::{
     placement::{self, kernel_named_by},
-    sharing::Sharing,
     view::{self, Span, View},
 };
+use crate::sharing::Sharing;
 use itertools::{Itertools, izip};
 use lowerdeck_mlir::{
     Access, Builder, Effect, Failure, MemRef, Op, Options, Pass, Symbols, Type, TypeExt, Value,

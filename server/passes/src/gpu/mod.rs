@@ -14,7 +14,6 @@ pub mod tile;
 pub mod vectorize;
 
 mod placement;
-mod sharing;
 mod view;
 
 pub use placement::{is_on_device, kernel_named_by};

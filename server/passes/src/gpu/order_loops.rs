@@ -4,8 +4,8 @@
 //! An op whose turns may meet in memory has the result that their order gives it, whatever its
 //! loops are called, so one thread takes them in that order.
 
-use super::{placement, sharing::Sharing};
-use crate::space;
+use super::placement;
+use crate::{sharing::Sharing, space};
 use itertools::{Itertools, izip};
 use lowerdeck_mlir::{
     Access, AffineExpr, AffineMap, Builder, Effect, Failure, Loop, Mapping, Op, Options, Pass,

@@ -2,7 +2,8 @@
 //! memrefs for two buffers, a view made in the loop for the same in each turn, and the access of a
 //! vector for that of its first element.
 
-use super::{placement, sharing::Sharing};
+use super::placement;
+use crate::sharing::Sharing;
 use itertools::{Itertools, iproduct};
 use lowerdeck_mlir::{
     Access, Builder, Effect, Failure, NativePass, Op, Options, Pass, TypeExt, TypeLike, Value, attr,

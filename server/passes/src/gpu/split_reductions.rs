@@ -40,8 +40,6 @@ fn split(parallel: Op) {
         };
         izip!(reduce.blocks(), so_far, &buffers).map(combine).collect()
     });
-    for buffer in buffers {
-        b.op("memref.dealloc", &[buffer], &[]).build();
-    }
+    buffers.into_iter().for_each(|buffer| b.dealloc(buffer));
     parallel.replace(&combined);
 }

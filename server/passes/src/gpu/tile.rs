@@ -5,10 +5,12 @@
 
 use super::{
     placement,
-    sharing::Sharing,
     vectorize::{self, LANES},
 };
-use crate::space::{self, Axis};
+use crate::{
+    sharing::Sharing,
+    space::{self, Axis},
+};
 use itertools::{Itertools, izip};
 use lowerdeck_api::Request;
 use lowerdeck_mlir::{Builder, Failure, Mapping, Op, Options, Pass, Value, i64_attr, string_attr};

@@ -1,7 +1,8 @@
 //! Lets a thread load and store its run of elements at once. The arithmetic stays scalar, as a
 //! GPU's is, and the loop as it was serves the one run that the buffer's end cuts short.
 
-use super::{placement, sharing::Sharing, view::is_plain};
+use super::{placement, view::is_plain};
+use crate::sharing::Sharing;
 use itertools::{Itertools, izip};
 use lowerdeck_api::{ElemType, TypeClass};
 use lowerdeck_mlir::{

@@ -2,6 +2,7 @@
 //! be a call to libm for each lane.
 
 use crate::{
+    cpu::named,
     gpu,
     math_library::{self, Library, callee, is_library_math, is_pasted},
 };
@@ -15,7 +16,11 @@ use std::collections::HashSet;
 pub const PASS: Pass = Pass {
     name: "kernel-inline-math",
     summary: "Replace exp, tanh and their kin with polynomials that can be vectorized",
-    options: &[("only", "", "`calls` leaves the ops of `math` and `arith` as they are")],
+    options: &[(
+        "only",
+        "",
+        "`calls` leaves the ops of `math` and `arith` as they are, and `scheduled` all that no scheduled op holds",
+    )],
     run,
 };
 
@@ -25,11 +30,14 @@ pub const INLINED_MATH: &str = "kernel.inlined_math";
 const MAX_DEPTH: usize = 16;
 
 fn run(module: Op, options: &Options) -> Result<(), Failure> {
-    let only_calls = match options.text("only") {
-        "" => false,
-        "calls" => true,
-        _ => return Err(Failure::at(module, "`only` is `calls`, or left out.")),
+    let (only_calls, only_scheduled) = match options.text("only") {
+        "" => (false, false),
+        "calls" => (true, false),
+        "scheduled" => (false, true),
+        _ => return Err(Failure::at(module, "`only` is `calls` or `scheduled`, or left out.")),
     };
+    // Beside ops of the program's own, a function's name does not make it the library's.
+    let is_pasted = |op: Op| !only_scheduled && is_pasted(op);
     let mut library = Library::default();
     Symbols::in_each_module(module, |mut symbols| {
         let functions = symbols.functions("func.func").into_iter();
@@ -37,6 +45,7 @@ fn run(module: Op, options: &Options) -> Result<(), Failure> {
         // The module's own definitions stay functions where they need not be vectorized.
         let kept = math.iter().copied().filter(|_| only_calls);
         let ops = kernels.into_iter().chain(kept).flat_map(Op::walk);
+        let ops = ops.filter(|op| !only_scheduled || op.ancestors().any(named::is_named));
         let ops =
             ops.filter(|&op| (!only_calls || op.name() == "func.call") && is_library_math(op));
         let mut pending: Vec<_> = ops.map(|op| Use { op, depth: 0, in_library: false }).collect();

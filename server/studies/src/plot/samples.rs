@@ -78,7 +78,8 @@ mod tests {
 
     #[test]
     fn any_range_gives_rising_values_of_the_type_with_its_whole_numbers() {
-        let types: [(_, fn(f64) -> f64); 5] = [
+        type Rounding = fn(f64) -> f64;
+        let types: [(_, Rounding); 5] = [
             (ElemType::F16, |x| f16::from_f64(x).to_f64()),
             (ElemType::Bf16, |x| bf16::from_f64(x).to_f64()),
             (ElemType::F32, |x| f64::from(x as f32)),

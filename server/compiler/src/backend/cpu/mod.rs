@@ -41,6 +41,8 @@ impl Backend for Cpu {
         vec![
             ("$tile", product(&request.tile_size, &defaults.tile_size)),
             ("$unroll", product(&request.unroll_factors, &defaults.unroll_factors)),
+            ("$registers", cpu.vector_registers().to_string()),
+            ("$cores", cpu.cores.to_string()),
             ("$bits", cpu.vector_bits.to_string()),
         ]
     }

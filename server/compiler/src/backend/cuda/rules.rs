@@ -8,7 +8,7 @@ use lowerdeck_text::pipeline::Mode::{Auto, Plain};
 
 pub fn of(room: Room) -> &'static [Rule] {
     match room {
-        Room::Calls | Room::Buffers => &[],
+        Room::OwnOps | Room::Calls | Room::Tensors | Room::Buffers => &[],
         Room::Loops => LOOPS,
         Room::Threads => THREADS,
         Room::Launches => LAUNCHES,
@@ -19,6 +19,7 @@ const ORDERED_LOOPS: &str = "gpu-order-loops,convert-linalg-to-parallel-loops";
 
 #[rustfmt::skip]
 const LOOPS: &[Rule] = &[
+    prepare("<long-sum>", &["block-long-sums{look=false}"]).under(Auto),
     prepare("linalg.*", &["linalg-generalize-named-ops"]).only(Others),
     // Bufferization keeps the buffers of tf ops apart. Any others may overlap.
     take("linalg.*", &[ORDERED_LOOPS]).only(Others),

@@ -1,0 +1,11 @@
+//! Decides how the large structured ops run, and writes that down as a transform script. The
+//! passes of `loops` then carry it out, and decide only what it leaves open.
+
+pub mod fuse;
+mod groups;
+pub mod naming;
+pub mod script;
+mod tiles;
+mod worth;
+
+pub use worth::may_be_worth;
