@@ -2,15 +2,16 @@
 //! `scripts/fuzz` tries more.
 
 use crate::server::{Server, text};
-use lowerdeck_generator::{WAYS, generate};
+use lowerdeck_generator::{NETWORKS, WAYS, generate};
 use std::ops::Range;
 
 fn hold(seeds: Range<u64>) {
     let (server, mut failures) = (Server::start(), Vec::new());
     for seed in seeds {
         let program = generate(seed);
-        // All four would take a tenth of the time that CI has.
-        for way in [WAYS[0], WAYS[1 + seed as usize % 3]] {
+        // All the ways would take too much of the time that CI has. A network is for schedules.
+        let other = if seed.is_multiple_of(2 * NETWORKS) { 4 } else { 1 + seed as usize % 5 };
+        for way in [WAYS[0], WAYS[other]] {
             let outcome = way.hold(&program, &|body| text(server.post("/api/v1/compile", body)));
             if let Err(failure) = outcome {
                 let again = format!("scripts/fuzz --seed {seed} --count 1 --way {}", way.name);

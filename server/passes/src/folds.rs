@@ -2,7 +2,7 @@
 
 use crate::linear::Linear;
 use itertools::{Itertools, izip};
-use lowerdeck_mlir::{Builder, Loop, Op, Type, TypeExt, Value, attr, float_attr};
+use lowerdeck_mlir::{Builder, Loop, Op, Type, TypeExt, TypeLike, Value, attr, float_attr};
 use std::collections::HashSet;
 
 /// Marks a `vector.fma` that stands for a product and a sum, and so may round the product.
@@ -75,18 +75,6 @@ impl Fold {
         b.located(self.combiner.location()).apply(self.combiner.name(), &[x, y])
     }
 
-    /// `sum + x * y`, on vectors.
-    pub fn add_product(&self, b: Builder, [x, y]: [Value; 2], sum: Value) -> Value {
-        let b = b.located(self.combiner.location());
-        match self.is_float_sum() {
-            true => b
-                .op("vector.fma", &[x, y, sum], &[sum.r#type()])
-                .attr(MAY_ROUND, attr("unit"))
-                .value(),
-            false => b.addi(sum, b.muli(x, y)),
-        }
-    }
-
     /// The op that makes the terms of a sum of products.
     pub fn multiplier(&self) -> Option<Op> {
         self.term.producer().filter(|op| {
@@ -96,6 +84,14 @@ impl Fold {
                 && self.term.users().len() == 1
         })
     }
+}
+
+/// `sum + x * y`, on vectors.
+pub fn add_product(b: Builder, [x, y]: [Value; 2], sum: Value) -> Value {
+    if !sum.r#type().element().is_float() {
+        return b.addi(sum, b.muli(x, y));
+    }
+    b.op("vector.fma", &[x, y, sum], &[sum.r#type()]).attr(MAY_ROUND, attr("unit")).value()
 }
 
 pub fn combine_all(folds: &[Fold], b: Builder, xs: &[Value], ys: &[Value]) -> Vec<Value> {

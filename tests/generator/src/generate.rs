@@ -1,7 +1,7 @@
 //! From a seed to a program.
 
 use crate::{
-    families::{self, observable},
+    families::{self, networks, observable},
     number::Elem::{self, BF16, F16, F32, F64, Index, Int},
     program::{Output, Program, mentions},
     types::Form,
@@ -16,13 +16,20 @@ const ELEMS: &[Elem] = &[
     Int(64), Index, F16, BF16, F32, F32, F32, F64,
 ];
 
-/// Each program has a few types and a few families of ops, so that those meet often.
+/// Every so many seeds give a network.
+pub const NETWORKS: u64 = 4;
+
+/// Each other program has a few types and a few families of ops, so that those meet often.
 pub fn generate(seed: u64) -> Program {
     let mut rng = Rng::with_seed(seed);
     let elems = (0..rng.usize(1..=3)).map(|_| ELEMS[rng.usize(..ELEMS.len())]).collect();
     let steps = families::draw(&mut rng);
     let mut left = rng.usize(2..=7);
     let mut w = Writer::new(rng, elems, steps);
+    if seed.is_multiple_of(NETWORKS) {
+        networks::write(&mut w).into_iter().for_each(|value| w.output(value, 0));
+        return w.program;
+    }
     while left > 0 {
         let mut next = w.clone();
         if next.step() && is_defined(&next) {
@@ -63,7 +70,7 @@ mod tests {
     /// A step whose meaning is never defined would be taken back each time, and go unnoticed.
     #[test]
     fn every_kind_of_step_is_kept() {
-        let text = (0..1000).map(generate).join("");
+        let text = (0..1300).filter(|seed| seed % NETWORKS != 0).map(generate).join("");
         let ops = "affine.if affine.min affine.store affine.linearize_index func.call \
             linalg.batch_matmul linalg.broadcast linalg.conv_2d linalg.index linalg.map \
             linalg.reduce linalg.transpose arith.bitcast arith.floordivsi math.copysign math.fma \

@@ -14,7 +14,7 @@ mod trial;
 mod types;
 mod writer;
 
-pub use generate::generate;
+pub use generate::{NETWORKS, generate};
 pub use program::Program;
 pub use shrink::shrink;
 pub use trial::{Failure, Fault, WAYS, Way};

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use clap::Parser;
-use lowerdeck_generator::{Failure, Program, WAYS, Way, generate, shrink};
+use lowerdeck_generator::{Failure, NETWORKS, Program, WAYS, Way, generate, shrink};
 use std::{
     cell::Cell,
     fs,
@@ -24,6 +24,9 @@ struct Flags {
     /// Stop after this many programs
     #[arg(long)]
     count: Option<usize>,
+    /// Try only the seeds that give chains of large structured ops
+    #[arg(long)]
+    networks: bool,
     /// Try only this way down
     #[arg(long, value_parser = WAYS.map(|way| way.name))]
     way: Option<String>,
@@ -111,7 +114,9 @@ fn passes(flags: &Flags, server: &Server, seed: u64) -> Result<bool> {
 fn main() -> Result<ExitCode> {
     let flags = Flags::parse();
     let first = flags.seed.unwrap_or_else(|| fastrand::u32(..).into());
-    let seeds = (first..).take(flags.count.unwrap_or(usize::MAX));
+    let seeds = (first..)
+        .filter(|seed| !flags.networks || seed % NETWORKS == 0)
+        .take(flags.count.unwrap_or(usize::MAX));
     if flags.print {
         seeds.for_each(|seed| println!("// -----\n// seed {seed}\n{}", generate(seed)));
         return Ok(ExitCode::SUCCESS);

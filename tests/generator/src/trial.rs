@@ -15,15 +15,23 @@ pub struct Way {
     pipeline: &'static str,
     opt_level: u8,
     on_gpu: bool,
+    cpu: &'static str,
 }
 
-const AUTO: Way = Way { name: "auto", pipeline: "auto", opt_level: 2, on_gpu: false };
+const AUTO: Way =
+    Way { name: "auto", pipeline: "auto", opt_level: 2, on_gpu: false, cpu: "native" };
 
-pub const WAYS: [Way; 4] = [
+/// Schedules even the smallest op, and gives the threads even the smallest tile.
+const TILED: &str =
+    "cpu-fuse{least-work=0},cpu-name-ops{least-work=0},cpu-schedule{threads=3 grain=8},auto";
+
+pub const WAYS: [Way; 6] = [
     AUTO,
     Way { name: "plain", pipeline: "plain", ..AUTO },
     Way { name: "O0", opt_level: 0, ..AUTO },
     Way { name: "gpu", on_gpu: true, ..AUTO },
+    Way { name: "tiled", pipeline: TILED, ..AUTO },
+    Way { name: "avx2", cpu: "x86-64-v3", ..AUTO },
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -96,6 +104,7 @@ impl Way {
         let inputs: Vec<_> = inputs.map(|(v, array)| tensor(program.ty(*v).elem, array)).collect();
         json!({
             "pipeline": self.pipeline,
+            "cpu": self.cpu,
             "opt_level": self.opt_level,
             "target": if self.on_gpu { "gpu" } else { "cpu" },
             "run": {"inputs": inputs, "simulate": self.on_gpu},

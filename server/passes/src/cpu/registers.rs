@@ -11,9 +11,6 @@ pub const VECTOR_BITS: (&str, &str, &str) =
 pub const REGISTERS: (&str, &str, &str) =
     ("registers", "16", "How many vector registers there are");
 
-/// The fewest turns that are worth handing to a thread.
-pub const LEAST_PART: i64 = 1 << 15;
-
 /// Each row needs an address in a register of its own, and x86 has few.
 const MOST_ROWS: i64 = 8;
 

@@ -8,6 +8,7 @@ mod floats;
 mod integers;
 mod linalg;
 mod memrefs;
+pub mod networks;
 mod parallel;
 mod tensors;
 mod tf;

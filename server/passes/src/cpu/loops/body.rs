@@ -3,7 +3,7 @@
 use super::lanes::Lanes;
 use crate::{
     cpu::widen::Widener,
-    folds::{Fold, needed_for},
+    folds::{Fold, add_product, needed_for},
     linear::Linear,
 };
 use itertools::{Itertools, izip};
@@ -89,7 +89,7 @@ impl Body {
             .take(parts(fold).len())
             .collect_vec()[..]
         {
-            [x, y] => fold.add_product(b, [x, y], so_far),
+            [x, y] => add_product(b.located(fold.combiner.location()), [x, y], so_far),
             ref term => fold.combine(b, so_far, term[0]),
         };
         izip!(folds, outputs).map(next).collect()

@@ -12,10 +12,10 @@ use super::{
 };
 use crate::{
     counts::{self, Count, Counting},
-    folds::Fold,
+    folds::{Fold, add_product},
 };
 use itertools::{Itertools, iproduct, izip};
-use lowerdeck_mlir::{Builder, Loop, Value};
+use lowerdeck_mlir::{Builder, Loop, Op, Type, TypeExt, Value, ty};
 
 /// How many strips of the left factor are packed at a time, where it has to be.
 const STRIPS: i64 = 8;
@@ -31,6 +31,8 @@ pub struct Multiplication<'a> {
     /// The packed block.
     pub depth: i64,
     pub width: i64,
+    /// Its factors are bytes, whose sums over a block are exact in f32, which multiplies faster.
+    pub by_floats: bool,
 }
 
 /// The loops of a nest by what they are to it.
@@ -49,7 +51,26 @@ struct Panels {
     apart: Count,
 }
 
+/// The most terms whose sum f32 holds exactly, if the factors are widened bytes.
+pub fn exact_in_floats(factors: [Value; 2]) -> Option<i64> {
+    let most = |factor: Value| {
+        let is_byte =
+            |op: &Op| op.operands().first().is_some_and(|it| it.r#type().bits() == Some(8));
+        match factor.producer().filter(is_byte).filter(|_| factor.r#type() == ty("i32"))?.name() {
+            "arith.extsi" => Some(128),
+            "arith.extui" => Some(255),
+            _ => None,
+        }
+    };
+    Some((1 << f32::MANTISSA_DIGITS) / (most(factors[0])? * most(factors[1])?))
+}
+
 impl Multiplication<'_> {
+    /// Of the packed factors and of the register tile.
+    fn element(&self) -> Type {
+        if self.by_floats { ty("f32") } else { self.fold.term.r#type() }
+    }
+
     /// `None` if the output's columns are not known to lie side by side.
     pub fn sides(&self, nest: &Nest) -> Option<Sides> {
         let [left, right] = self.factors.map(|it| self.body.inputs_of(it));
@@ -85,7 +106,7 @@ impl Multiplication<'_> {
         };
         let strips = in_place.is_none().then(|| {
             let (strides, length) = nest.dense(b, &[&rows[..], &depth].concat(), 1.into());
-            Track::scratch(b, self.fold.term.r#type(), length, strides)
+            Track::scratch(b, self.element(), length, strides)
         });
         nest.each(b, &sides.outer, |b, nest| {
             nest.cut(b, &columns, &|b, nest, _| {
@@ -126,7 +147,7 @@ impl Multiplication<'_> {
         columns: &[(usize, Count)],
         depth: &[(usize, Count)],
     ) -> Panels {
-        let (Widths { wide, narrow }, element) = (self.columns, self.fold.term.r#type());
+        let (Widths { wide, narrow }, element) = (self.columns, self.element());
         let (across, count) = nest.dense(b, columns, 1.into());
         let count = b.round_up(count, wide);
         // Panels would cut through the rows of an image, so those stay whole. A register more keeps
@@ -173,7 +194,12 @@ impl Multiplication<'_> {
             Widths { wide: (self.columns.wide as u64).next_power_of_two() as i64, ..self.columns };
         map::emit(b, &nest, widths, self.body.is_light(), &|b, lanes, inputs, _| {
             let given = izip!(&used, inputs).map(|(&at, &it)| (self.body.inputs[at], it));
-            self.body.values(b, lanes, given, &[self.factors[side]])
+            let factor = self.body.values(b, lanes, given, &[self.factors[side]])[0];
+            vec![if self.by_floats {
+                b.convert("arith.sitofp", factor, lanes.of(self.element()))
+            } else {
+                factor
+            }]
         });
     }
 
@@ -236,7 +262,7 @@ impl Multiplication<'_> {
         let mut depth = inner.loops_of(Loop::Reduction);
         // A window's few taps would leave the innermost loop no time to get going.
         depth.sort_by_key(|&at| inner.sizes[at].guess > 4);
-        let zeros = vec![self.fold.identity(b, one.of(self.fold.term.r#type())); places.len()];
+        let zeros = vec![self.fold.identity(b, one.of(self.element())); places.len()];
         let sums = inner.fold(b, &depth, &zeros, &|b, at, sums| {
             let rights = registers
                 .iter()
@@ -246,26 +272,28 @@ impl Multiplication<'_> {
                 izip!(&at.inputs[1..], sums.chunks(rights.len())).flat_map(|(left, sums)| {
                     let left = one.splat(b, one.read(b, left));
                     izip!(&rights, sums)
-                        .map(move |(&right, &sum)| self.fold.add_product(b, [left, right], sum))
+                        .map(move |(&right, &sum)| add_product(b, [left, right], sum))
                 });
             rows.collect()
         });
 
-        let add = |b: Builder, start: Option<Value>| {
-            let start = start.map(|it| one.splat(b, it));
+        let finish = |b: Builder, start: Option<Value>| {
+            let (start, of) = (start.map(|it| one.splat(b, it)), one.of(self.fold.term.r#type()));
             let add = |((track, lanes), &sum): (&(Track, &Lanes), &Value)| {
+                let sum = if self.by_floats { b.convert("arith.fptosi", sum, of) } else { sum };
                 self.fold.combine(b, start.unwrap_or_else(|| lanes.read(b, track)), sum)
             };
-            izip!(&places, &sums).map(add).collect_vec()
+            let totals = izip!(&places, &sums).map(add).collect_vec();
+            izip!(&places, totals).for_each(|((track, lanes), total)| lanes.write(b, track, total));
+            Vec::new()
         };
-        let totals = match start {
-            None => add(b, None),
-            Some((start, later)) if later.is(0) => add(b, Some(start)),
-            Some((start, later)) => b
-                .branch(b.compare_with("eq", later.value(b), 0), |b, is_first| {
-                    add(b, is_first.then_some(start))
-                }),
+        match start {
+            None => finish(b, None),
+            Some((start, later)) if later.is(0) => finish(b, Some(start)),
+            Some((start, later)) => {
+                let is_first = b.compare_with("eq", later.value(b), 0);
+                b.branch(is_first, |b, is_first| finish(b, is_first.then_some(start)))
+            }
         };
-        izip!(&places, totals).for_each(|((track, lanes), total)| lanes.write(b, track, total));
     }
 }

@@ -1,7 +1,12 @@
 //! Finds the ops, and gives each to the generator of its kind.
 
 use super::{
-    body::Body, lanes::Widths, map, multiply::Multiplication, nest::Nest, reduce::Reduction,
+    body::Body,
+    lanes::Widths,
+    map,
+    multiply::{Multiplication, exact_in_floats},
+    nest::Nest,
+    reduce::Reduction,
 };
 use crate::{
     cpu::{
@@ -121,7 +126,18 @@ fn multiplication<'a>(
     let (narrow, &Contraction { fold, factors, .. }) =
         (registers.sums(contraction).max(2), contraction);
     let columns = Widths { wide: vectors? * narrow, narrow };
-    Ok(Multiplication { body, fold, factors, rows: rows?, columns, depth: depth?, width: width? })
+    let exact = exact_in_floats(factors);
+    let (depth, by_floats) = (depth?.min(exact.unwrap_or(i64::MAX)), exact.is_some());
+    Ok(Multiplication {
+        body,
+        fold,
+        factors,
+        rows: rows?,
+        columns,
+        depth,
+        width: width?,
+        by_floats,
+    })
 }
 
 /// Makes a loop over tiles one that `kernel-threads` takes.

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     counts::{self, Count, Counting, sum_in_blocks},
-    cpu::{registers::LEAST_PART, tile::INDEPENDENT},
+    cpu::tile::INDEPENDENT,
     folds::{Fold, combine_all},
     space,
 };
@@ -170,10 +170,8 @@ impl Reduction<'_> {
         let Some(&at) = long.or(loops.iter().max_by_key(|&&at| nest.sizes[at].guess)) else {
             return emit(b, nest);
         };
-        let others = (0..nest.loops.len()).filter(|&it| it != at).collect_vec();
-        let least = b.quotient_up(LEAST_PART.into(), b.most(nest.turns(b, &others), 1.into()));
         let size = nest.sizes[at];
-        let length = b.most(b.quotient_up(size, most.into()), least);
+        let length = b.most(b.quotient_up(size, most.into()), 1.into());
         let count = b.quotient_up(size, length);
 
         let parallel = nest.loops_of(Loop::Parallel);

@@ -44,8 +44,7 @@ fn free_the_result(linear: Linear) {
     let (op, b, space) = (linear.op, Builder::before(linear.op), &linear.space);
     for (at, (output, element)) in izip!(&space.outputs, linear.elements().1).enumerate() {
         let place = space.inputs.len() + at;
-        let source = output.value.producer().and_then(Structured::of);
-        if source.is_some() && element.users().is_empty() && !linear.reduces() {
+        if is_taken(output.value) && element.users().is_empty() && !linear.reduces() {
             let of = output.value.r#type();
             let dynamic = of.shape().into_iter().flatten().positions(|size| size.is_none());
             let like = destination(output.value);
@@ -55,6 +54,16 @@ fn free_the_result(linear: Linear) {
         let (result, like) = (op.results()[at], destination(op.operand(place)));
         let sizes = result.users().into_iter().filter(|it| it.name() == "tensor.dim");
         sizes.for_each(|size| size.set_operand(0, like));
+    }
+}
+
+/// Whether a loop over tiles that wrote over this tensor would first have to copy it. A slice is
+/// one tile of a loop that is there already.
+fn is_taken(tensor: Value) -> bool {
+    let users = tensor.users().into_iter().filter(|user| user.name() != "tensor.dim");
+    match tensor.producer() {
+        Some(op) => !matches!(op.name(), "tensor.empty" | "tensor.extract_slice"),
+        None => users.count() > 1,
     }
 }
 

@@ -1,8 +1,9 @@
 //! Which ops are tiled together, so that what passes between them stays in a cache. None of a
 //! group's work is done twice.
 
+use super::machine::Machine;
 use crate::{
-    cpu::{named, registers::LEAST_PART},
+    cpu::named,
     folds::{Contraction, Fold, Role},
     linear::Linear,
 };
@@ -10,8 +11,8 @@ use itertools::{Itertools, izip};
 use lowerdeck_mlir::{Loop, Op};
 use std::collections::{HashMap, HashSet};
 
-/// With fewer rows than this in a tile, a contraction would spend too long on packing.
-const LEAST_ROWS: i64 = 64;
+/// With fewer rows for a thread than a grain over this, a contraction would mostly be packing.
+const ROWS_TO_A_GRAIN: i64 = 256;
 
 pub struct Member {
     pub linear: Linear,
@@ -44,13 +45,13 @@ impl Group {
 }
 
 /// In the order of the text.
-pub fn of(module: Op, threads: i64) -> Vec<Group> {
+pub fn of(module: Op, machine: Machine) -> Vec<Group> {
     let ops = named::all(module);
     let places: HashMap<_, _> = ops.iter().copied().zip(0usize..).collect();
     let (mut groups, mut taken) = (Vec::new(), HashSet::new());
     for linear in ops.into_iter().rev().filter_map(Linear::of) {
         if !taken.contains(&linear.op) {
-            let group = grow(linear, threads, &places);
+            let group = grow(linear, machine, &places);
             taken.extend(group.members.iter().map(|it| it.linear.op));
             groups.push(group);
         }
@@ -60,7 +61,7 @@ pub fn of(module: Op, threads: i64) -> Vec<Group> {
 }
 
 /// Whether threads should share a reduction's terms, since they cannot share its outputs well.
-pub fn takes_parts(linear: &Linear) -> bool {
+pub fn takes_parts(linear: &Linear, grain: i64) -> bool {
     let space = &linear.space;
     let [outputs, terms] =
         [Loop::Parallel, Loop::Reduction].map(|it| space.turns(space.loops_of(it)));
@@ -71,18 +72,18 @@ pub fn takes_parts(linear: &Linear) -> bool {
         Some(_) => terms > 4 * outputs,
         None => {
             outputs < 4
-                || (outermost == Some(Loop::Reduction) && terms >= 512 && outputs <= 1 << 14)
+                || (outermost == Some(Loop::Reduction) && terms >= grain / 64 && outputs <= 1 << 14)
         }
     };
-    is_lopsided && space.work() >= 2 * LEAST_PART && Fold::all(linear).is_some()
+    is_lopsided && space.work() >= 2 * grain && Fold::all(linear).is_some()
 }
 
-fn grow(linear: Linear, threads: i64, places: &HashMap<Op, usize>) -> Group {
+fn grow(linear: Linear, machine: Machine, places: &HashMap<Op, usize>) -> Group {
     let space = &linear.space;
     let loops = space.outputs[0].indices.iter().filter_map(|index| index.alone());
     let is_shared =
         linear.op.ancestors().any(|it| matches!(it.name(), "scf.forall" | "scf.parallel"));
-    let can_tile = !is_shared && !takes_parts(&linear);
+    let can_tile = !is_shared && !takes_parts(&linear, machine.grain);
     let loops = loops.filter(|&at| can_tile && space.guess(at) > 1).collect_vec();
     let mut group = Group { rank: loops.len(), members: vec![Member::new(linear, loops)] };
 
@@ -93,7 +94,7 @@ fn grow(linear: Linear, threads: i64, places: &HashMap<Op, usize>) -> Group {
         let op = pending[last];
         pending.retain(|&it| it != op);
         let joined = Linear::of(op).filter(|_| places.contains_key(&op));
-        if let Some(member) = joined.and_then(|it| join(&group, it, threads)) {
+        if let Some(member) = joined.and_then(|it| join(&group, it, machine)) {
             group.rank = member.loops.len();
             group.members.push(member);
             pending.extend(producers(op));
@@ -102,7 +103,7 @@ fn grow(linear: Linear, threads: i64, places: &HashMap<Op, usize>) -> Group {
     group
 }
 
-fn join(group: &Group, linear: Linear, threads: i64) -> Option<Member> {
+fn join(group: &Group, linear: Linear, machine: Machine) -> Option<Member> {
     let &[result] = &linear.op.results()[..] else { return None };
     let uses = group.members.iter().flat_map(|member| {
         let operands = member.linear.space.operands();
@@ -111,7 +112,7 @@ fn join(group: &Group, linear: Linear, threads: i64) -> Option<Member> {
     let uses = uses.collect_vec();
     let fits = uses.len() == result.users().len()
         && linear.op.block() == group.root().linear.op.block()
-        && !takes_parts(&linear);
+        && !takes_parts(&linear, machine.grain);
     // A tile must need a slice that no other does.
     let own_loop = |at: usize| {
         let mut axes = uses.iter().map(|(member, operand)| {
@@ -127,11 +128,15 @@ fn join(group: &Group, linear: Linear, threads: i64) -> Option<Member> {
         || uses.len() == 1;
     let member = Member::new(linear, loops);
     let rank = member.loops.len();
-    (fits && is_one_slice && rank > 0 && leaves_enough(group, &member, threads)).then_some(member)
+    (fits && is_one_slice && rank > 0 && leaves_enough(group, &member, machine)).then_some(member)
 }
 
 /// Whether the threads still have work if the group is tiled along the newcomer's loops alone.
-fn leaves_enough(group: &Group, newcomer: &Member, threads: i64) -> bool {
+fn leaves_enough(
+    group: &Group,
+    newcomer: &Member,
+    Machine { threads, grain, .. }: Machine,
+) -> bool {
     let rank = newcomer.loops.len();
     let turns = (0..rank).map(|at| group.size(at)).fold(1, i64::saturating_mul);
     let suits = |member: &Member| {
@@ -141,7 +146,7 @@ fn leaves_enough(group: &Group, newcomer: &Member, threads: i64) -> bool {
         let keeps_columns = member.loops[..rank].iter().any(|&it| roles[it] == Role::Columns);
         keeps_columns
             || batches.fold(1, i64::saturating_mul) >= threads
-            || turns >= LEAST_ROWS * 2 * threads
+            || turns >= grain / ROWS_TO_A_GRAIN * threads
     };
     (rank == group.rank || turns >= threads) && group.members.iter().chain([newcomer]).all(suits)
 }

@@ -1,6 +1,9 @@
 //! Chooses the ops that get a schedule, and gives each a name for a script to find it by.
 
-use super::worth::{self, LEAST_WORK, Worth};
+use super::{
+    copies,
+    worth::{self, LEAST_WORK, Worth},
+};
 use crate::{
     cpu::named::{self, SCHEDULED},
     folds::Contraction,
@@ -22,9 +25,12 @@ pub const PASS: Pass = Pass {
 fn run(module: Op, options: &Options) -> Result<(), Failure> {
     let worth = Worth::new(module, options.number(LEAST_WORK.0, 0..=1 << 62, module)?);
     let sharing = Sharing::of(module);
+    copies::expose(module, &sharing, |op, space| worth.is_worth(op, space));
     // A small op on tensors may stand between two large ones that are tiled together.
     let ops = worth.blocks(module).into_iter().flat_map(|block| block.ops());
-    let chosen = ops.filter_map(worth::open).filter(|it| it.is_on_tensors() || worth.is_worth(it));
+    let chosen = ops
+        .filter_map(worth::open)
+        .filter(|it| it.is_on_tensors() || worth.is_worth(it.op, &it.space));
     let doubted = chosen.filter_map(|it| Some((Doubts::of(&it, &sharing)?, it))).collect_vec();
 
     let taken: HashSet<_> = named::all(module).into_iter().filter_map(named::name_of).collect();

@@ -2,11 +2,12 @@
 
 use super::{
     groups::{self, Group, Member, takes_parts},
+    machine::Machine,
     tiles,
 };
 use crate::cpu::{
     named,
-    registers::{LEAST_PART, PARTS, REGISTERS, Registers, Size, UNROLL, VECTOR_BITS},
+    registers::{PARTS, REGISTERS, Registers, Size, UNROLL, VECTOR_BITS},
 };
 use itertools::Itertools;
 use lowerdeck_mlir::{
@@ -17,13 +18,18 @@ use lowerdeck_mlir::{
 pub const PASS: Pass = Pass {
     name: "cpu-schedule",
     summary: "Choose the tiles for threads, caches and registers, and write them as a script",
-    options: &[VECTOR_BITS, REGISTERS, ("threads", "2", "How many threads there will be")],
+    options: &[
+        VECTOR_BITS,
+        REGISTERS,
+        ("threads", "2", "How many threads there will be"),
+        ("grain", "32768", "The fewest turns that are worth handing to a thread"),
+    ],
     run,
 };
 
 const MAIN: &str = "__transform_main";
 /// It does not follow the threads, so that a sum has the same bits on any number of them.
-const USUAL_PARTS: i64 = 16;
+const MOST_PARTS: i64 = 16;
 
 const HEAD: &str = "\
 !op = !transform.any_op
@@ -44,9 +50,10 @@ const TIDY: &str = r#"
 fn run(module: Op, options: &Options) -> Result<(), Failure> {
     let registers = Registers::read(options, module)?;
     let threads = options.number("threads", 1..=4096, module)? as i64;
-    let mut script = Script::default();
-    for group in groups::of(module, threads) {
-        script.schedule(&group, registers, threads);
+    let grain = options.number("grain", 1..=1 << 40, module)? as i64;
+    let (machine, mut script) = (Machine { registers, threads, grain }, Script::default());
+    for group in groups::of(module, machine) {
+        script.schedule(&group, machine);
     }
     if script.names.is_empty() {
         return Ok(());
@@ -100,11 +107,11 @@ impl Script {
         self.steps += &format!("  {text}\n");
     }
 
-    fn schedule(&mut self, group: &Group, registers: Registers, threads: i64) {
-        let tiles = tiles::sizes(group, registers, threads);
+    fn schedule(&mut self, group: &Group, machine: Machine) {
+        let tiles = tiles::sizes(group, machine);
         let cuts = tiles.into_iter().enumerate().filter(|&(at, tile)| tile < group.size(at));
         let cuts = cuts.collect_vec();
-        let members = group.members.iter().map(|it| (name(it), inner_sizes(it, registers)));
+        let members = group.members.iter().map(|it| (name(it), inner_sizes(it, machine)));
         let members =
             members.filter(|(_, sizes)| !cuts.is_empty() || !sizes.is_empty()).collect_vec();
         if members.is_empty() {
@@ -168,13 +175,14 @@ fn name(member: &Member) -> String {
 
 fn inner_sizes(
     Member { linear, contraction, .. }: &Member,
-    registers: Registers,
+    Machine { registers, grain, .. }: Machine,
 ) -> Vec<(Size, i64)> {
     let mut sizes = match contraction {
         Some(contraction) => registers.for_contraction(linear, contraction).to_vec(),
-        None if linear.filling().is_some() || linear.space.work() < LEAST_PART => Vec::new(),
+        None if linear.filling().is_some() || linear.space.work() < grain => Vec::new(),
         None => vec![(UNROLL, registers.unroll(linear))],
     };
-    sizes.extend(takes_parts(linear).then_some((PARTS, USUAL_PARTS)));
+    let parts = (linear.space.work() / grain).min(MOST_PARTS);
+    sizes.extend(takes_parts(linear, grain).then_some((PARTS, parts)));
     sizes
 }

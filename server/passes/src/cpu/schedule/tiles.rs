@@ -1,15 +1,14 @@
 //! How large a group's tiles are. A tile is what a thread takes at a time.
 
-use super::groups::Group;
-use crate::{
-    cpu::registers::{LEAST_PART, Registers},
-    folds::Role,
-};
+use super::{groups::Group, machine::Machine};
+use crate::folds::Role;
 use itertools::{Itertools, izip};
 use lowerdeck_mlir::{Loop, TypeExt};
 
-/// The fewest turns of a contraction's tile.
-const LEAST_PRODUCTS: i64 = 1 << 18;
+/// A contraction does this many turns in the time that another op takes for one.
+const QUICKER: i64 = 8;
+/// With this many rows in each tile, packing costs little, and more tiles share the work better.
+const AMPLE_ROWS: i64 = 512;
 /// What a tile of a contraction's group may write, in bytes, and still find it in the second cache.
 const ROOM: i64 = 1 << 20;
 /// A tile's rows are whole lines of a cache, and whole vectors.
@@ -24,8 +23,8 @@ struct Wish {
 }
 
 /// For each loop that the group may be tiled along.
-pub fn sizes(group: &Group, registers: Registers, threads: i64) -> Vec<i64> {
-    let wish = for_contraction(group, registers, threads).unwrap_or_else(|| for_memory(group));
+pub fn sizes(group: &Group, machine: Machine) -> Vec<i64> {
+    let wish = for_contraction(group, machine).unwrap_or_else(|| for_memory(group, machine.grain));
     let whole = (0..group.rank).map(|at| group.size(at)).collect_vec();
     let (mut parts, mut tiles) = (vec![1; group.rank], whole.clone());
     loop {
@@ -39,7 +38,7 @@ pub fn sizes(group: &Group, registers: Registers, threads: i64) -> Vec<i64> {
 }
 
 /// Each tile packs its factors anew, so there are as few as keep the threads busy.
-fn for_contraction(group: &Group, registers: Registers, threads: i64) -> Option<Wish> {
+fn for_contraction(group: &Group, Machine { registers, threads, grain }: Machine) -> Option<Wish> {
     let found = group.members.iter().filter_map(|it| Some((it, it.contraction.as_ref()?)));
     let (member, contraction) = found.max_by_key(|(it, _)| it.linear.space.work())?;
     let roles = member.loops[..group.rank].iter().map(|&at| contraction.roles[at]).collect_vec();
@@ -55,13 +54,16 @@ fn for_contraction(group: &Group, registers: Registers, threads: i64) -> Option<
         let bits = space.outputs.iter().map(|it| it.value.r#type().bits().unwrap_or(64));
         bits.map(move |bits| count.saturating_mul(bits.div_ceil(8).into()))
     });
-    let busy = (member.linear.space.work() / LEAST_PRODUCTS).min(2 * threads);
+    let space = &member.linear.space;
+    let rows = space.turns([Role::Batch, Role::Rows].map(|it| contraction.loops(it)).concat());
+    let busy =
+        (rows / AMPLE_ROWS).clamp(2 * threads, 4 * threads).min(space.work() / QUICKER / grain);
     let tiles =
         (written.fold(0, i64::saturating_add) / ROOM).max(if threads > 1 { busy } else { 1 });
     Some(Wish { tiles, roles, least })
 }
 
-fn for_memory(group: &Group) -> Wish {
+fn for_memory(group: &Group, grain: i64) -> Wish {
     let work = group.members.iter().map(|it| it.linear.space.work()).max().unwrap_or(0);
     let (mut roles, mut least) = (vec![Role::Batch; group.rank], vec![1; group.rank]);
     if let Some(last) = last_axis(group).filter(|_| is_along_outputs(group)) {
@@ -71,7 +73,7 @@ fn for_memory(group: &Group) -> Wish {
         (roles[crossed], roles[last]) = (Role::Rows, Role::Columns);
         (least[crossed], least[last]) = (LINE, LINE);
     }
-    Wish { tiles: work / LEAST_PART, roles, least }
+    Wish { tiles: work / grain, roles, least }
 }
 
 fn last_axis(group: &Group) -> Option<usize> {

@@ -1,6 +1,12 @@
 //! Which ops have work enough to gain from a schedule.
 
-use crate::{cpu::named, gpu, linear::Linear, overlap::IN_ORDER};
+use super::copies;
+use crate::{
+    cpu::named,
+    gpu,
+    linear::{Linear, Space},
+    overlap::IN_ORDER,
+};
 use itertools::Itertools;
 use lowerdeck_mlir::{Block, Op, Structured, TypeExt, TypeLike, Value};
 use std::collections::HashMap;
@@ -30,7 +36,8 @@ pub fn open(op: Op) -> Option<Linear> {
 
 /// For the census, which cannot look at a function's callers.
 pub fn may_be_worth(op: Op) -> bool {
-    open(op).is_some_and(|it| Worth { least: USUAL, calls: HashMap::new() }.is_worth(&it))
+    let space = open(op).map(|it| it.space).or_else(|| copies::space_of(op));
+    space.is_some_and(|it| Worth { least: USUAL, calls: HashMap::new() }.is_worth(op, &it))
 }
 
 pub struct Worth {
@@ -46,11 +53,12 @@ impl Worth {
 
     /// Those that have an op which is worth it.
     pub fn blocks(&self, module: Op) -> Vec<Block> {
-        let worthy = module.walk().into_iter().filter_map(open).filter(|it| self.is_worth(it));
+        let worthy =
+            module.walk().into_iter().filter_map(open).filter(|it| self.is_worth(it.op, &it.space));
         worthy.map(|it| it.op.block()).unique().collect()
     }
 
-    pub fn is_worth(&self, Linear { op, space }: &Linear) -> bool {
+    pub fn is_worth(&self, op: Op, space: &Space) -> bool {
         let size = |at| space.sources(at).find_map(|(of, axis)| self.size(of, axis, MAX_DEPTH));
         let turns = (0..space.loops.len()).map(size).map(|it| it.unwrap_or(i64::MAX));
         let turns = turns.fold(1, i64::saturating_mul);
