@@ -11,8 +11,9 @@ import {
   type ViewUpdate,
 } from "@codemirror/view";
 import { type Json, read } from "../wire/json";
-import type { DerivedRow, Lit, Underline } from "../wire/types";
+import type { DerivedRow, Heat, Lit, Underline } from "../wire/types";
 import { DerivedAttributes } from "./derived";
+import { heat, setHeat } from "./heat";
 import { light, lights, reveal } from "./lights";
 import { completion } from "./links";
 import { paint, type Painter } from "./paint";
@@ -37,6 +38,7 @@ export class Editor {
     };
     this.extensions = [
       lights,
+      heat,
       this.derived.hover,
       lineNumbers({ domEventHandlers: { click: (view, line) => choose(view, line.from) } }),
       keymap.of([{ key: "Shift-Alt-Enter", run: (view) => choose(view) }]),
@@ -77,6 +79,10 @@ export class Editor {
 
   light(json: Json<Lit[]>): void {
     light(this.view, json);
+  }
+
+  heat(json: Json<Heat[]>): void {
+    setHeat(this.view, json);
   }
 
   derive(json: Json<DerivedRow[]>): void {

@@ -3,8 +3,9 @@
 import { Compartment, EditorState, Text } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import type { Json } from "../wire/json";
-import type { DerivedRow, Lit, NoteRow } from "../wire/types";
+import type { DerivedRow, Heat, Lit, NoteRow } from "../wire/types";
 import { DerivedAttributes } from "./derived";
+import { heat, setHeat } from "./heat";
 import { light, lights, reveal } from "./lights";
 import { paint, type Painter } from "./paint";
 import { reading } from "./reading";
@@ -59,6 +60,10 @@ export class TextView {
     light(this.view, json);
   }
 
+  heat(json: Json<Heat[]>): void {
+    setHeat(this.view, json);
+  }
+
   derive(json: Json<DerivedRow[]>): void {
     this.derived.set(json);
   }
@@ -111,6 +116,7 @@ export class TextView {
     const press = ({ state }: EditorView) => this.choose(state.selection.main.head);
     return [
       lights,
+      heat,
       this.derived.hover,
       this.wrapping.of(this.wraps ? EditorView.lineWrapping : []),
       keymap.of(["Enter", "Shift-Alt-Enter"].map((key) => ({ key, run: press }))),

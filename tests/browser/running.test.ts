@@ -27,6 +27,7 @@ const EXAMPLES: Record<string, [string, (it: Playground) => Promise<void>]> = {
   swish: ["kernel-fuse", (it) => gives(it, POINTS.map(swish))],
   clamp: ["kernel-fuse", (it) => gives(it, [0, 0, 2, 5, 6, 6])],
   matmul: ["convert-linalg-to-loops", (it) => gives(it, [4, 5, 10, 11])],
+  dense_layer: ["cpu-schedule", (it) => shows(it.results, /895/)],
   vectors: ["emit-assembly", (it) => shows(it.results.locator("pre"), /49, 64 \)\s+204/)],
   tiling: ["affine-loop-tile", (it) => gives(it, transposed(8, 8), "Input 2, after the call")],
   gpu_kernel: [

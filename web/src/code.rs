@@ -1,8 +1,8 @@
 //! The editor and the read-only view of `static/editor`, coloured by `lowerdeck_listing`.
 
-use lowerdeck_api::{Derived, Diagnostic, RewriteLanguage};
+use lowerdeck_api::{Derived, Diagnostic, LineShare, RewriteLanguage};
 use lowerdeck_listing::{Change, Row, Syntax, colour, value_at};
-use lowerdeck_wire::{DerivedRow, LinePaint, Lit, Tint, Underline, json};
+use lowerdeck_wire::{DerivedRow, Heat, LinePaint, Lit, Tint, Underline, json};
 use std::{ops::Range, rc::Rc};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlElement;
@@ -22,6 +22,8 @@ extern "C" {
     fn light_json(this: &Editor, lit: &str);
     #[wasm_bindgen(method)]
     pub fn derive(this: &Editor, rows: &str);
+    #[wasm_bindgen(method)]
+    pub fn heat(this: &Editor, rows: &str);
     #[wasm_bindgen(method)]
     pub fn reveal(this: &Editor, index: usize);
     #[wasm_bindgen(method, js_name = goTo)]
@@ -43,6 +45,8 @@ extern "C" {
     fn light_json(this: &TextView, lit: &str);
     #[wasm_bindgen(method)]
     pub fn derive(this: &TextView, rows: &str);
+    #[wasm_bindgen(method)]
+    pub fn heat(this: &TextView, rows: &str);
     #[wasm_bindgen(method)]
     pub fn review(this: &TextView, notes: &str, on_pick: &JsValue);
     #[wasm_bindgen(method, js_name = onChoose)]
@@ -135,6 +139,12 @@ pub fn derived_rows(ops: &[Derived], row_of: &dyn Fn(&Derived) -> Option<usize>)
         Some(DerivedRow { row: row_of(it)?, op: it.op.clone(), attributes: it.attributes.clone() })
     });
     json(&*rows.collect::<Vec<_>>())
+}
+
+/// For `heat`. `row_of` gives the row of a line.
+pub fn heat_rows(shares: &[LineShare], row_of: &dyn Fn(usize) -> Option<usize>) -> String {
+    let rows = shares.iter().filter_map(|it| Some(Heat { row: row_of(it.line)?, share: it.share }));
+    json(&rows.collect::<Vec<_>>()[..])
 }
 
 pub fn syntax_of(language: RewriteLanguage) -> Syntax {

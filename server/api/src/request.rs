@@ -138,6 +138,9 @@ pub struct RunRequest {
     /// Stop at an access out of bounds, a division by zero and the like. Default: true.
     #[serde(skip_serializing_if = "is_default")]
     pub checks: Option<bool>,
+    /// Find where the time goes, by sampling further calls. Only on a CPU.
+    #[serde(skip_serializing_if = "is_default")]
+    pub profile: bool,
 }
 
 /// `{}` is two bytes of JSON and a hundred times that as an input, so this counts as it reads.

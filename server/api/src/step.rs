@@ -1,6 +1,9 @@
 //! One step of a trace.
 
-use crate::{Derived, is_default};
+use crate::{
+    Derived, is_default,
+    script::{Schedule, ScriptSize},
+};
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -30,11 +33,28 @@ pub struct Step {
     /// Inside a named pipeline: those of its passes that come after this one.
     #[serde(default, skip_serializing_if = "is_default")]
     pub pending: Vec<String>,
+    /// The top-level op of a transform script that made this step. The last that changes anything
+    /// has the name of the pass, and each other its own.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub script_op: Option<String>,
+    /// Of the script that this pass has run.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub sizes: Vec<ScriptSize>,
+    /// The script that this pass has written.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub schedule: Option<Schedule>,
     /// The derived attributes of its `tf` ops. A step that did not change leaves them out.
     #[serde(default, skip_serializing_if = "is_default")]
     pub derived: Vec<Derived>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub text: Option<Arc<str>>,
+}
+
+impl Step {
+    /// Its pass is a script that has more ops to go.
+    pub fn is_inside_a_script(&self) -> bool {
+        self.script_op.as_ref() == Some(&self.name)
+    }
 }
 
 /// In the order in which a trace goes through them.

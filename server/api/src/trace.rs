@@ -1,6 +1,8 @@
 //! What comes back for a request.
 
-use crate::{DeviceCode, Diagnostic, Function, GpuRun, Step, StepIndex, Tensor, is_default};
+use crate::{
+    DeviceCode, Diagnostic, Function, GpuRun, Profile, Step, StepIndex, Tensor, Work, is_default,
+};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -107,6 +109,11 @@ pub struct Run {
     pub threads: u32,
     #[serde(default, skip_serializing_if = "is_default")]
     pub gpu: Option<GpuRun>,
+    /// Absent if the call failed or was simulated.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub work: Option<Work>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub profile: Option<Profile>,
 }
 
 impl Run {
@@ -154,7 +161,7 @@ pub enum Progress {
     Started {
         id: String,
     },
-    Step(Step),
+    Step(Box<Step>),
     /// The last line.
     Done(Box<Trace>),
 }

@@ -3,12 +3,13 @@
 use crate::{
     Settings,
     assistant::{self, Advice, Tried},
+    profile,
     provenance::{self, Lineage},
     rehearsal::{self, Rehearsal},
     replay::Replay,
     toolchain,
 };
-use lowerdeck_api::{PassList, Request, StepIndex, Trace};
+use lowerdeck_api::{PassList, Profile, Request, StepIndex, Trace};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
@@ -20,6 +21,8 @@ pub enum Inquiry {
     Advice { wants_run: bool },
     /// Which lines come from which. The trace has the text of each step that changed.
     Lineage(Box<Trace>),
+    /// The lines of a run's samples. The trace is as for a lineage.
+    Profile(Box<Trace>, Box<Profile>),
     /// The passes that change a step's IR, from the one of number `from` on.
     Candidates { trace: Box<Trace>, step: StepIndex, from: usize },
     /// Every pass. Their options go to standard output, for [`crate::describe_options`].
@@ -34,7 +37,7 @@ impl Inquiry {
             Self::Rehearsal => rehearsal::PLANNING,
             Self::Advice { .. } => assistant::FOR_EDITS,
             Self::Candidates { .. } => assistant::FOR_RECOMMENDING,
-            Self::Lineage(_) | Self::Passes => Duration::MAX,
+            Self::Lineage(_) | Self::Profile(..) | Self::Passes => Duration::MAX,
         }
     }
 }
@@ -44,6 +47,7 @@ pub enum Answer {
     Rehearsal(Rehearsal),
     Advice(Option<Box<Advice>>),
     Lineage(Lineage),
+    Profile(Box<Profile>),
     Tried(Tried),
     Passes(PassList),
 }
@@ -67,6 +71,11 @@ pub fn inquire(
         Inquiry::Lineage(trace) => {
             let replay = Replay::open(request, settings);
             replay.and_then(|it| provenance::trace_lines(&it, &trace)).map(Answer::Lineage)
+        }
+        Inquiry::Profile(trace, samples) => {
+            let placed = Replay::open(request, settings)
+                .and_then(|it| profile::place(&it, &trace, &samples));
+            placed.map(Box::new).map(Answer::Profile)
         }
         Inquiry::Candidates { trace, step, from } => {
             if let Some(replay) = Replay::open(request, settings) {

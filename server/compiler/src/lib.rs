@@ -14,6 +14,7 @@ mod leftovers;
 mod lowering;
 mod outcome;
 mod planner;
+mod profile;
 mod provenance;
 mod rehearsal;
 mod replay;
@@ -28,8 +29,10 @@ mod task;
 mod toolchain;
 mod trial;
 mod twin;
+mod work;
 
 pub use assistant::{Advice, Tried};
+pub use backend::instruction;
 pub use event::Event;
 pub use inquiry::{Answer, Inquiry, inquire};
 pub use outcome::{Outcome, Stop};

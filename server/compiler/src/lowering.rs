@@ -7,19 +7,27 @@ use crate::{
     leftovers::{self, History},
     planner::{self, Planner},
     report::{Reporter, timed_step},
+    rewrites::Part,
     signatures::Signatures,
     task::Task,
     toolchain::Stage,
+    work,
 };
 use itertools::Itertools;
-use lowerdeck_api::{Diagnostic, Kind, Position, Step, StepKind};
+use lowerdeck_api::{Diagnostic, Kind, Position, Rewrites, Step, StepKind, script::Schedule};
 use lowerdeck_mlir::{Module, Raised};
+use lowerdeck_passes::cpu::schedule::script;
+use lowerdeck_runtime::Flops;
 use lowerdeck_tensorflow::derived_attributes;
 use lowerdeck_text::{
     pipeline::{self, Entry, Mode},
     prose,
 };
 use std::{collections::BTreeMap, time::Instant};
+
+/// A transform script has a step for each op, up to so many steps and so many bytes of their text.
+const MAX_PARTS: usize = 400;
+const PARTS_ROOM: usize = 32 << 20;
 
 pub struct Lowering<'a, 'sink> {
     module: Module,
@@ -31,8 +39,10 @@ pub struct Lowering<'a, 'sink> {
     census: Census,
     history: History,
     fingerprint: usize,
-    /// How many entries of the pipeline have run.
-    passes_run: usize,
+    /// The entries of the pipeline that have run.
+    passes: Vec<String>,
+    /// `None` until the module's ops are such as can be counted.
+    flops: Option<Option<Flops>>,
     /// The planner has taken it to the LLVM dialect.
     is_planned: bool,
 }
@@ -49,7 +59,7 @@ impl<'a, 'sink> Lowering<'a, 'sink> {
         signatures.entry = task.reading.entry.clone().or(signatures.entry);
         reporter.send(Event::Functions(signatures.functions.clone(), signatures.entry.clone()));
         let mut lowering = Self {
-            fingerprint: module.fingerprint(),
+            fingerprint: module.root().fingerprint(),
             module,
             task,
             reporter,
@@ -58,7 +68,8 @@ impl<'a, 'sink> Lowering<'a, 'sink> {
             before_binaries: None,
             census: Census::of(&[]),
             history: History::default(),
-            passes_run: 0,
+            passes: Vec::new(),
+            flops: None,
             is_planned: false,
         };
         lowering.finish_step(parsed);
@@ -83,12 +94,12 @@ impl<'a, 'sink> Lowering<'a, 'sink> {
         let stages: Vec<_> =
             entries.iter().map(|entry| toolchain.stages(entry)).try_collect().map_err(refuse)?;
         self.reporter.send(Event::Passes(entries.iter().map(Entry::to_string).collect()));
-        for stages in stages {
+        for (entry, stages) in entries.iter().zip(stages) {
             for (index, stage) in stages.iter().enumerate() {
                 let pending = stages[index + 1..].iter().map(|stage| stage.text.clone()).collect();
                 self.run_stage(stage, pending)?;
             }
-            self.passes_run += 1;
+            self.passes.push(entry.to_string());
         }
         Ok(())
     }
@@ -132,8 +143,8 @@ impl<'a, 'sink> Lowering<'a, 'sink> {
             let error = Diagnostic::error(Kind::BadEntry, "The module has no function to run.");
             return Err(Stop::Short(vec![error]));
         }
-        let Self { module, signatures, assertions, before_binaries, .. } = self;
-        Ok(Lowered { module, signatures, assertions, before_binaries })
+        let Self { module, signatures, assertions, before_binaries, flops, .. } = self;
+        Ok(Lowered { module, signatures, assertions, before_binaries, flops: flops.flatten() })
     }
 
     fn leftovers(&self) -> Vec<Diagnostic> {
@@ -148,11 +159,12 @@ impl<'a, 'sink> Lowering<'a, 'sink> {
             self.before_binaries = Some(root.copy_module());
         }
         let start = Instant::now();
-        let ran = stage.run(root);
-        let took = start.elapsed();
+        let mut ran = stage.run(root, MAX_PARTS.min(PARTS_ROOM / self.reporter.bytes().max(1)));
+        let (last, shown) = self.show_parts(&mut ran.parts, ran.succeeded);
+        let took = last.as_ref().map_or_else(|| start.elapsed(), |it| it.took);
         self.tell(ran.remarks, name);
         // Many passes find nothing to do, and then there is nothing to verify, count or print.
-        let fingerprint = self.module.fingerprint();
+        let fingerprint = root.fingerprint();
         let untouched = std::mem::replace(&mut self.fingerprint, fingerprint) == fingerprint;
         if !ran.succeeded && !self.reporter.has_errors() {
             return Err(self.blame(Kind::PassFailed, "failed", name));
@@ -167,8 +179,10 @@ impl<'a, 'sink> Lowering<'a, 'sink> {
         }
 
         let step = timed_step(name, stage.summary, StepKind::Mlir, took);
-        let step = Step { pass_index: Some(self.passes_run), pending, ..step };
-        if untouched {
+        let (pass_index, script_op) = (Some(self.passes.len()), last.map(|it| it.op.into()));
+        let schedule = (name == script::PASS.name).then(|| self.schedule()).flatten();
+        let step = Step { pass_index, pending, script_op, sizes: ran.sizes, schedule, ..step };
+        if untouched && !shown {
             self.history.record(name, &self.census, &self.census);
             self.reporter.repeat_step(self.counted(step));
         } else {
@@ -183,6 +197,35 @@ impl<'a, 'sink> Lowering<'a, 'sink> {
             self.history.record(name, &before, &self.census);
         }
         self.reporter.go_on()
+    }
+
+    /// Sends a step for each op of a script but the last that changed anything, which it gives. Also
+    /// says whether one of those steps had a text of its own.
+    fn show_parts(&mut self, parts: &mut Vec<Part>, succeeded: bool) -> (Option<Part>, bool) {
+        let end = parts.iter().rposition(|it| it.module.is_some()).filter(|_| succeeded);
+        parts.truncate(end.map_or(parts.len(), |at| at + 1));
+        let (last, mut census) = (parts.pop_if(|_| succeeded), None);
+        for Part { op, took, module } in parts.drain(..) {
+            let step = timed_step(op, "An op of the transform script", StepKind::Mlir, took);
+            census = module.as_ref().map(|it| Census::of(&it.root().walk())).or(census);
+            let counted = census.as_ref().unwrap_or(&self.census);
+            let (ops, dialects, pass_index) =
+                (counted.total, counted.dialects(), Some(self.passes.len()));
+            let step = Step { ops, dialects, pass_index, script_op: Some(op.into()), ..step };
+            match module {
+                Some(module) => self.reporter.step(step, module.print(self.task.request().print)),
+                None => self.reporter.repeat_step(step),
+            }
+        }
+        (last, census.is_some())
+    }
+
+    /// A request has room for one script, so there is none to take over beside its own rewrites.
+    fn schedule(&self) -> Option<Schedule> {
+        let script =
+            script::text_in(self.module.root()).filter(|_| self.task.rewriter.is_none())?;
+        let mut passes = self.passes.iter().map(String::as_str).chain([Rewrites::PASS, "auto"]);
+        Some(Schedule { script, pipeline: passes.join(",") })
     }
 
     fn tell(&mut self, raised: Vec<Raised>, pass: &str) {
@@ -223,6 +266,9 @@ impl<'a, 'sink> Lowering<'a, 'sink> {
     fn finish_step(&mut self, step: Step) -> Census {
         let ops = self.module.root().walk();
         let before = std::mem::replace(&mut self.census, Census::of(&ops));
+        if self.flops.is_none() && !self.census.has("tosa.* tfg.*") {
+            self.flops = Some(work::flops(self.module.root(), self.signatures.entry.as_deref()));
+        }
         let assertions = ops.iter().filter(|op| op.name() == "cf.assert").map(|op| {
             (op.text_attribute("msg").unwrap_or_default(), self.reporter.position_of(op.location()))
         });

@@ -73,7 +73,7 @@ pub fn rehearse(request: &Request, settings: &Settings) -> Option<Rehearsal> {
 /// A script is the person's own work, so they hear why it is left out.
 fn explain_skipping(script: &Entry, replay: &mut Replay) -> Diagnostic {
     let copy = ManuallyDrop::new(replay.root().copy_module());
-    survive(|| replay.task.toolchain.stages(script).map(|stages| stages[0].run(copy.root())));
+    survive(|| replay.task.toolchain.stages(script).map(|stages| stages[0].run(copy.root(), 0)));
     let reason = replay.reporter.take_mlir().into_iter().find(|it| it.severity == Severity::Error);
     let position = reason.as_ref().and_then(|raised| replay.reporter.position_of(raised.location));
     let reason = reason.map_or("it crashes or makes invalid IR".into(), |raised| raised.message);

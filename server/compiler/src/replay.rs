@@ -61,7 +61,14 @@ impl Replay {
     /// Each step of a trace that a pass made, with that pass.
     pub fn stages(&self, trace: &Trace) -> Option<Vec<(StepIndex, Stage)>> {
         let stages = self.stages_of(pipeline::parse(&trace.pipeline).ok()?)?;
-        Some(trace.steps.iter().positions(|step| step.pass_index.is_some()).zip(stages).collect())
+        Some(
+            trace
+                .steps
+                .iter()
+                .positions(|step| step.pass_index.is_some() && !step.is_inside_a_script())
+                .zip(stages)
+                .collect(),
+        )
     }
 
     /// Takes the module to a step, and gives the pipeline's entries that lead there.

@@ -66,6 +66,11 @@ impl<'a> Reporter<'a> {
         self.send_step(Step { changed: true, text: self.previous.clone(), ..step });
     }
 
+    /// The length of the last step's text.
+    pub fn bytes(&self) -> usize {
+        self.previous.as_deref().map_or(0, str::len)
+    }
+
     /// Sends a step whose text is that of the step before.
     pub fn repeat_step(&mut self, step: Step) {
         self.send_step(Step { changed: false, ..step });

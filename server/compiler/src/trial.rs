@@ -33,10 +33,10 @@ impl Trial {
     pub fn after(self: &Rc<Self>, entry: &Entry) -> Option<Rc<Self>> {
         // After a crash the copy may be in no state to be freed.
         let copy = ManuallyDrop::new(self.root().copy_module());
-        let (root, before) = (copy.root(), copy.fingerprint());
+        let (root, before) = (copy.root(), copy.root().fingerprint());
         let changed = silently(|| {
             self.toolchain.stages(entry).ok()?.iter().try_for_each(|stage| stage.apply(root))?;
-            let changed = copy.fingerprint() != before;
+            let changed = root.fingerprint() != before;
             (!changed || root.verify()).then_some(changed)
         })?;
         let copy = ManuallyDrop::into_inner(copy);

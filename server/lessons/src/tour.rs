@@ -123,7 +123,11 @@ impl Stop {
             },
             place: if step.pass_index.is_some() { place } else { String::new() },
             code: Some(program.code_of(step)),
-            before: earlier.last().filter(|_| self.is_diff).and_then(|it| it.text.clone()),
+            before: earlier
+                .iter()
+                .rfind(|it| step.is_inside_a_script() || !it.is_inside_a_script())
+                .filter(|_| self.is_diff)
+                .and_then(|it| it.text.clone()),
             ..Sight::default()
         }
     }

@@ -89,6 +89,21 @@ pub fn listen<T>(work: impl FnOnce() -> T) -> (T, Vec<Raised>) {
     (work(), listener.take())
 }
 
+/// Runs `work`, and calls `hook` whenever that raises a remark which begins with `mark`. No listener
+/// hears those.
+pub fn intercept<T>(
+    mark: &'static str,
+    mut hook: impl FnMut() + 'static,
+    work: impl FnOnce() -> T,
+) -> T {
+    let handler = context().attach_diagnostic_handler(move |diagnostic| {
+        diagnostic.to_string().starts_with(mark).then(&mut hook).is_some()
+    });
+    let result = work();
+    context().detach_diagnostic_handler(handler);
+    result
+}
+
 /// Raises an error as MLIR's own passes do.
 pub fn emit_error(location: Location, message: &str) {
     let message = CString::new(message.replace('\0', "")).unwrap_or_default();

@@ -31,7 +31,7 @@ mod value;
 pub use attributes::*;
 pub use builder::{Builder, Mapping, Region};
 pub use context::{AffineMap, Attribute, Location, Type, add_dialect, context};
-pub use diagnostics::{Listener, Raised, emit_error, listen, silently, survive};
+pub use diagnostics::{Listener, Raised, emit_error, intercept, listen, silently, survive};
 pub use effects::Effect;
 pub use emit::*;
 pub use handles::{Block, Module, Op, Value};

@@ -53,10 +53,13 @@ impl Module {
             gather(|text, user| unsafe { lowerdeckPrint(self.raw(), flags.to_raw(), text, user) });
         text.pop().unwrap_or_default() + "\n"
     }
+}
 
-    /// Equal before and after a pass only if it left the module as it was.
-    pub fn fingerprint(&self) -> usize {
-        // SAFETY: the module is live.
-        unsafe { lowerdeckFingerprint(self.raw()) }
+impl Op {
+    /// Of a `builtin.module`. It is equal before and after a pass only if that changed nothing.
+    pub fn fingerprint(self) -> usize {
+        assert_eq!(self.name(), "builtin.module");
+        // SAFETY: the op is a live module.
+        unsafe { lowerdeckFingerprint(mlir_sys::mlirModuleFromOperation(self.raw())) }
     }
 }

@@ -25,6 +25,7 @@ pub mod math_library;
 mod overlap;
 mod rename_libm_functions;
 mod script;
+pub mod script_sizes;
 mod sharing;
 mod space;
 
@@ -65,6 +66,7 @@ const LISTED: &[&Pass] = &[
     &lower_expand_shape::PASS,
     &drop_layout_maps::PASS,
     &rename_libm_functions::PASS,
+    &script_sizes::PASS,
     &erase_schedule::PASS,
 ];
 

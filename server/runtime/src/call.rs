@@ -14,14 +14,16 @@ use crate::{
     packing::Checkpoint,
     pages,
     placement::{Placement, Strided},
+    sampling::{self, IN_A_CALL},
 };
 use itertools::{Itertools, izip};
 use lowerdeck_api::{
-    Container, Diagnostic, Fill, Input, Kind, Limit, Nanos, RunRequest, WrittenArgument,
+    Container, Diagnostic, Fill, Input, Kind, Limit, Nanos, Profile, RunRequest, WrittenArgument,
 };
 use lowerdeck_support::{lowerdeck_free, lowerdeck_set_threads, lowerdeck_take_error};
 use std::{
     ffi::{CStr, c_void},
+    sync::atomic::Ordering::Relaxed,
     time::{Duration, Instant},
 };
 
@@ -137,11 +139,13 @@ impl<'a> Call<'a> {
     }
 
     fn invoke(&mut self) -> Result<Duration, Diagnostic> {
+        IN_A_CALL.store(true, Relaxed);
         let start = Instant::now();
         // SAFETY: the thunk was made for these parameters. What the program then does is the
         // sandbox's concern.
         unsafe { (self.code.thunk)(self.parameters.as_ptr(), self.result_addresses.as_ptr()) };
         let took = start.elapsed();
+        IN_A_CALL.store(false, Relaxed);
         let error = lowerdeck_take_error();
         if error.is_null() {
             return Ok(took);
@@ -243,6 +247,20 @@ impl<'a> Call<'a> {
             times.push(self.invoke()?);
         }
         Ok(times)
+    }
+
+    /// As [`Self::time`], and gives the places in the code at which the calls were found.
+    pub fn sample(
+        &mut self,
+        repeat: u32,
+        go_on: impl FnMut(&[Duration]) -> bool,
+    ) -> Result<Profile, Diagnostic> {
+        let (times, addresses) = sampling::during(|| self.time(repeat, go_on));
+        let text = &self.code.text;
+        let inside =
+            addresses.iter().filter(|it| text.contains(it)).map(|it| (it - text.start) as u32);
+        let offsets = inside.counts().into_iter().map(|(at, count)| (at, count as u32)).collect();
+        times.map(|_| Profile { samples: addresses.len() as u32, offsets, ..Profile::default() })
     }
 
     /// A result may also be an argument, a global or another result, and those are not ours to

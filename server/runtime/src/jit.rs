@@ -11,10 +11,11 @@ use llvm_sys::{
     prelude::LLVMMemoryBufferRef,
 };
 use lowerdeck_api::{Diagnostic, Kind};
-use object::{Object, ObjectSymbol};
+use object::{Object, ObjectSection, ObjectSymbol};
 use std::{
     ffi::{CStr, CString},
     mem::transmute,
+    ops::Range,
     ptr::null_mut,
 };
 
@@ -24,6 +25,8 @@ pub struct Linked {
     pub thunk: Thunk,
     pub constructors: Option<extern "C" fn()>,
     pub destructors: Option<extern "C" fn()>,
+    /// The addresses of the object's code.
+    pub text: Range<usize>,
 }
 
 fn check(error: LLVMErrorRef) -> Result<(), Diagnostic> {
@@ -70,6 +73,14 @@ pub fn imports(program: &Program) -> Vec<String> {
 /// What a program calls and nothing defines.
 pub fn missing_symbols(program: &Program) -> Vec<String> {
     imports(program).into_iter().filter(|name| symbols::find(name).is_none()).collect()
+}
+
+/// Where in an object's code its symbols are.
+pub fn offsets_of(object: &[u8]) -> Vec<(u64, String)> {
+    let Ok(file) = object::File::parse(object) else { return Vec::new() };
+    let text = file.section_by_name(".text").map(|it| it.index());
+    let symbols = file.symbols().filter(|it| it.section_index() == text);
+    symbols.filter_map(|it| Some((it.address(), it.name().ok()?.into()))).collect()
 }
 
 /// An object in this process. Its code stays until the process ends, since the program's threads
@@ -154,7 +165,14 @@ pub fn link(object: &[u8], thunk: &str, threads: u32) -> Result<Linked, Diagnost
         // SAFETY: the compiler makes both of these with that type.
         Ok::<_, Diagnostic>(address.map(|at| unsafe { transmute::<usize, extern "C" fn()>(at) }))
     };
+    let text = file.section_by_name(".text").and_then(|text| {
+        let mut inside = file.symbols().filter(|it| it.section_index() == Some(text.index()));
+        let known = inside.find(ObjectSymbol::is_global)?;
+        let start = loaded.find(known.name().ok()?).ok()? - known.address() as usize;
+        Some(start..start + text.size() as usize)
+    });
     Ok(Linked {
+        text: text.unwrap_or_default(),
         // SAFETY: that is the type of the thunk.
         thunk: unsafe { transmute::<usize, Thunk>(loaded.find(THUNK)?) },
         constructors: optional(CONSTRUCTORS)?,

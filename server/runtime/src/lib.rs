@@ -8,6 +8,7 @@ mod call;
 pub mod checks;
 mod descriptor;
 mod fault;
+mod flops;
 pub mod gpu;
 mod inputs;
 mod jit;
@@ -17,13 +18,16 @@ pub mod packing;
 mod pages;
 mod placement;
 mod program;
+mod sampling;
 mod symbols;
+mod work;
 
 pub use buffer::encode;
 pub use call::{Call, summarize};
 pub use fault::{Fault, on_fault};
+pub use flops::{Flops, Formula, Symbol};
 pub use inputs::{input_numbers, input_shape};
-pub use jit::{imports, missing_symbols};
+pub use jit::{imports, missing_symbols, offsets_of};
 pub use layout::{Layout, LayoutMap, Term};
 pub use outputs::Results;
 pub use pages::prefer_huge_pages;
@@ -31,3 +35,4 @@ pub use program::{
     BAD_RANK, BAD_SHAPES, CONSTRUCTORS, Callable, DESTRUCTORS, LlvmFunction, Program, Slot,
 };
 pub use symbols::{is_provided, load_libraries, successor};
+pub use work::work_of;

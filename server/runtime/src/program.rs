@@ -2,6 +2,7 @@
 
 use crate::{
     checks::Checks,
+    flops::Flops,
     gpu::DeviceProgram,
     layout::{Layout, LayoutMap},
 };
@@ -38,6 +39,8 @@ pub struct Program {
     pub links: bool,
     /// Present if it launches kernels.
     pub device: Option<DeviceProgram>,
+    /// Absent if they cannot be counted from the source.
+    pub flops: Option<Flops>,
 }
 
 /// A function of the source, as it is after lowering.

@@ -64,6 +64,11 @@ pub enum Obstacle {
     GivenPipeline,
     #[error("The inputs are too small for a sweep. {0}")]
     TooSmallToSweep(Box<Self>),
+
+    #[error("No transform script with sizes ran. `auto` writes one for large linalg ops on a CPU.")]
+    NoScript,
+    #[error("The program does not give the same answer twice, so no try could be checked. {why}")]
+    Unsteady { why: String },
 }
 
 fn first_error(trace: &Trace) -> &str {
@@ -74,7 +79,7 @@ impl Obstacle {
     pub fn kind(&self) -> ObstacleKind {
         use Obstacle::*;
         match self {
-            Failed(_) | NoOutput | CopyFailed(_) => ObstacleKind::Failed,
+            Failed(_) | NoOutput | CopyFailed(_) | Unsteady { .. } => ObstacleKind::Failed,
             NoSuchEntry { .. } | NoEntry | NotUnary | FixedLength | NotReal | NotElementwise => {
                 ObstacleKind::Signature
             }
@@ -82,7 +87,7 @@ impl Obstacle {
             Backwards | TooFewValues { .. } => ObstacleKind::Range,
             NoUlp { .. } | NoTemplateToWiden | FusedAtF64 => ObstacleKind::NoReference,
             FailsAtF64(_) | StillNarrow { .. } | NoLongDouble(_) => ObstacleKind::NoReference,
-            Simulated | NoTemplateToTune | GivenPipeline => ObstacleKind::Options,
+            Simulated | NoTemplateToTune | GivenPipeline | NoScript => ObstacleKind::Options,
             TooFewElements { .. } | TooSmallToSweep(_) => ObstacleKind::TooSmall,
         }
     }

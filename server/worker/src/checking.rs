@@ -78,8 +78,13 @@ impl Checking<'_> {
         };
         let threads = self.inputs.threads.unwrap_or(turn.host().cores);
         let simulate = program.device.is_some();
-        let run =
-            RunRequest { repeat: None, whole_outputs: false, simulate, ..self.inputs.clone() };
+        let run = RunRequest {
+            repeat: None,
+            whole_outputs: false,
+            profile: false,
+            simulate,
+            ..self.inputs.clone()
+        };
         let within = (!is_optimized).then_some(IN_HASTE);
         turn.run(Order { within, ..Job::Run { program, run, threads }.into() }).await
     }

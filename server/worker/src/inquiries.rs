@@ -9,7 +9,9 @@ use crate::{
     protocol::{Event, Job},
     turn::Turn,
 };
-use lowerdeck_api::{Candidate, Candidates, Language, PassList, Request, StepIndex, Trace};
+use lowerdeck_api::{
+    Candidate, Candidates, Language, PassList, Profile, Request, StepIndex, Trace,
+};
 use lowerdeck_compiler::{Advice, Answer, Inquiry, Lineage, Rehearsal, Tried};
 use std::{collections::HashMap, mem, ops::ControlFlow, time::Duration};
 use tokio::time::Instant;
@@ -42,6 +44,20 @@ impl Turn<'_> {
                 Found::new(Some((it, printed)), start.elapsed() < allowed)
             }
             _ => Found::Hurried(None),
+        })
+    }
+
+    /// Leads a run's samples to their lines. `None` if no job could.
+    pub async fn place_samples(
+        &mut self,
+        request: &Request,
+        trace: &Trace,
+        samples: Profile,
+    ) -> Result<Option<Profile>, PoolError> {
+        let inquiry = Inquiry::Profile(Box::new(with_changed_texts(trace)), Box::new(samples));
+        Ok(match self.ask(request, inquiry, None).await?.into_parts() {
+            (Some((Answer::Profile(profile), _)), _) => Some(*profile),
+            _ => None,
         })
     }
 
@@ -121,8 +137,7 @@ impl Pool {
         request: &Request,
         trace: &Trace,
     ) -> Result<Option<Lineage>, PoolError> {
-        let (_place, mut trace) = (self.place()?, Trace { run: None, ..trace.clone() });
-        trace.steps.iter_mut().filter(|step| !step.changed).for_each(|step| step.text = None);
+        let (_place, trace) = (self.place()?, with_changed_texts(trace));
         let reply = self.ask(request, || Inquiry::Lineage(Box::new(trace.clone())), None).await?;
         Ok(match reply.into_parts() {
             (Some((Answer::Lineage(lineage), _)), _) => Some(lineage),
@@ -181,6 +196,12 @@ impl Pool {
         };
         Ok(Found::new(Candidates { candidates: ranked(found), complete }, complete && is_prompt))
     }
+}
+
+fn with_changed_texts(trace: &Trace) -> Trace {
+    let mut trace = Trace { run: None, ..trace.clone() };
+    trace.steps.iter_mut().filter(|step| !step.changed).for_each(|step| step.text = None);
+    trace
 }
 
 /// Dozens of passes give the same IR just because they fold as they go. Those come last.

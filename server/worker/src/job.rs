@@ -27,6 +27,9 @@ use std::{
 /// The only descriptor besides the standard three. Standard input is `/dev/null`.
 pub const CHANNEL: RawFd = 3;
 
+/// How long a profile samples for.
+const SAMPLING: Duration = Duration::from_millis(500);
+
 unsafe extern "C" {
     static stdout: *mut libc::FILE;
 }
@@ -144,7 +147,7 @@ fn run_program(
         send(match (fault, FIRST_CALL.get()) {
             // Few programs free what they allocate, and repeats must not fail a run that succeeded.
             (Fault::OutOfMemory { .. } | Fault::GpuMemory(_), Some(&nanos)) => {
-                Event::Timed { nanos, calls: 1 }
+                Event::Timed { nanos, calls: 1, profile: None }
             }
             (fault, _) => describe(fault, &checks, memory),
         });
@@ -184,7 +187,16 @@ fn run_program(
         kernel_times.resize(times.len(), last);
         times = kernel_times;
     }
-    send(Event::Timed { calls: times.len() as u32, nanos: summarize(times) });
+    let start = Instant::now();
+    let go_on = |times: &[Duration]| {
+        times.is_empty() || (start.elapsed() < SAMPLING && peak_memory() - peak < memory / 2)
+    };
+    let profile = run.profile.then(|| call.sample(RunRequest::MAX_REPEAT, go_on)).transpose()?;
+    send(Event::Timed {
+        calls: times.len() as u32,
+        nanos: summarize(times),
+        profile: profile.map(Box::new),
+    });
     Ok(())
 }
 

@@ -17,6 +17,7 @@ mod job;
 mod limits;
 mod losses;
 mod machine;
+mod mca;
 pub mod nats;
 mod order;
 mod pdll;

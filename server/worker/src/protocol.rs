@@ -96,6 +96,7 @@ pub enum Event {
     Timed {
         nanos: Nanos,
         calls: u32,
+        profile: Option<Box<lowerdeck_api::Profile>>,
     },
     Failed(Diagnostic),
     /// A twin has found what is wrong with its program.

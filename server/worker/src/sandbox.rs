@@ -21,6 +21,7 @@ pub const HARMLESS: &[Sysno] = &[
     brk, mmap, mremap, munmap, mprotect, madvise,
     read, readv, write, writev, lseek, close, dup3,
     clock_gettime, clock_getres, clock_nanosleep, nanosleep, gettimeofday, times, getrusage,
+    setitimer,
     futex, sched_yield, sched_getaffinity, getcpu, set_robust_list, rseq, clone3,
     rt_sigaction, rt_sigprocmask, rt_sigreturn, sigaltstack, restart_syscall,
     getpid, gettid, getrandom, sysinfo, exit, exit_group,

@@ -7,6 +7,7 @@ use crate::{
     gpu::no_card,
     host::{Need, Processor},
     losses::Losses,
+    mca,
     order::Outcome,
     pool::Place,
     protocol::{self, Event, Goal, Job},
@@ -154,8 +155,16 @@ impl<'a> Build<'a> {
                 inputs: &run,
                 took,
             };
-            let (run, error) = checking.judge(turn, ran).await?;
-            return Ok((compilation, run, error.into_iter().collect()));
+            let (mut ran, error) = checking.judge(turn, ran).await?;
+            if let Some(ran) = &mut ran {
+                ran.work = lowerdeck_runtime::work_of(&program, &run, ran);
+                if let Some(samples) = ran.profile.take() {
+                    let placed = turn.place_samples(request, &compilation.trace, samples).await?;
+                    ran.profile =
+                        mca::judged(placed, &compilation.trace, &program.cpu, pool.limits()).await;
+                }
+            }
+            return Ok((compilation, ran, error.into_iter().collect()));
         }
     }
 
@@ -243,5 +252,11 @@ fn gate(
         let message = "`simulate` stands in for a GPU, and this code is for a CPU.";
         return Err(Diagnostic::bad_setting("run.simulate", message).into());
     }
-    Ok((program, RunRequest { simulate: run.simulate && has_kernels, ..run.clone() }))
+    if run.profile && has_kernels {
+        let message = "`profile` samples a CPU's code, and this code launches kernels on a GPU.";
+        return Err(Diagnostic::bad_setting("run.profile", message).into());
+    }
+    // The samples are taken after the timed calls.
+    let repeat = if run.profile { run.repeat.max(Some(2)) } else { run.repeat };
+    Ok((program, RunRequest { simulate: run.simulate && has_kernels, repeat, ..run.clone() }))
 }

@@ -26,9 +26,13 @@ pub fn generate(seed: u64) -> Program {
     let steps = families::draw(&mut rng);
     let mut left = rng.usize(2..=7);
     let mut w = Writer::new(rng, elems, steps);
-    if seed.is_multiple_of(NETWORKS) {
-        networks::write(&mut w).into_iter().for_each(|value| w.output(value, 0));
-        return w.program;
+    while seed.is_multiple_of(NETWORKS) {
+        let mut next = w.clone();
+        networks::write(&mut next).into_iter().for_each(|value| next.output(value, 0));
+        if next.program.expected().is_some() {
+            return next.program;
+        }
+        w.rng = next.rng;
     }
     while left > 0 {
         let mut next = w.clone();

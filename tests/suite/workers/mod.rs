@@ -100,7 +100,7 @@ impl Stream {
     fn advance(&mut self) -> Option<Trace> {
         match serde_json::from_str(&self.lines.next().unwrap().unwrap()).unwrap() {
             Progress::Started { id } => self.id = id,
-            Progress::Step(step) => self.steps.push(step),
+            Progress::Step(step) => self.steps.push(*step),
             Progress::Done(trace) => return Some(*trace),
         }
         None

@@ -1,8 +1,8 @@
 //! An editor that follows a text, its language and its diagnostics.
 
-use crate::code::{Editor, derived_rows};
+use crate::code::{Editor, derived_rows, heat_rows};
 use leptos::{html::Div, prelude::*};
-use lowerdeck_api::{Derived, Diagnostic, Position};
+use lowerdeck_api::{Derived, Diagnostic, LineShare, Position};
 use lowerdeck_listing::Syntax;
 use lowerdeck_wire::Lit;
 use std::{rc::Rc, sync::Arc};
@@ -25,6 +25,9 @@ pub fn CodeEditor(
     /// For a hover on the ops at their `source_line`.
     #[prop(into, optional)]
     derived: Signal<Vec<Derived>>,
+    /// For the gutter: where a run's time went.
+    #[prop(into, optional)]
+    shares: Signal<Vec<LineShare>>,
     /// Takes the line whose number was clicked.
     #[prop(into, optional)]
     on_choose: Option<Callback<usize>>,
@@ -42,7 +45,8 @@ pub fn CodeEditor(
         };
         let choose = move |line| on_choose.into_iter().for_each(|it| it.run(line));
         let editor = Rc::new(Mounted(Editor::mount(&host, edit, choose)));
-        let [reader, opener, underliner, deriver, lighter] = [(); 5].map(|()| editor.clone());
+        let [reader, opener, underliner, deriver, heater, lighter] =
+            [(); 6].map(|()| editor.clone());
         Effect::new(move || reader.0.read_as(label, syntax.get()));
         Effect::new(move || {
             let text = text.get();
@@ -55,6 +59,7 @@ pub fn CodeEditor(
         Effect::new(move || {
             deriver.0.derive(&derived_rows(&derived.read(), &|op| op.source_line?.checked_sub(1)));
         });
+        Effect::new(move || heater.0.heat(&heat_rows(&shares.read(), &|line| line.checked_sub(1))));
         Effect::new(move || {
             let indices = lit.get().into_iter().filter_map(|line| line.checked_sub(1));
             let lights: Vec<_> =

@@ -1,10 +1,9 @@
 //! IR to read: a text, or its diff from another, inline or side by side.
 
 use super::Review;
-use crate::code::units;
-use crate::code::{TextView, derived_rows};
+use crate::code::{TextView, derived_rows, heat_rows, units};
 use leptos::{html::Div, prelude::*};
-use lowerdeck_api::Derived;
+use lowerdeck_api::{Derived, LineShare};
 use lowerdeck_listing::{Diff, Lines, Row, Rows, Side, Syntax};
 use lowerdeck_wire::Lit;
 use std::{cell::RefCell, collections::HashMap, iter, ops::Range, rc::Rc, sync::Arc};
@@ -63,6 +62,9 @@ pub fn IrView(
     /// For a hover on the ops of the new text.
     #[prop(into, optional)]
     derived: Signal<Vec<Derived>>,
+    /// For the gutter of the new text: where a run's time went.
+    #[prop(into, optional)]
+    shares: Signal<Vec<LineShare>>,
     #[prop(into, optional)] on_choose: Option<Callback<Chosen>>,
     #[prop(default = None)] review: Option<Review>,
 ) -> impl IntoView {
@@ -97,6 +99,7 @@ pub fn IrView(
             let rows = new.rows.borrow();
             let rows = Rows(rows.as_deref());
             new.view.derive(&derived_rows(&derived.read(), &|op| rows.exactly(op.line)));
+            new.view.heat(&heat_rows(&shares.read(), &|line| rows.exactly(line)));
             let picked = lines.map_or(0..0, |lines| rows.of(lines));
             old.light(&shown, &lights.lit, 0..0);
             new.light(&shown, &lights.lit, picked.clone());

@@ -2,7 +2,7 @@
 
 use crate::{
     controls::{Chart, KernelTable, LaunchMap},
-    results::run,
+    results::{rates::rates, run},
 };
 use leptos::prelude::*;
 use lowerdeck_api::{
@@ -35,8 +35,14 @@ fn of_run(tour: &Tour, run: &Run) -> Vec<AnyView> {
     });
     // The time of a single call says little.
     let timing = (run.calls > 1 || run.gpu.is_some()).then(|| run::timing(run));
+    let rates = rates(run, ().into_any()).filter(|_| run.calls > 1);
     let map = run.gpu.clone().map(|gpu| view! { <LaunchMap gpu /> }.into_any());
-    inputs.chain(timing).chain(map).chain([run::outputs(run.clone(), false).into_any()]).collect()
+    inputs
+        .chain(timing)
+        .chain(rates)
+        .chain(map)
+        .chain([run::outputs(run.clone(), false).into_any()])
+        .collect()
 }
 
 fn plot(names: [&String; 2], tensors: [&Tensor; 2]) -> AnyView {

@@ -2,5 +2,7 @@
 
 pub mod comparison;
 pub mod diagnostics;
+pub mod rates;
+mod roofline;
 pub mod run;
 mod tensor;

@@ -14,7 +14,10 @@ pub fn Explanation(viewer: Viewer) -> impl IntoView {
         // A log's passes are another compiler's, and come where they do for its reasons.
         let list = list.as_ref().filter(|_| !listing.compiled.is_log());
         let sentences = list.and_then(|list| list.explanation(&listing.step().name));
-        Some(sentences.unwrap_or(&listing.step().summary).to_owned())
+        let step = listing.step();
+        let last = step.script_op.as_ref().filter(|_| step.changed && !step.is_inside_a_script());
+        let last = last.map(|op| format!("The script's last change, by `{op}`. "));
+        Some(last.unwrap_or_default() + sentences.unwrap_or(&step.summary))
     });
     let parts = move || with_code(&text.get().unwrap_or_default());
     view! { <p class="explanation">{parts}</p> }.into_any()

@@ -3,6 +3,7 @@
 use crate::{client::Error, controls::sentence};
 use futures::future::LocalBoxFuture;
 use leptos::prelude::*;
+use lowerdeck_api::Profile;
 use lowerdeck_listing::pipeline::Pass;
 use lowerdeck_model::trace::{Compiled, Look, Viewing};
 use std::sync::Arc;
@@ -20,6 +21,8 @@ pub struct Frame {
     pub on_candidate: Option<Callback<(Vec<Pass>, Option<usize>)>>,
     /// In a frame that compares step by step: the trace that those diffs start in.
     pub other: Option<Signal<Option<Arc<Compiled>>>>,
+    /// Of a run of the trace that is shown.
+    pub profile: Signal<Option<Arc<Profile>>>,
     /// For a stored trace: compiles it again, since only today's can answer an inquiry.
     pub replay: Option<Replay>,
 }
@@ -41,8 +44,18 @@ impl Frame {
         viewing: Signal<Viewing>,
         on_look: Callback<Look>,
     ) -> Self {
-        let (on_error, on_candidate, other, replay) = Default::default();
-        Self { shown, current: shown, viewing, on_look, on_error, on_candidate, other, replay }
+        let (on_error, on_candidate, other, profile, replay) = Default::default();
+        Self {
+            shown,
+            current: shown,
+            viewing,
+            on_look,
+            on_error,
+            on_candidate,
+            other,
+            profile,
+            replay,
+        }
     }
 
     pub(super) fn explain(self, error: Error) -> Option<String> {

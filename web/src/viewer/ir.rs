@@ -36,6 +36,14 @@ pub fn StepIr(viewer: Viewer, review: Option<Review>) -> impl IntoView {
         let step = listing.compiled.trace.steps[..=listing.index].iter().rfind(|it| it.changed);
         step.map(|step| step.derived.clone()).unwrap_or_default()
     });
+    let shares = Signal::derive(move || {
+        let (listing, profile) = (viewer.listing.get(), viewer.frame.profile.get());
+        match listing.map(|it| it.step().kind).zip(profile) {
+            Some((StepKind::Source, profile)) => profile.source.clone(),
+            Some((StepKind::Asm, profile)) => profile.assembly.clone(),
+            _ => Vec::new(),
+        }
+    });
     view! {
         {resources}
         <Show when=move || viewer.shows_diff() && viewer.viewing.read().view != View::Compare>
@@ -49,6 +57,7 @@ pub fn StepIr(viewer: Viewer, review: Option<Review>) -> impl IntoView {
             lights=lights::follow(viewer)
             review
             derived
+            shares
             on_choose=choose
         />
     }

@@ -29,6 +29,12 @@ fn cost(step: &Step, slowest: u64) -> AnyView {
     .into_any()
 }
 
+/// The ops of a script all begin alike, and a row has no room for that.
+fn label(step: &Step) -> &str {
+    let short = step.name.rsplit('.').next().filter(|_| step.is_inside_a_script());
+    short.unwrap_or(&step.name)
+}
+
 pub fn stage(name: &'static str, micros: u64) -> impl IntoView {
     view! {
         <div class="stage" aria-hidden="true">
@@ -68,6 +74,7 @@ pub fn row(
             id=row_id(index)
             class="step"
             class:unchanged=*kind != StepKind::Source && !changed
+            class:in-script=step.is_inside_a_script()
             class:on-trail=move || is_on(trail, index)
             data-turn=turn
             role="option"
@@ -76,7 +83,7 @@ pub fn row(
             aria-selected=move || (viewer.selected.get() == Some(index)).to_string()
             on:click=choose
         >
-            <span class="name">{name.clone()}</span>
+            <span class="name">{label(step).to_owned()}</span>
             {noted}
             {link}
             {cost(step, slowest)}
@@ -90,7 +97,7 @@ pub fn fold(
     steps: &[Step],
     first: StepIndex,
 ) -> impl IntoView + use<> {
-    let names = steps.iter().take(MAX_NAMED).map(|step| &*step.name).collect::<Vec<_>>().join(", ");
+    let names = steps.iter().take(MAX_NAMED).map(label).collect::<Vec<_>>().join(", ");
     let (label, title) = (format!("{} unchanged: {names}", steps.len()), names);
     let micros = steps.iter().map(|step| step.micros).sum();
     let unfold = move |_| viewer.look(Look::Flip(Toggle::Unchanged));

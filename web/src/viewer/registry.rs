@@ -39,7 +39,9 @@ impl Registry {
         let step = &compiled.trace.steps[index];
         let is_pass = match compiled.is_log() {
             true => self.passes().iter().any(|pass| pass.name == step.name),
-            false => step.pass_index.is_some() && !step.name.contains(','),
+            false => {
+                step.pass_index.is_some() && !step.name.contains(',') && !step.is_inside_a_script()
+            }
         };
         is_pass.then(|| pass_page(&step.name))
     }

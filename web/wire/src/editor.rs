@@ -29,6 +29,14 @@ pub struct Tint {
     pub class: &'static str,
 }
 
+/// A row's share of a run's time, from 0 to 1.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Heat {
+    pub row: usize,
+    pub share: f64,
+}
+
 /// A diagnostic at a word. Its line and its column count from 1, the column in characters.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]

@@ -23,6 +23,10 @@ pub enum Command {
     Speed(Box<studies::SpeedCommand>),
     /// Time a template at each tile size and unroll factor, and name the best
     Sweep(Box<studies::SweepCommand>),
+    /// Search the sizes of a schedule or a transform script, and print the best as a pipeline
+    Tune(Box<studies::TuneCommand>),
+    /// Measure the most that this machine computes and moves in a second
+    Roofline(studies::RooflineCommand),
     /// Build kernels into a static library with a C header
     Gen(generate::Generate),
     /// Compile one file on a server, and print a link to the result
@@ -62,6 +66,8 @@ impl Command {
             Self::Plot(plot) => plot.execute().await,
             Self::Speed(speed) => speed.execute().await,
             Self::Sweep(sweep) => sweep.execute().await,
+            Self::Tune(tune) => tune.execute().await,
+            Self::Roofline(roofline) => roofline.execute().await,
             Self::Gen(generate) => generate.execute().await,
             Self::Share(share) => share.execute(),
             Self::Links(links) => links.execute().await,

@@ -1,6 +1,6 @@
 //! A trace, for a terminal.
 
-use super::terminal::printable;
+use super::{profile, terminal::printable};
 use itertools::Itertools;
 use lowerdeck_api::{Device, DeviceCode, GpuRun, Run, StepKind, Tensor, Trace};
 use std::{
@@ -120,6 +120,7 @@ pub fn run(run: &Run, out: &mut impl Write) -> io::Result<()> {
     if run.device == Device::SimulatedGpu {
         return writeln!(out, "device: simulated GPU (no time)");
     }
+    run.work.iter().try_for_each(|work| profile::rates(work, out))?;
     let [min, median] = [run.nanos.min, run.nanos.median].map(Duration::from_nanos);
     match run.calls {
         0 => Ok(()),

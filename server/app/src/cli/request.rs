@@ -163,6 +163,9 @@ pub struct RunFlags {
     /// Do not look for accesses out of bounds, divisions by zero and the like
     #[arg(long)]
     no_checks: bool,
+    /// Find the lines of source and assembly where the time goes
+    #[arg(long)]
+    profile: bool,
     /// Fail if the result cannot be run
     #[arg(long)]
     run: bool,
@@ -171,6 +174,7 @@ pub struct RunFlags {
         long,
         conflicts_with_all = [
             "run", "input", "inputs", "output", "entry", "repeat", "threads", "simulate", "no_checks",
+            "profile",
         ]
     )]
     pub no_run: bool,
@@ -186,6 +190,7 @@ impl RunFlags {
             repeat: self.repeat,
             threads: self.threads,
             simulate: self.simulate,
+            profile: self.profile,
             checks: self.no_checks.then_some(false),
             whole_outputs: !self.output.is_empty(),
         };

@@ -4,7 +4,7 @@ use super::{
     expect::{self, ExpectFlags},
     limits::LimitFlags,
     local::Local,
-    npy,
+    npy, profile,
     replay::{self, ReplayFlags},
     report,
     request::{CompileFlags, RunFlags},
@@ -45,6 +45,9 @@ pub struct Run {
     /// Print the mlir-opt command that makes the same steps, in place of the list of passes
     #[arg(long, conflicts_with_all = ["json", "print_after"])]
     print_command: bool,
+    /// Print the transform script that `auto` wrote, for --rewrites, in place of the list of passes
+    #[arg(long, conflicts_with_all = ["json", "print_after", "print_command"])]
+    print_schedule: bool,
     /// Write each step to a numbered file in this folder, with a reproducer
     #[arg(long, value_name = "DIR")]
     dump: Option<PathBuf>,
@@ -93,7 +96,12 @@ impl Run {
 
         let local = Local::new(&self.limits);
         let mut trace = local.execute(request.clone()).await?;
-        if may_run && link.is_none() && !self.print_command && runs_by_itself(&request, &trace) {
+        if may_run
+            && link.is_none()
+            && !self.print_command
+            && !self.print_schedule
+            && runs_by_itself(&request, &trace)
+        {
             let run = Some(RunRequest::default());
             let ran = local.execute(Request { run, ..request.clone() }).await?;
             trace = Trace { cached: false, ..ran };
@@ -137,15 +145,24 @@ impl Run {
             let command = opt_command(&request, &trace, &registry);
             command.caveats.iter().for_each(|caveat| eprintln!("{name}: warning: {caveat}"));
             writeln!(out, "{}", command.text)?;
+        } else if self.print_schedule {
+            let schedule = trace.steps.iter().find_map(|step| step.schedule.as_ref());
+            let schedule = schedule
+                .context("there is no schedule. `auto` writes one for large linalg ops on a CPU")?;
+            writeln!(out, "// Give it as --rewrites, with --pipeline '{}'", schedule.pipeline)?;
+            write!(out, "{}", schedule.script)?;
         } else {
             match &self.print_after[..] {
                 [] => report::passes(&trace, out)?,
                 passes => print_after(&trace, passes, out)?,
             }
             trace.run.iter().try_for_each(|run| report::run(run, out))?;
+            let found = trace.run.as_ref().and_then(|run| run.profile.as_ref());
+            found.iter().try_for_each(|it| profile::show(it, &trace, out))?;
         }
         // JSON, IR and commands are for other programs to read.
-        let is_for_programs = self.json || self.print_command || !self.print_after.is_empty();
+        let is_for_programs =
+            self.json || self.print_command || self.print_schedule || !self.print_after.is_empty();
         let mut said: &mut dyn Write = if is_for_programs { &mut io::stderr() } else { out };
         if let Some(link) = &link {
             replay::report(link, &trace, as_linked.as_ref(), &mut said)?;
@@ -176,7 +193,7 @@ fn print_after(trace: &Trace, passes: &[String], out: &mut impl Write) -> anyhow
             let entry = step
                 .pass_index
                 .and_then(|at| trace.passes.get(at))
-                .filter(|_| step.pending.is_empty());
+                .filter(|_| step.pending.is_empty() && !step.is_inside_a_script());
             let ends_named = entry.is_some_and(|entry| entry.split('{').next() == Some(pass));
             step.name == pass
                 || ends_named

@@ -38,7 +38,7 @@ pub async fn streamed(
         let on_step = |step: &Step| {
             draft.add(step);
             let text = step.text.clone().filter(|_| request.inline_text);
-            send(Progress::Step(Step { text, ..step.clone() }));
+            send(Progress::Step(Box::new(Step { text, ..step.clone() })));
         };
         let executed = tokio::select! {
             executed = execute(ticket, &request, &allowance, on_step) => executed,

@@ -2,11 +2,12 @@
 
 use lowerdeck_api::{
     Candidates, ErrorBody, KernelList, Occurrences, OptCommand, PassList, Progress, Provenance,
-    Request, Times, Trace,
+    Request, Roofline, Times, Trace,
     agreement::{Agreement, Changes},
     browser::{self, Kind},
     lesson::{Answer, Lesson, LessonList, Tour, Verdict},
     link::{KeptElements, Link, LinkAddress, NewLink},
+    script::Tune,
     study::{Offers, Plot, Speed, StudyRequest, Sweep},
     workers::WorkerList,
 };
@@ -46,6 +47,8 @@ const POSTS: &[(&str, &str, Content, Content)] = &[
     ("/speed", "A run's rates, beside a copy's", json::<StudyRequest>, json::<Speed>),
     ("/sweep", "Time each tile size and unroll factor", json::<StudyRequest>, json::<Sweep>),
     ("/sweep/stream", "The same, with a line for each point", json::<StudyRequest>, lines::<Sweep>),
+    ("/tune", "Search the sizes of a transform script", json::<StudyRequest>, json::<Tune>),
+    ("/tune/stream", "The same, with a line for each try", json::<StudyRequest>, lines::<Tune>),
     ("/graphs/text", "A binary GraphDef as a text proto", bytes, text),
     ("/links", "Freeze a trace as a link", json::<NewLink>, json::<LinkAddress>),
     ("/lessons/{id}/exercises/{n}", "Check an answer", json::<Answer>, json::<Verdict>),
@@ -57,6 +60,7 @@ const POSTS: &[(&str, &str, Content, Content)] = &[
 const GETS: &[(&str, &str, Content)] = &[
     ("/kernels", "The built-in templates", json::<KernelList>),
     ("/passes?explained", "Every pass, with its options", json::<PassList>),
+    ("/roofline", "The most that a worker computes and moves in a second", json::<Roofline>),
     ("/workers", "The workers that run jobs", json::<WorkerList>),
     ("/traces/{id}", "A trace again", json::<Trace>),
     ("/traces/{id}/steps/{n}", "A step's text", text),

@@ -1,4 +1,5 @@
-//! Plots, speeds and sweeps. If the client hangs up, the job under way ends and no other starts.
+//! Plots, speeds, sweeps, tuning and the roofline.
+//! If the client hangs up, the job under way ends and no other starts.
 
 use super::{
     ApiError, App, answer,
@@ -7,16 +8,22 @@ use super::{
     records::finished,
 };
 use axum::{
-    Extension, Json, Router, extract::State, http::StatusCode, response::Response, routing::post,
+    Extension, Json, Router,
+    extract::State,
+    http::StatusCode,
+    response::Response,
+    routing::{get, post},
 };
 use futures_util::{StreamExt, stream};
 use lowerdeck_api::{
-    Request, Trace,
+    Request, Roofline, Trace,
+    script::Tune,
     study::{Offers, Plot, Speed, StudyRequest, Sweep},
 };
-use lowerdeck_studies::{Runner, Subject, Sweeper, Timed};
+use lowerdeck_studies::{Runner, Subject, Sweeper, Timed, Tuner};
 use lowerdeck_tensorflow::kernels;
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
+use tokio::sync::OnceCell;
 
 /// How often a sweep's point waits out a full queue, as a client would that got the refusal.
 const RETRIES: usize = 3;
@@ -29,6 +36,9 @@ pub fn routes() -> Router<App> {
         .route("/speed", post(speed))
         .route("/sweep", post(sweep))
         .route("/sweep/stream", post(streamed_sweep))
+        .route("/tune", post(tune))
+        .route("/tune/stream", post(streamed_tune))
+        .route("/roofline", get(roofline).layer(Extension(Arc::<OnceCell<Roofline>>::default())))
 }
 
 /// Leaves the allowance with room for the request, and for the copy that each job has of it.
@@ -52,11 +62,19 @@ async fn subject(
     }
 }
 
-async fn timed(app: &App, allowance: &Allowance, asked: StudyRequest) -> Result<Timed, ApiError> {
+async fn unplotted(
+    app: &App,
+    allowance: &Allowance,
+    asked: StudyRequest,
+) -> Result<Subject, ApiError> {
     if asked.from.or(asked.to).is_some() {
         return Err(malformed("`from` and `to` are for a plot"));
     }
-    Ok(Timed::of(subject(app, allowance, asked).await?, app).await?)
+    subject(app, allowance, asked).await
+}
+
+async fn timed(app: &App, allowance: &Allowance, asked: StudyRequest) -> Result<Timed, ApiError> {
+    Ok(Timed::of(unplotted(app, allowance, asked).await?, app).await?)
 }
 
 async fn offers(
@@ -112,6 +130,51 @@ async fn streamed_sweep(
         Some((sweeper.so_far().clone(), (sweeper, app)))
     });
     Ok(answer::lines(planned.chain(later), allowance))
+}
+
+/// The allowance then also has room for the first answer, and for each that is held against it.
+async fn tuner(app: &App, allowance: &Allowance, asked: StudyRequest) -> Result<Tuner, ApiError> {
+    let tuner = Tuner::start(&unplotted(app, allowance, asked).await?, &Patient(app)).await?;
+    allowance.resize(2 * tuner.size())?;
+    Ok(tuner)
+}
+
+async fn tune(
+    State(app): State<App>,
+    Extension(allowance): Extension<Allowance>,
+    Submitted(asked): Submitted<StudyRequest>,
+) -> Result<Json<Tune>, ApiError> {
+    let mut tuner = tuner(&app, &allowance, asked).await?;
+    while !tuner.so_far().finished {
+        tuner.advance(&Patient(&app)).await;
+    }
+    Ok(Json(tuner.so_far().clone()))
+}
+
+async fn streamed_tune(
+    State(app): State<App>,
+    Extension(allowance): Extension<Allowance>,
+    Submitted(asked): Submitted<StudyRequest>,
+) -> Result<Response, ApiError> {
+    let tuner = tuner(&app, &allowance, asked).await?;
+    let first = stream::iter([tuner.so_far().clone()]);
+    let later = stream::unfold((tuner, app), |(mut tuner, app)| async move {
+        if tuner.so_far().finished {
+            return None;
+        }
+        tuner.advance(&Patient(&app)).await;
+        Some((tuner.so_far().clone(), (tuner, app)))
+    });
+    Ok(answer::lines(first.chain(later), allowance))
+}
+
+/// It is measured once, when it is first asked for.
+async fn roofline(
+    State(app): State<App>,
+    Extension(known): Extension<Arc<OnceCell<Roofline>>>,
+) -> Result<Json<Roofline>, ApiError> {
+    let measure = async || lowerdeck_studies::roofline(&Patient(&app)).await;
+    Ok(Json(known.get_or_try_init(measure).await?.clone()))
 }
 
 /// Each point takes its own place in the queue, so that a sweep holds nobody up for long.

@@ -11,7 +11,7 @@ use crate::{
 use lowerdeck_api::{Diagnostic, Position, Request, Target};
 use lowerdeck_llvm::{Cpu, LlvmError, LlvmModule, Machine};
 use lowerdeck_mlir::{Module, Op};
-use lowerdeck_runtime::gpu::DeviceProgram;
+use lowerdeck_runtime::{Flops, gpu::DeviceProgram};
 use std::collections::BTreeMap;
 
 /// A module in the LLVM dialect, and what was learnt on its way there.
@@ -22,6 +22,7 @@ pub struct Lowered {
     pub assertions: BTreeMap<String, Option<Position>>,
     /// The module as it was before a pass turned its `gpu.module`s into binaries.
     pub before_binaries: Option<Module>,
+    pub flops: Option<Flops>,
 }
 
 /// The part of a module that the steps after MLIR show, and LLVM's code generator for it.

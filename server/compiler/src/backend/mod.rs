@@ -39,7 +39,12 @@ pub fn generate(mut lowered: Lowered, task: &Task, reporter: &mut Reporter<'_>) 
         reporter.forward_mlir(Kind::Codegen);
         reporter.go_on().err().unwrap_or(stop)
     })?;
-    Ok(Program { links: missing_symbols(&program).is_empty(), assertions, ..program })
+    Ok(Program {
+        links: missing_symbols(&program).is_empty(),
+        assertions,
+        flops: lowered.flops,
+        ..program
+    })
 }
 
 fn run_steps(lowered: &Lowered, task: &Task, reporter: &mut Reporter<'_>) -> Outcome {

@@ -47,5 +47,6 @@ pub fn program(signatures: &Signatures, module: &LlvmModule<'_>, cpu: &Cpu) -> P
         obstacle: cpu.obstacle.clone(),
         links: false,
         device: None,
+        flops: None,
     }
 }

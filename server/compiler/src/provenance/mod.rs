@@ -19,6 +19,9 @@ use std::collections::HashMap;
 /// The file that the locations name.
 const FILE: &str = "step";
 
+/// The line of each op from before a pass.
+type Before = HashMap<(Op, &'static str), u32>;
+
 /// The trace has the text of each step that changed.
 pub fn trace_lines(replay: &Replay, trace: &Trace) -> Option<Lineage> {
     let (root, stages) = (replay.root(), replay.stages(trace)?);
@@ -38,15 +41,20 @@ pub fn trace_lines(replay: &Replay, trace: &Trace) -> Option<Lineage> {
         mark(&lines);
         let before: HashMap<_, _> =
             lines.iter().map(|&(op, line)| ((op, op.name()), line)).collect();
-        stage.apply(root)?;
+        let first = trace.steps[..index].iter().rposition(|it| !it.is_inside_a_script())? + 1;
+        let ran = stage.run(root, if first < index { usize::MAX } else { 0 });
+        ran.succeeded.then_some(())?;
+        // Inside a script each op still has the line that it came from before the script.
+        let mut heirs = None;
+        for (at, part) in (first..index).zip(&ran.parts).filter(|it| trace.steps[it.0].changed) {
+            let after = lines_of(part.module.as_ref()?.root(), text_of(at)?).unwrap_or_default();
+            steps[at] = Some(descent(&after, &before, &mut heirs));
+        }
         // Our own passes may have changed since a link was made.
         (root.walk().len() == trace.steps[index].ops).then_some(())?;
         let after = lines_of(root, text_of(index)?).unwrap_or_default();
         if trace.steps[index].changed {
-            let edges = after.iter().flat_map(|&(op, line)| {
-                parents(op, &before).into_iter().map(move |parent| (line, parent))
-            });
-            steps[index] = Some(edges.collect());
+            steps[index] = Some(descent(&after, &before, &mut heirs));
         }
         lines = after;
     }
@@ -57,6 +65,22 @@ pub fn trace_lines(replay: &Replay, trace: &Trace) -> Option<Lineage> {
         steps[first..].iter_mut().for_each(|step| *step = Some(edges.next().unwrap_or_default()));
     }
     Some(Lineage::new(steps))
+}
+
+/// The edges of a step. `heirs` has what each line from before the pass had become by the last step
+/// that changed, if that was of the same pass, and is brought up to this one.
+fn descent(after: &Lines, before: &Before, heirs: &mut Option<HashMap<u32, Vec<u32>>>) -> Edges {
+    let lines = after
+        .iter()
+        .flat_map(|&(op, line)| parents(op, before).into_iter().map(move |it| (line, it)));
+    let direct: Edges = lines.collect();
+    let earlier =
+        heirs.replace(direct.iter().map(|&(line, parent)| (parent, line)).into_group_map());
+    let Some(earlier) = earlier else { return direct };
+    let kin = |&(line, parent): &(u32, u32)| {
+        earlier.get(&parent).into_iter().flatten().map(move |&it| (line, it))
+    };
+    direct.iter().flat_map(kin).collect()
 }
 
 /// Parses a step's text and walks it beside the live module, whose printed form it is.
@@ -109,8 +133,7 @@ fn mark(lines: &Lines) {
     }
 }
 
-/// `before` has the line of each op from before the pass.
-fn parents(op: Op, before: &HashMap<(Op, &'static str), u32>) -> Vec<u32> {
+fn parents(op: Op, before: &Before) -> Vec<u32> {
     let mut lines = marked_lines(op.location());
     // Folding drops the location of a constant that it moves or makes.
     if lines.is_empty() {

@@ -1,15 +1,20 @@
 //! A request's own rewrites, PDLL patterns or a transform script, as the pass `apply-rewrites`.
 
+mod parts;
 mod patterns;
 mod pdll;
 mod places;
+mod ran;
 mod script;
 
+pub use parts::Part;
 pub use pdll::{Translation, pdll_input};
 pub use places::FILE as PATTERNS_FILE;
+pub use ran::Ran;
+pub use script::follow_interpreter;
 
 use lowerdeck_api::{Position, RewriteLanguage, Rewrites};
-use lowerdeck_mlir::{Location, Op, Raised};
+use lowerdeck_mlir::{Location, Op};
 use lowerdeck_text::source::Source;
 
 pub struct Rewriter {
@@ -25,11 +30,12 @@ impl Rewriter {
     }
 
     /// Unless one of the remarks is an error, the module is then rewritten and valid.
-    pub fn apply(&self, module: Op) -> Vec<Raised> {
+    pub fn apply(&self, module: Op, sizes: &str, most_parts: usize) -> Ran {
         match self.language {
-            RewriteLanguage::Transform => script::apply(&self.source, module),
+            RewriteLanguage::Transform => script::apply(&self.source, module, sizes, most_parts),
             RewriteLanguage::Pdll => pdll::read(&self.source, self.translation.as_ref())
-                .map_or_else(|errors| errors, |patterns| patterns::apply(patterns, module)),
+                .map_or_else(|errors| errors, |patterns| patterns::apply(patterns, module))
+                .into(),
         }
     }
 

@@ -1,9 +1,14 @@
 //! Runs a transform script, and leads what goes wrong back to the op of the script that did it.
 
-use super::places::{FILE, blamed, first_fault, is_here, location, offset_of};
+use super::{
+    parts::{self, Part, number, remark},
+    places::{FILE, blamed, first_fault, is_here, location, offset_of},
+    ran::Ran,
+};
 use itertools::Itertools;
 use lowerdeck_api::Severity;
-use lowerdeck_mlir::{Builder, Module, Op, Raised, Value, attr, drivers, listen, string_attr, ty};
+use lowerdeck_mlir::{Builder, Module, Op, Raised, attr, drivers, listen};
+use lowerdeck_passes::script_sizes::Sizes;
 use lowerdeck_text::{source::Source, upgrade::removed_at, words};
 
 const MAIN: &str = "__transform_main";
@@ -16,13 +21,45 @@ const SKELETON: &str = "A script is `transform.named_sequence @__transform_main(
 const REACHED: &str = "lowerdeck: reached ";
 const MATCHED: &str = "lowerdeck: matched ";
 
-pub fn apply(source: &Source, module: Op) -> Vec<Raised> {
+/// `sizes` are as `set-script-sizes` takes them.
+pub fn apply(source: &Source, module: Op, sizes: &str, most_parts: usize) -> Ran {
     let (script, mut remarks) = parse(source);
-    if let Some(script) = script {
-        let root = script.root();
-        remarks.extend(entry(root).map_or_else(|error| vec![error], |it| run(root, it, module)));
+    let Some(script) = script else { return remarks.into() };
+    let mut own = Sizes::of(script.root(), |op| written_name(source, op));
+    let set = own.set(sizes).map_err(|message| Raised::error(message, location(1, 1)));
+    let mut parts = Vec::new();
+    match set.and_then(|()| entry(script.root())) {
+        Err(error) => remarks.push(error),
+        Ok(entry) => {
+            let (more, seen) = run(script.root(), entry, module, most_parts);
+            remarks.extend(more);
+            parts = seen;
+        }
     }
-    remarks
+    Ran { parts, sizes: own.list(), ..remarks.into() }
+}
+
+/// `run` is upstream's `transform-interpreter` with these options, on a script in the module.
+pub fn follow_interpreter(
+    module: Op,
+    options: &str,
+    most_parts: usize,
+    run: impl FnOnce() -> bool,
+) -> Ran {
+    let named = options.split_whitespace().find_map(|it| it.strip_prefix("entry-point="));
+    let is_entry = |op: &Op| op.symbol().as_deref() == Some(named.unwrap_or(MAIN));
+    let body = module.find_all(NAMED).into_iter().find(is_entry).and_then(|it| it.region_block(0));
+    let sizes = Sizes::of(module, |_| None).list();
+    let (succeeded, parts) =
+        parts::watch(&body.map(|it| it.contents().0).unwrap_or_default(), module, most_parts, run);
+    Ran { succeeded, remarks: Vec::new(), parts, sizes }
+}
+
+/// What the text calls an op's first result.
+fn written_name(source: &Source, op: Op) -> Option<String> {
+    let before = &source.text[..offset_of(source, op.location())?];
+    let results = before.trim_end().strip_suffix('=')?.trim_end().rsplit('\n').next()?;
+    Some(results.split('%').nth(1)?.split([',', ':', ' ']).next()?.into())
 }
 
 fn parse(source: &Source) -> (Option<Module>, Vec<Raised>) {
@@ -81,10 +118,11 @@ fn entry(script: Op) -> Result<Op, Raised> {
     }
 }
 
-fn run(script: Op, entry: Op, module: Op) -> Vec<Raised> {
+fn run(script: Op, entry: Op, module: Op, most_parts: usize) -> (Vec<Raised>, Vec<Part>) {
     let steps = if entry.name() == UNNAMED[1] { Vec::new() } else { entry.body().contents().0 };
     steps.iter().enumerate().for_each(|(index, &step)| mark(step, index));
-    let (ran, raised) = listen(|| drivers::interpret(script, entry, module));
+    let interpret = || drivers::interpret(script, entry, module);
+    let ((ran, parts), raised) = listen(|| parts::watch(&steps, module, most_parts, interpret));
     let place = |op: Op| Some(op.location()).filter(|&at| is_here(at)).unwrap_or(location(1, 1));
     let (mut remarks, mut running) = (Vec::new(), entry);
     for raised in raised {
@@ -108,23 +146,17 @@ fn run(script: Op, entry: Op, module: Op) -> Vec<Raised> {
         let message = format!("`{}` failed, and gave no reason.", running.name());
         remarks.push(Raised::error(message, place(running)));
     }
-    remarks
+    (remarks, parts)
 }
 
 /// Many transforms raise their errors at the payload's op, and an empty match is no error at all.
 /// So a remark before each op says where the script is, and one after a match says what it found.
 fn mark(step: Op, index: usize) {
-    let number = [ty("!transform.param<i64>")];
-    let remark = |b: Builder, mark: &str, number: Value| {
-        let remark = b.op("transform.debug.emit_param_as_remark", &[number], &[]);
-        remark.attr("message", string_attr(mark.trim_end())).build();
-    };
     let b = Builder::before(step);
-    let index =
-        b.op("transform.param.constant", &[], &number).attr("value", attr(&index.to_string()));
-    remark(b, REACHED, index.value());
+    let index = number(b, index).result();
+    remark(b, REACHED, index);
     if let Some(next) = step.next().filter(|_| step.name() == "transform.structured.match") {
         let b = Builder::before(next);
-        remark(b, MATCHED, b.op("transform.num_associations", &[step.result()], &number).value());
+        remark(b, MATCHED, b.convert("transform.num_associations", step.result(), index.r#type()));
     }
 }

@@ -3,9 +3,9 @@
 use super::{
     Stage, Toolchain, nesting,
     registry::{self, TEST_LOWER_TO_LLVM, TEST_LOWER_TO_LLVM_PASSES},
-    stage::Ran,
+    stage::Work,
 };
-use crate::rewrites::Rewriter;
+use crate::rewrites::{Ran, Rewriter, follow_interpreter};
 use itertools::Itertools;
 use lowerdeck_api::{Diagnostic, Rewrites, Severity};
 use lowerdeck_mlir::{Location, NativePass, Op, Options, Raised, context};
@@ -34,7 +34,7 @@ impl Toolchain for Builtin {
         let single = |work| Ok(vec![stage(std::slice::from_ref(entry), work)]);
         if let Some(pass) = registry::own(name) {
             let options = Options::parse(pass, options)?;
-            return single(Box::new(move |module| {
+            return single(Box::new(move |module, _| {
                 let failure = (pass.run)(module, &options).err();
                 failure
                     .map(|it| Raised::error(it.message, it.location))
@@ -43,9 +43,12 @@ impl Toolchain for Builtin {
                     .into()
             }));
         }
-        if entry.applies_rewrites() && options.is_empty() {
+        let sizes = options.strip_prefix("sizes=").or(Some("").filter(|_| options.is_empty()));
+        if let Some(sizes) = sizes.filter(|_| entry.applies_rewrites()).map(String::from) {
             let rewriter = self.rewriter.clone();
-            return single(Box::new(move |module| rewrite(rewriter.as_deref(), module).into()));
+            return single(Box::new(move |module, most| {
+                rewrite(rewriter.as_deref(), module, &sizes, most)
+            }));
         }
         if name == TEST_LOWER_TO_LLVM {
             let entries = parse(&TEST_LOWER_TO_LLVM_PASSES.replace("options", options))?;
@@ -57,6 +60,12 @@ impl Toolchain for Builtin {
         let of_named_pipeline =
             |pass: NativePass| stage(&parse(&pass.text()).unwrap_or_default(), upstream(pass));
         match <[NativePass; 1]>::try_from(built) {
+            Ok([pass]) if name == "transform-interpreter" && path.is_empty() => {
+                let options = options.clone();
+                single(Box::new(move |module, most| {
+                    follow_interpreter(module, &options, most, || pass.run(module))
+                }))
+            }
             Ok([pass]) => single(upstream(pass)),
             Err(passes) => Ok(passes.into_iter().map(of_named_pipeline).collect()),
         }
@@ -64,20 +73,20 @@ impl Toolchain for Builtin {
 }
 
 /// A named pipeline may nest several passes as one.
-fn stage(entries: &[Entry], work: Box<dyn Fn(Op) -> Ran>) -> Stage {
+fn stage(entries: &[Entry], work: Work) -> Stage {
     let name = entries.iter().map(|entry| &entry.name).join(", ");
     let summary = registry::summary(&name).unwrap_or_default();
     Stage { name, text: entries.iter().join(","), summary, work }
 }
 
-fn upstream(pass: NativePass) -> Box<dyn Fn(Op) -> Ran> {
-    Box::new(move |module| Ran { succeeded: pass.run(module), remarks: Vec::new() })
+fn upstream(pass: NativePass) -> Work {
+    Box::new(move |module, _| Ran { succeeded: pass.run(module), ..Ran::default() })
 }
 
-fn rewrite(rewriter: Option<&Rewriter>, module: Op) -> Vec<Raised> {
+fn rewrite(rewriter: Option<&Rewriter>, module: Op, sizes: &str, most_parts: usize) -> Ran {
     let Some(rewriter) = rewriter else {
         let message = format!("`{}` does nothing: there are no rewrites.", Rewrites::PASS);
-        return vec![Raised::new(Severity::Warning, message, Location::unknown(context()))];
+        return vec![Raised::new(Severity::Warning, message, Location::unknown(context()))].into();
     };
-    rewriter.apply(module)
+    rewriter.apply(module, sizes, most_parts)
 }

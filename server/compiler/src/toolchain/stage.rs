@@ -1,8 +1,9 @@
 //! What the rest of the compiler asks of a toolchain.
 
+use crate::rewrites::Ran;
 use itertools::Itertools;
 use lowerdeck_api::Diagnostic;
-use lowerdeck_mlir::{Op, Raised};
+use lowerdeck_mlir::Op;
 use lowerdeck_text::pipeline::Entry;
 
 pub trait Toolchain {
@@ -24,28 +25,19 @@ pub struct Stage {
     /// As an entry of a pipeline.
     pub text: String,
     pub summary: &'static str,
-    pub work: Box<dyn Fn(Op) -> Ran>,
+    pub work: Work,
 }
 
-pub struct Ran {
-    pub succeeded: bool,
-    /// What the pass says in words of its own. Upstream's give theirs to MLIR's handler.
-    pub remarks: Vec<Raised>,
-}
+/// The number is the most parts that it may show of a transform script.
+pub type Work = Box<dyn Fn(Op, usize) -> Ran>;
 
 impl Stage {
-    pub fn run(&self, module: Op) -> Ran {
-        (self.work)(module)
+    pub fn run(&self, module: Op, most_parts: usize) -> Ran {
+        (self.work)(module, most_parts)
     }
 
     /// For a caller that needs no reason.
     pub fn apply(&self, module: Op) -> Option<()> {
-        self.run(module).succeeded.then_some(())
-    }
-}
-
-impl From<Vec<Raised>> for Ran {
-    fn from(remarks: Vec<Raised>) -> Self {
-        Self { succeeded: !remarks.iter().any(Raised::is_error), remarks }
+        self.run(module, 0).succeeded.then_some(())
     }
 }

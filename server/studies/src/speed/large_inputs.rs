@@ -35,14 +35,18 @@ impl Larger {
     }
 
     pub fn texts(&self) -> LargerInputs {
-        let text = |input: &Input| {
-            let bounds = input.low.zip(input.high).map(|(low, high)| format!(" in {low}..{high}"));
-            let shape = input.shape.iter().flatten().join("x");
-            format!("random:{shape}{}", bounds.unwrap_or_default())
-        };
-        let typed = self.0.iter().map(|(index, it)| LargerInput { index: *index, text: text(it) });
-        LargerInputs(typed.collect())
+        texts_of(self.0.iter().map(|(index, input)| (*index, input)))
     }
+}
+
+/// Of random inputs, each with its index.
+pub fn texts_of<'a>(inputs: impl Iterator<Item = (usize, &'a Input)>) -> LargerInputs {
+    let typed = |(index, input): (usize, &Input)| {
+        let bounds = input.low.zip(input.high).map(|(low, high)| format!(" in {low}..{high}"));
+        let shape = input.shape.iter().flatten().join("x");
+        LargerInput { index, text: format!("random:{shape}{}", bounds.unwrap_or_default()) }
+    };
+    LargerInputs(inputs.map(typed).collect())
 }
 
 /// For a request that gives none: as large as the entry's types allow.

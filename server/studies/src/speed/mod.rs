@@ -5,6 +5,8 @@ mod rates;
 mod sweep;
 mod timed;
 
-pub use rates::speed;
+pub use large_inputs::made_up;
+pub use large_inputs::texts_of;
+pub use rates::{copy_rate, speed};
 pub use sweep::Sweeper;
 pub use timed::Timed;

@@ -6,7 +6,10 @@ use crate::{
     runner::Runner,
     subject::run_of,
 };
-use lowerdeck_api::{ElemType, Fill, Input, Request, RunRequest, study::Speed};
+use lowerdeck_api::{
+    ElemType, Fill, Input, Request, RunRequest,
+    study::{Rate, Speed},
+};
 
 const COPY: &str = r#"!any = tensor<*xelem_type>
 func.func @copy(%x: !any) -> !any attributes {tf_entry} {
@@ -17,23 +20,33 @@ func.func @copy(%x: !any) -> !any attributes {tf_entry} {
 /// Times a copy that reads and writes as many bytes as the run did, in the same way.
 pub async fn speed<R: Runner>(timed: &Timed, runner: &R) -> Result<Speed, StudyError<R::Error>> {
     let (kernel, target, subject) = (timed.telling_rate()?, timed.target()?, &timed.subject);
+    let copy =
+        copy_rate(kernel.bytes, &Request { target, ..subject.request.clone() }, runner).await?;
+    let share_of_copy = kernel.gigabytes_per_second / copy.gigabytes_per_second;
+    Ok(Speed { kernel, copy, share_of_copy, target, threads: timed.run.threads })
+}
+
+/// Of a copy that reads and writes so many bytes in all, on the device and the threads of `like`.
+pub async fn copy_rate<R: Runner>(
+    bytes: u64,
+    like: &Request,
+    runner: &R,
+) -> Result<Rate, StudyError<R::Error>> {
     let bytes_per_element = 2 * ElemType::F32.bytes() as u64;
-    let elements = kernel.bytes.div_ceil(bytes_per_element);
+    let elements = bytes.div_ceil(bytes_per_element);
     let input = Input { fill: Some(Fill::Ones), shape: Some(vec![elements]), ..Input::default() };
-    let RunRequest { repeat, threads, .. } = subject.call();
+    let (repeat, threads) = like.run.as_ref().map(|it| (it.repeat, it.threads)).unwrap_or_default();
     let (inputs, checks) = (vec![input], Some(false));
     let request = Request {
         source: Some(COPY.into()),
         elem_type: Some(ElemType::F32),
-        target,
-        gpu_arch: subject.request.gpu_arch.clone(),
+        target: like.target,
+        gpu_arch: like.gpu_arch.clone(),
         run: Some(RunRequest { inputs, repeat, threads, checks, ..RunRequest::default() }),
         ..Request::default()
     };
     let run = run_of(request, runner).await.map_err(|error| error.within(Obstacle::CopyFailed))?;
-    let copy = rate(elements.saturating_mul(bytes_per_element), elements, &run);
-    let share_of_copy = kernel.gigabytes_per_second / copy.gigabytes_per_second;
-    Ok(Speed { kernel, copy, share_of_copy, target, threads: timed.run.threads })
+    Ok(rate(elements.saturating_mul(bytes_per_element), elements, &run))
 }
 
 #[cfg(test)]

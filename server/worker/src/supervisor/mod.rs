@@ -219,10 +219,10 @@ impl<'a> Supervisor<'a> {
         // A time of zero means that the program ended itself.
         let (first, budget) = (Duration::from_nanos(nanos.min), self.limits.timing());
         if repeat > 1 && !first.is_zero() && first < budget {
-            let Event::Timed { nanos, calls } = self.time(budget).await? else {
+            let Event::Timed { nanos, calls, profile } = self.time(budget).await? else {
                 return Err(Ending::Broken);
             };
-            (run.nanos, run.calls) = (nanos, calls);
+            (run.nanos, run.calls, run.profile) = (nanos, calls, profile.map(|it| *it));
         }
         Ok(())
     }

@@ -2,7 +2,9 @@
 
 use super::{Log, State, Study, fields::Field};
 use crate::trace::Look;
-use lowerdeck_api::{ElemType, Fix, Kernel, Language, OptFlags, Rewrites, Target, study::Tuning};
+use lowerdeck_api::{
+    ElemType, Fix, Kernel, Language, OptFlags, Rewrites, Target, script::Schedule, study::Tuning,
+};
 use lowerdeck_listing::pipeline::Pass;
 use std::sync::Arc;
 
@@ -33,6 +35,8 @@ pub enum Action {
     EditPasses(Vec<Pass>, Option<OptFlags>, Then),
     /// Also turns to their step, to show what they change.
     UseRewrites(Rewrites),
+    /// The script that `auto` wrote becomes the rewrites.
+    OwnSchedule(Schedule),
     DropRewrites,
 
     /// A text that is no value of the field changes nothing.

@@ -41,6 +41,8 @@ pub static EXAMPLES: &[Example] = examples! {
             "step=kernel-fuse&wrap=1&follow=generic&in1=[[-3, 0, 2], [5, 6, 9]]&in2=0&in3=6";
         matmul.mlir, "matmul in linalg", "step=convert-linalg-to-loops&diff=1"
             "&in1=[[1, 2, 3], [4, 5, 6]]&in2=[[1, 0], [0, 1], [1, 1]]";
+        dense_layer.mlir, "a dense layer on a schedule", "step=cpu-schedule&diff=1&wrap=1"
+            "&in1=ones&in2=ones&in3=iota";
         vectors.mlir, "vectors and vector.print", "step=emit-assembly";
         tiling.mlir, "loop tiling: a given pipeline",
             "step=affine-loop-tile&diff=1&in1=iota&in2=zeros&pipeline="

@@ -14,8 +14,13 @@ impl Study {
     pub const ALL: [Self; 4] = [Self::Values, Self::Speed, Self::Plot, Self::Sweep];
 
     /// A simulation has no time to study.
-    pub fn is_offered(self, is_simulated: bool) -> bool {
-        !(is_simulated && matches!(self, Self::Speed | Self::Sweep))
+    pub fn is_offered(self, is_template: bool, is_scripted: bool, is_simulated: bool) -> bool {
+        match self {
+            Self::Values => true,
+            Self::Plot => is_template,
+            Self::Speed => is_template && !is_simulated,
+            Self::Sweep => (is_template || is_scripted) && !is_simulated,
+        }
     }
 
     pub fn title(self) -> &'static str {

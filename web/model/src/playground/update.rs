@@ -5,7 +5,9 @@ use crate::{
     trace::{Look, Toggle, View, steps},
     visit::Visit,
 };
-use lowerdeck_api::{Fix, Kernel, Language, OptFlags, Request, Rewrites, TypePair};
+use lowerdeck_api::{
+    Fix, Kernel, Language, OptFlags, Request, RewriteLanguage, Rewrites, TypePair, script::Schedule,
+};
 use lowerdeck_listing::pipeline::{self, Pass};
 use std::sync::Arc;
 
@@ -57,6 +59,11 @@ impl State {
                 options.rewrites = Some(rewrites);
                 (viewing.step, viewing.diff) = (Rewrites::PASS.into(), true);
                 (viewing.against, viewing.follow) = Default::default();
+            }
+            OwnSchedule(Schedule { script, pipeline }) => {
+                options.pipeline = Some(pipeline);
+                let rewrites = Rewrites { language: RewriteLanguage::Transform, text: script };
+                visit = self.apply(UseRewrites(rewrites), catalog);
             }
             DropRewrites => options.rewrites = None,
 

@@ -5,7 +5,7 @@ use crate::{
     tab::{self, Tab},
 };
 use fastrand::Rng;
-use lowerdeck_api::{ElemType, Fix, RewriteLanguage, Target, study::Tuning};
+use lowerdeck_api::{ElemType, Fix, RewriteLanguage, Target, script::Schedule, study::Tuning};
 use lowerdeck_listing::pipeline::Pass;
 use lowerdeck_model::{
     playground::{
@@ -119,6 +119,10 @@ fn control(rng: &mut Rng, session: &Session<Tab>) -> Option<Action> {
         12 => {
             UseRewrites(starter(rng.choice([RewriteLanguage::Pdll, RewriteLanguage::Transform])?))
         }
+        13 if rng.bool() => OwnSchedule(Schedule {
+            script: "// tiles".into(),
+            pipeline: "apply-rewrites,auto".into(),
+        }),
         13 => DropRewrites,
         14 | 15 => {
             let menu: Vec<_> = FIELDS.iter().filter(|field| field.menu.is_some()).collect();

@@ -12,6 +12,7 @@ mod options;
 mod pipeline;
 mod plot;
 mod problems;
+mod profile;
 mod rewrites;
 mod run;
 mod share;
@@ -21,6 +22,7 @@ mod step;
 mod studies;
 mod sweep;
 mod toolbar;
+mod tune;
 
 pub use cautions::Cautions;
 pub use log_bar::LogBar;

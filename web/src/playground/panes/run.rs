@@ -4,15 +4,20 @@ use super::{
     gpu::{self, SimulateSwitch},
     inputs::Inputs,
     problems::Problems,
+    profile::{self, ProfileSummary},
     studies::{self, StudyPicker},
 };
 use crate::{
     controls::{Choice, Picker, hint},
+    on_demand::on_demand,
     playground::work::{Outcome, Playground},
-    results::run::{outputs, timing},
+    results::{
+        rates::rates,
+        run::{outputs, timing},
+    },
 };
 use leptos::{html, prelude::*};
-use lowerdeck_api::Diagnostic;
+use lowerdeck_api::{Diagnostic, Profile};
 use lowerdeck_model::playground::{Action, Study};
 
 const STALE: &str = "These results are of an earlier text, or of other inputs.";
@@ -39,7 +44,10 @@ pub fn RunPane(page: Playground) -> impl IntoView {
         None => view! { <p class="hint">"Run, or Ctrl+Enter, calls the function."</p> }.into_any(),
     };
     // A memo, so that a study stays as it is from one run to the next.
-    let study = Memo::new(move |_| page.subject.read().is_some().then(|| page.study.get()));
+    let study = Memo::new(move |_| {
+        let tunes = page.is_scripted.get() && page.study.get() == Study::Sweep;
+        (tunes || page.subject.read().is_some()).then(|| page.study.get())
+    });
     let results = move || {
         let study = study.get().and_then(|study| studies::study(page, study));
         study.unwrap_or_else(values)
@@ -106,8 +114,17 @@ fn results(page: Playground, outcome: &Outcome) -> impl IntoView + use<> {
     let is_new = |it: &&Diagnostic| shown.iter().all(|other| other.message != it.message);
     let remarks = outcome.remarks.iter().filter(is_new).map(|it| hint(it.message.clone()));
     let remarks = remarks.collect_view();
+    let run = outcome.run.as_ref();
+    let summary = run.and_then(|run| run.profile.clone()).map(|profile| {
+        on_demand!(
+            tools,
+            |page: Playground, profile: Profile| view! { <ProfileSummary page profile /> }
+        )
+    });
     view! {
         <Problems page diagnostics />
+        {run.and_then(|run| rates(run, profile::button(page, run)))}
+        {summary}
         {gpu::launches(page, outcome)}
         {outputs(outcome.run.clone().unwrap_or_default(), has_failed)}
         {remarks}

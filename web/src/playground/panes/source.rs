@@ -99,6 +99,7 @@ fn SourceEditor(page: Playground) -> impl IntoView {
             syntax=Signal::derive(syntax)
             problems=marks(page, false)
             derived=Signal::derive(derived)
+            shares=Signal::derive(move || page.profile.get().map(|it| it.source.clone()).unwrap_or_default())
             caret=page.carets[0]
             lit=related
             on_edit=Callback::new(edit)

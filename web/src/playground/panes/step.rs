@@ -52,9 +52,24 @@ pub fn Step(page: Playground) -> impl IntoView {
         switch("Generic", "Print ops in MLIR's generic form (G)", is_on, flip)
     };
     let switches = view! { <Show when=move || has_ir() && !page.is_log.get()>{generic()}</Show> };
+    // It is offered at the step that writes the script, and at those that run it.
+    let schedule = Memo::new(move |_| {
+        let (listing, compiled) = (viewer.listing.get()?, page.current.get()?);
+        let mut steps = compiled.trace.steps.get(..=listing.index)?.iter().rev();
+        steps.find(|it| it.script_op.is_none())?.schedule.clone()
+    });
+    let own = move |_| schedule.get().into_iter().for_each(|it| page.act(Action::OwnSchedule(it)));
     view! {
         <StepPane viewer comparison switches=switches.into_any()>
             <span class="purpose warning" title=warning>{warning}</span>
+            <button
+                class="primary"
+                title="Make this transform script your own rewrites"
+                hidden=move || schedule.read().is_none()
+                on:click=own
+            >
+                "Edit the schedule"
+            </button>
             <button
                 title="Edit this IR, with the remaining passes as the pipeline"
                 disabled=move || continuable().is_none()

@@ -1,6 +1,6 @@
 //! The choice between a run's values and the studies of it.
 
-use super::{plot::PlotStudy, speed::SpeedStudy, sweep::SweepStudy};
+use super::{plot::PlotStudy, speed::SpeedStudy, sweep::SweepStudy, tune::TuneStudy};
 use crate::{on_demand::on_demand, playground::work::Playground};
 use leptos::prelude::*;
 use lowerdeck_model::playground::{Action, Study};
@@ -8,9 +8,16 @@ use lowerdeck_model::playground::{Action, Study};
 #[component]
 pub fn StudyPicker(page: Playground) -> impl IntoView {
     let button = move |study: Study| {
+        let is_offered = move || {
+            study.is_offered(
+                page.is_template.get(),
+                page.is_scripted.get(),
+                page.state.read().call.simulate,
+            )
+        };
         view! {
             <button
-                hidden=move || !study.is_offered(page.state.read().call.simulate)
+                hidden=move || !is_offered()
                 aria-pressed=move || (page.study.get() == study).to_string()
                 on:click=move |_| page.act(Action::PickStudy(study))
             >
@@ -19,7 +26,7 @@ pub fn StudyPicker(page: Playground) -> impl IntoView {
         }
     };
     view! {
-        <Show when=move || page.is_template.get()>
+        <Show when=move || page.is_template.get() || page.is_scripted.get()>
             <div class="studies view-tabs" role="group" aria-label="Results">
                 {Study::ALL.map(button).collect_view()}
             </div>
@@ -33,6 +40,9 @@ pub fn study(page: Playground, study: Study) -> Option<AnyView> {
         Study::Values => return None,
         Study::Speed => on_demand!(tools, |page: Playground| view! { <SpeedStudy page /> }),
         Study::Plot => on_demand!(tools, |page: Playground| view! { <PlotStudy page /> }),
+        Study::Sweep if page.is_scripted.get() => {
+            on_demand!(tools, |page: Playground| view! { <TuneStudy page /> })
+        }
         Study::Sweep => on_demand!(tools, |page: Playground| view! { <SweepStudy page /> }),
     };
     Some(view! { <section class="study" aria-label=study.title()>{body}</section> }.into_any())

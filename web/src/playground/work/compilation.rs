@@ -172,7 +172,7 @@ impl Compilation {
             match select(lines.next(), &mut tick).await {
                 Either::Left((line, _)) => match line.ok_or(client::Error::Unreachable)?? {
                     Progress::Started { id } => trace.id = id,
-                    Progress::Step(step) => trace.steps.push(step),
+                    Progress::Step(step) => trace.steps.push(*step),
                     Progress::Done(trace) => return Ok(*trace),
                 },
                 Either::Right(_) => {

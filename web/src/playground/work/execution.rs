@@ -2,7 +2,7 @@
 
 use crate::{client, latest::Latest};
 use leptos::prelude::*;
-use lowerdeck_api::{Diagnostic, Kind, Request, Run, Trace};
+use lowerdeck_api::{Diagnostic, Kind, Request, Run, RunRequest, Trace};
 use std::sync::Arc;
 
 pub struct Outcome {
@@ -47,11 +47,16 @@ impl Execution {
         self.activity.set(Activity::Waiting);
     }
 
-    pub fn start(self, request: Result<Request, String>) {
+    pub fn start(self, request: Result<Request, String>, profile: bool) {
         self.activity.set(Activity::Running);
         self.task.start(async move {
             let answer = match &request {
-                Ok(request) => client::compile(request).await.map_err(|error| error.to_string()),
+                Ok(request) => {
+                    let run = request.run.clone().map(|run| RunRequest { profile, ..run });
+                    client::compile(&Request { run, ..request.clone() })
+                        .await
+                        .map_err(|it| it.to_string())
+                }
                 Err(cause) => Err(cause.clone()),
             };
             let unanswered = |cause| Trace {

@@ -10,6 +10,7 @@ mod opening;
 mod passes;
 mod playground;
 pub mod study;
+pub mod tuning;
 
 pub use compilation::Phase;
 pub use execution::Outcome;

@@ -14,7 +14,7 @@ use crate::{
     viewer::{Frame, Viewer},
 };
 use leptos::prelude::*;
-use lowerdeck_api::{Function, Position, Request};
+use lowerdeck_api::{Function, Position, Profile, Request};
 use lowerdeck_model::{
     playground::{Action, Catalog, Origin, State, Study, Then},
     trace::Compiled,
@@ -39,7 +39,11 @@ pub struct Playground {
     pub viewer: Viewer,
     pub passes: Passes,
     pub execution: Execution,
-    /// What stands under the inputs. Only a template has more than its values.
+    /// Of the last run, while that is of the program on screen.
+    pub profile: Memo<Option<Arc<Profile>>>,
+    /// A transform script with sizes to search has run.
+    pub is_scripted: Memo<bool>,
+    /// What stands under the inputs.
     pub study: Memo<Study>,
     /// The last run, if it was of a template and gave outputs.
     pub subject: Memo<Option<Arc<Subject>>>,
@@ -79,9 +83,25 @@ impl Playground {
             Memo::new(move |_| compilation.finished.get().filter(|it| it.request == request.get()));
 
         let execution = Execution::default();
+        let profile = Memo::new(move |_| {
+            let (outcome, compiled) = (execution.outcome.get()?, current.get()?);
+            let [ran, shown] = [outcome.request.as_ref().ok()?, &compiled.request]
+                .map(|it| Request { run: None, ..it.clone() });
+            outcome.run.as_ref()?.profile.clone().filter(|_| ran == shown).map(Arc::new)
+        });
+        let is_scripted = Memo::new(move |_| {
+            compilation
+                .finished
+                .get()
+                .is_some_and(|it| it.trace.steps.iter().any(|it| !it.sizes.is_empty()))
+        });
         let study = Memo::new(move |_| {
             let (study, simulate) = (state.read().panes.study, state.read().call.simulate);
-            if is_template.get() && study.is_offered(simulate) { study } else { Study::Values }
+            if study.is_offered(is_template.get(), is_scripted.get(), simulate) {
+                study
+            } else {
+                Study::Values
+            }
         });
         let subject = Memo::new(move |_| Subject::of(&*execution.outcome.get()?).map(Arc::new));
 
@@ -93,6 +113,7 @@ impl Playground {
         let on_look = Callback::new(move |look| history.act(Action::Look(look)));
         let viewer = Viewer::start(Frame {
             current: current.into(),
+            profile: profile.into(),
             on_error: Some(Callback::new(move |error| compilation.recover(error, announcer))),
             on_candidate: Some(Callback::new(take_candidate)),
             ..Frame::new(compilation.shown.into(), viewing, on_look)
@@ -113,6 +134,8 @@ impl Playground {
             viewer,
             passes,
             execution,
+            profile,
+            is_scripted,
             study,
             subject,
             sweep: Sweeping::default(),
@@ -171,7 +194,12 @@ impl Playground {
 
     fn run_now(self) {
         self.sweep.stop();
-        self.execution.start(untrack(|| self.run_request()));
+        self.execution.start(untrack(|| self.run_request()), false);
+    }
+
+    pub fn profile_now(self) {
+        self.sweep.stop();
+        self.execution.start(untrack(|| self.run_request()), true);
     }
 
     pub fn run_request(self) -> Result<Request, String> {

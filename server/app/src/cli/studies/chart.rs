@@ -1,6 +1,6 @@
 //! Points, drawn in a terminal with the dots of Braille.
 
-use super::figures::three_digits;
+use crate::cli::figures::three_digits;
 use lowerdeck_api::study::Range;
 use std::io::{self, Write};
 

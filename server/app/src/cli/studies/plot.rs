@@ -1,6 +1,7 @@
 //! `lowerdeck plot`
 
-use super::{chart::Chart, figures::three_digits, flags::StudyFlags};
+use super::{chart::Chart, flags::StudyFlags};
+use crate::cli::figures::three_digits;
 use crate::cli::terminal::printable;
 use clap::Args;
 use itertools::Itertools;

@@ -1,6 +1,7 @@
 //! `lowerdeck speed`
 
-use super::{figures::three_digits, flags::StudyFlags};
+use super::flags::StudyFlags;
+use crate::cli::figures::three_digits;
 use clap::Args;
 use lowerdeck_api::{Target, study::Speed};
 use lowerdeck_studies::{Timed, counted};

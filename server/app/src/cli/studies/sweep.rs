@@ -1,6 +1,7 @@
 //! `lowerdeck sweep`
 
-use super::{figures::three_digits, flags::StudyFlags};
+use super::flags::StudyFlags;
+use crate::cli::figures::three_digits;
 use crate::cli::{progress::Progress, terminal::printable};
 use anyhow::bail;
 use clap::Args;

@@ -150,6 +150,9 @@ async fn candidates(
     if record.trace.steps[step].kind > StepKind::Mlir {
         return Err(unanswerable("MLIR's passes run on MLIR, and this step is past it"));
     }
+    if record.trace.steps[step].is_inside_a_script() {
+        return Err(unanswerable("a pass cannot run between two ops of a transform script"));
+    }
     let cell = answers.candidates.get_with((id, step), Arc::default);
     let seek = Box::pin(app.pool.candidates(&record.request, &record.trace, step));
     Ok(Json(Found::once(&cell, seek).await?))

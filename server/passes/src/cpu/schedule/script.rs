@@ -98,7 +98,7 @@ impl Script {
 
     fn size(&mut self, name: String, number: i64, meaning: &str) -> String {
         self.sizes +=
-            &format!("  %{name} = transform.param.constant {number} -> !size  // {meaning}\n");
+            &format!("  // {meaning}\n  %{name} = transform.param.constant {number} -> !size\n");
         self.names.push(name.clone());
         format!("%{name}")
     }
