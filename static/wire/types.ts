@@ -78,6 +78,12 @@ export type GraphSpec = {
   nodes: GraphNode[];
 };
 
+/** A row's share of a run's time, from 0 to 1. */
+export type Heat = {
+  row: number;
+  share: number;
+};
+
 /** What a name stands for. Search results are grouped by it. */
 export type Kind = "op" | "pass" | "dialect" | "type" | "attribute" | "interface" | "trait" | "enum" | "alias" | "function" | "variable" | "namespace" | "macro" | "file" | "record" | "class";
 

@@ -83,13 +83,21 @@ def measure(server: Server, only: list[str]) -> None:
 
 
 def against_the_peak(server: Server) -> None:
+    """The peak is a loop's fastest call, so it is set beside the matmul's. The two take turns,
+    since a shared machine's speed drifts."""
     size = 2048
-    request = {"source": programs.matmul(size, size, size).source()}
-    inputs = [{"shape": [size, size], "fill": "random"}] * 2
-    peak = server.get("/api/v1/roofline")["flops_per_second"]["f32"]
-    rate = 2 * size**3 / server.seconds_per_call(request, inputs, 15)
-    figures = f"{rate / 1e9:.0f} of {peak / 1e9:.0f} GFLOP/s, {rate / peak:.0%}"
-    verdict(f"a {size}-cubed matmul, of the FMA peak", figures, "85%", rate >= 0.85 * peak)
+    run = {"inputs": [{"shape": [size, size], "fill": "random"}] * 2, "repeat": 15}
+    request = {"source": programs.matmul(size, size, size).source(), "run": run}
+
+    def turn() -> tuple[float, float, float]:
+        roofline = json.loads(subprocess.check_output([BINARY, "roofline", "--json"]))
+        peak = roofline["flops_per_second"]["f32"] / 1e9
+        rate = 2 * size**3 / server.compile(request)["run"]["nanos"]["min"]
+        return rate / peak, rate, peak
+
+    share, rate, peak = statistics.median_low(turn() for _ in range(5))
+    figures = f"{rate:.0f} of {peak:.0f} GFLOP/s, {share:.0%}"
+    verdict(f"a {size}-cubed matmul, of the FMA peak", figures, "85%", share >= 0.85)
 
 
 def from_text(server: Server) -> None:

@@ -76,7 +76,7 @@ check("an answer is checked, and the draft and the progress outlast the page", a
   await shows(exercise.getByRole("status"), "Solved");
 
   await it.page.goBack();
-  await shows(it.page.getByRole("main"), "1 of 12 done");
+  await shows(it.page.getByRole("main"), "1 of 13 done");
   await shows(it.page.locator(".syllabus .done"), "Reading MLIR");
 });
 
@@ -123,5 +123,5 @@ check("an address with no lesson leads back to the list", async (it) => {
   await it.page.goto("learn/<b>none");
   await shows(it.page.getByRole("alert"), "there is no lesson `<b>none`");
   await it.page.getByRole("link", { name: "All lessons" }).click();
-  await shows(it.page.getByRole("main"), "0 of 12 done");
+  await shows(it.page.getByRole("main"), "0 of 13 done");
 });

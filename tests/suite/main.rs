@@ -39,6 +39,7 @@ mod provenance;
 mod rewrites;
 mod running;
 mod sandbox;
+mod schedules;
 mod server;
 mod sources;
 mod studies;

@@ -113,6 +113,9 @@ pub struct Tour {
     /// The inputs of its run, as one types them.
     pub inputs: Vec<String>,
     pub run: Option<Run>,
+    /// How many times as fast that is as the example before, if it asks to be held against that.
+    #[serde(default)]
+    pub gain: Option<f64>,
     pub gpu: Option<DeviceCode>,
     /// The names of the run's outputs, if the later ones are to be plotted against the first.
     pub plot: Vec<String>,

@@ -54,8 +54,6 @@ pub enum Room {
     Calls,
     /// When all that is done to tensors is done by structured ops.
     Tensors,
-    /// After tensors have become buffers.
-    Buffers,
     /// Where structured ops become loops.
     Loops,
     /// After the math library has been inlined.

@@ -27,10 +27,12 @@ impl<'a> Reader<'a> {
         let written = self.settings(fence)?;
         let mut settings = written.clone();
         let fails = settings.take("fails")?;
+        let gains = settings.take::<bool>("gain")?;
+        let before = self.earlier.as_ref().filter(|_| gains).map(|it| it.0.clone());
         let codes = self.codes(&[])?;
         let program = self.program(fence, settings, codes.iter().map(|it| &it.1))?;
         self.earlier = Some((program.clone(), written));
-        Ok(Example { program, fails, stops: self.stops()? })
+        Ok(Example { program, before, fails, stops: self.stops()? })
     }
 
     /// Also gives what the page shows: the code that an answer cannot change, and the exercise.

@@ -22,6 +22,8 @@ const SHOWN_ELEMENTS: usize = 256;
 
 pub struct Example {
     pub(crate) program: Program,
+    /// What its time is held against.
+    pub(crate) before: Option<Program>,
     /// It is there to show an error.
     pub(crate) fails: bool,
     pub(crate) stops: Vec<Stop>,
@@ -36,6 +38,10 @@ impl Example {
             _ => None,
         };
         let mut tour = tour(&self.program, trace, &self.stops);
+        if let Some((before, run)) = self.before.as_ref().zip(tour.run.as_ref()) {
+            let earlier = before.trace(host).await?.run;
+            tour.gain = earlier.map(|it| it.nanos.min as f64 / run.nanos.min.max(1) as f64);
+        }
         for sight in &mut tour.sights {
             sight.problem = surprise.clone().or(sight.problem.take());
         }
@@ -142,6 +148,7 @@ pub fn tour(program: &Program, trace: Trace, stops: &[Stop]) -> Tour {
         inputs: program.inputs.typed.clone(),
         plot: program.plot.clone(),
         run: trace.run.map(|run| if program.plot.is_empty() { abridged(run) } else { run }),
+        gain: None,
         gpu: trace.gpu,
     }
 }

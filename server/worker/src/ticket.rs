@@ -257,6 +257,6 @@ fn gate(
         return Err(Diagnostic::bad_setting("run.profile", message).into());
     }
     // The samples are taken after the timed calls.
-    let repeat = if run.profile { run.repeat.max(Some(2)) } else { run.repeat };
+    let repeat = if run.profile { run.repeat.max(Some(10)) } else { run.repeat };
     Ok((program, RunRequest { simulate: run.simulate && has_kernels, repeat, ..run.clone() }))
 }

@@ -9,6 +9,7 @@ use lowerdeck_api::{
     Run, Tensor,
     lesson::{Notation, Sight, Tour},
 };
+use lowerdeck_model::units;
 use lowerdeck_wire::{ChartAxis, ChartSpec, Marks, Series};
 
 pub fn of(tour: &Tour, sight: Sight) -> Option<AnyView> {
@@ -36,10 +37,12 @@ fn of_run(tour: &Tour, run: &Run) -> Vec<AnyView> {
     // The time of a single call says little.
     let timing = (run.calls > 1 || run.gpu.is_some()).then(|| run::timing(run));
     let rates = rates(run, ().into_any()).filter(|_| run.calls > 1);
+    let gain = tour.gain.map(|gain| {
+        view! { <p><b>{units::three_digits(gain)}</b> " times as fast as the step before."</p> }.into_any()
+    });
     let map = run.gpu.clone().map(|gpu| view! { <LaunchMap gpu /> }.into_any());
     inputs
-        .chain(timing)
-        .chain(rates)
+        .chain(timing).chain(gain).chain(rates)
         .chain(map)
         .chain([run::outputs(run.clone(), false).into_any()])
         .collect()

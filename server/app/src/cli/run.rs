@@ -147,8 +147,10 @@ impl Run {
             writeln!(out, "{}", command.text)?;
         } else if self.print_schedule {
             let schedule = trace.steps.iter().find_map(|step| step.schedule.as_ref());
-            let schedule = schedule
-                .context("there is no schedule. `auto` writes one for large linalg ops on a CPU")?;
+            let schedule = schedule.context(
+                "there is no schedule. `auto` writes one for large linalg ops on a CPU, \
+                 and it can be printed if there are no --rewrites",
+            )?;
             writeln!(out, "// Give it as --rewrites, with --pipeline '{}'", schedule.pipeline)?;
             write!(out, "{}", schedule.script)?;
         } else {

@@ -104,7 +104,6 @@ const RULES: &[Rule] = &[
     take("<tensor-in-vector-op>", &[PLAIN_LAYOUT, ANY_LAYOUT, COPYING]).only(Others),
     take("<tensor>", &[PLAIN_LAYOUT, ANY_LAYOUT, COPYING]).only(Mixed),
     take("<tensor>", &[ANY_LAYOUT, PLAIN_LAYOUT, COPYING]).only(Others),
-    room(Room::Buffers),
     take("bufferization.dealloc", &["bufferization-lower-deallocations"]),
     take("bufferization.*", &["convert-bufferization-to-memref", "canonicalize"]),
 

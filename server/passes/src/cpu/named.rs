@@ -20,6 +20,12 @@ pub fn is_named(op: Op) -> bool {
     op.dialect() == "linalg" && op.attribute(NAME).is_some()
 }
 
+/// Whether a script has given it a size.
+pub fn has_sizes(op: Op) -> bool {
+    let mut names = op.attributes().into_iter().map(|(name, _)| name);
+    names.any(|it| it.as_string_ref().as_str().is_ok_and(|it| it != NAME && it.starts_with("cpu.")))
+}
+
 pub fn all(module: Op) -> Vec<Op> {
     module.walk().into_iter().filter(|&op| is_named(op)).collect()
 }

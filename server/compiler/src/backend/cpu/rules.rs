@@ -10,8 +10,7 @@ pub fn of(room: Room) -> &'static [Rule] {
     match room {
         Room::OwnOps => &[const { SCHEDULE.only(Mixed) }],
         Room::Calls => CALLS,
-        Room::Tensors => &[const { SCHEDULE.only(NoTfOps) }],
-        Room::Buffers => BUFFERS,
+        Room::Tensors => TENSORS,
         Room::Loops => LOOPS,
         Room::Threads => THREADS,
         Room::Launches => &[],
@@ -34,9 +33,10 @@ const CALLS: &[Rule] = &[
 ];
 
 #[rustfmt::skip]
-const BUFFERS: &[Rule] = &[
+const TENSORS: &[Rule] = &[
     // Each tile is copied onto itself, until its two views are seen to be one.
     prepare("<scheduled>", &["cse,canonicalize"]).unless("<tensor>").under(Auto),
+    SCHEDULE.only(NoTfOps),
 ];
 
 #[rustfmt::skip]

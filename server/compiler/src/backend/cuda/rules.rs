@@ -8,7 +8,7 @@ use lowerdeck_text::pipeline::Mode::{Auto, Plain};
 
 pub fn of(room: Room) -> &'static [Rule] {
     match room {
-        Room::OwnOps | Room::Calls | Room::Tensors | Room::Buffers => &[],
+        Room::OwnOps | Room::Calls | Room::Tensors => &[],
         Room::Loops => LOOPS,
         Room::Threads => THREADS,
         Room::Launches => LAUNCHES,

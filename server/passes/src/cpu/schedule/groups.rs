@@ -44,9 +44,9 @@ impl Group {
     }
 }
 
-/// In the order of the text.
+/// In the order of the text. An op that an earlier script has given sizes keeps them.
 pub fn of(module: Op, machine: Machine) -> Vec<Group> {
-    let ops = named::all(module);
+    let ops = named::all(module).into_iter().filter(|&op| !named::has_sizes(op)).collect_vec();
     let places: HashMap<_, _> = ops.iter().copied().zip(0usize..).collect();
     let (mut groups, mut taken) = (Vec::new(), HashSet::new());
     for linear in ops.into_iter().rev().filter_map(Linear::of) {
