@@ -54,6 +54,9 @@ def TF_ErfOp : TF_UnaryOp<"Erf", "The error function", TF_Floats>;
 def TF_ErfcOp : TF_UnaryOp<"Erfc", "1 - erf(x), accurate where that is small", TF_Floats>;
 def TF_LgammaOp : TF_UnaryOp<"Lgamma", "log |gamma(x)|", [F16, F32, F64]>;
 def TF_DigammaOp : TF_UnaryOp<"Digamma", "The slope of lgamma", [F16, F32, F64]>;
+def TF_PolygammaOp : TF_BinaryOp<"Polygamma", "The x-th derivative of digamma, at y", [F32, F64]>;
+def TF_ZetaOp : TF_BinaryOp<"Zeta", "The sum of (k + y) to the power -x, over k from zero up",
+                            [F32, F64]>;
 
 // Arithmetic on two operands. Integers wrap around.
 
@@ -67,6 +70,11 @@ def TF_RealDivOp : TF_BinaryOp<"RealDiv", "x / y, for types that have fractions"
 def TF_FloorDivOp : TF_BinaryOp<"FloorDiv", "x / y, rounded down", TF_Reals> {
   let description = "An integer divisor of zero fails the run.";
 }
+def TF_ModOp : TF_BinaryOp<"Mod", "What is left of x / y, with the sign of x", TF_Reals> {
+  let description = "An integer divisor of zero fails the run.";
+}
+def TF_NextAfterOp : TF_BinaryOp<"NextAfter", "The float that follows x on the way to y",
+                                 [F32, F64]>;
 def TF_PowOp : TF_BinaryOp<"Pow", "x to the power y", TF_Signed # TF_Inexact> {
   let description = "A negative integer exponent fails the run.";
 }

@@ -8,7 +8,10 @@ use std::{env, error::Error, fs, path::PathBuf, process::Command};
 const DEFINITIONS: &str = "../../op_definitions";
 
 /// A folder and a `.td` in it, a dialect, what to generate of it, and the stem of the two files.
-const GENERATED: [[&str; 5]; 8] = [
+const GENERATED: [[&str; 5]; 11] = [
+    ["hlo", "HloOps.td", "mhlo", "dialect", "MhloDialect"],
+    ["hlo", "HloOps.td", "chlo", "dialect", "ChloDialect"],
+    ["hlo", "HloOps.td", "mhlo", "op", "HloOps"],
     ["tf", "TFOps.td", "tf", "dialect", "TFDialect"],
     ["tf", "TFOps.td", "tf", "op", "TFOps"],
     ["tf", "TFTypes.td", "tf_type", "dialect", "TFTypeDialect"],

@@ -53,7 +53,8 @@ fn prints_passes_and_outputs() {
                 .lines()
                 .any(|line| line.contains("convert-arith-to-llvm") && line.contains(" ms"))
         );
-        assert!(ran.stdout.contains("\n7\noutput 1 (i32): 49\ntime: "), "{}", ran.stdout);
+        assert!(ran.stdout.contains("\n7\noutput 1 (i32): 49\n"), "{}", ran.stdout);
+        assert!(ran.stdout.lines().last().unwrap().starts_with("time: "), "{}", ran.stdout);
     }
 }
 

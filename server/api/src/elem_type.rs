@@ -23,6 +23,14 @@ pub enum ElemType {
     C128,
     String,
     Variant,
+    F8E3M4,
+    F8E4M3,
+    F8E4M3Fn,
+    F8E4M3Fnuz,
+    F8E4M3B11Fnuz,
+    F8E5M2,
+    F8E5M2Fnuz,
+    F8E8M0Fnu,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,7 +53,7 @@ struct Row {
     bytes: usize,
 }
 
-const ROWS: [Row; 17] = {
+const ROWS: [Row; 25] = {
     use {ElemType::*, TypeClass::*};
     const fn row(elem: ElemType, names: [&'static str; 3], class: TypeClass, bytes: usize) -> Row {
         Row { elem, name: names[0], mlir: names[1], numpy: names[2], class, bytes }
@@ -68,13 +76,30 @@ const ROWS: [Row; 17] = {
         row(C128, ["c128", "complex<f64>", "complex128"], Complex, 16),
         row(String, ["string", "!tf_type.string", "bytes"], Bytes, 8),
         row(Variant, ["variant", "!tf_type.variant", "variant"], Bytes, 8),
+        row(F8E3M4, ["f8e3m4", "f8E3M4", "float8_e3m4"], Float, 1),
+        row(F8E4M3, ["f8e4m3", "f8E4M3", "float8_e4m3"], Float, 1),
+        row(F8E4M3Fn, ["f8e4m3fn", "f8E4M3FN", "float8_e4m3fn"], Float, 1),
+        row(F8E4M3Fnuz, ["f8e4m3fnuz", "f8E4M3FNUZ", "float8_e4m3fnuz"], Float, 1),
+        row(F8E4M3B11Fnuz, ["f8e4m3b11fnuz", "f8E4M3B11FNUZ", "float8_e4m3b11fnuz"], Float, 1),
+        row(F8E5M2, ["f8e5m2", "f8E5M2", "float8_e5m2"], Float, 1),
+        row(F8E5M2Fnuz, ["f8e5m2fnuz", "f8E5M2FNUZ", "float8_e5m2fnuz"], Float, 1),
+        row(F8E8M0Fnu, ["f8e8m0fnu", "f8E8M0FNU", "float8_e8m0fnu"], Float, 1),
     ]
 };
 
 impl ElemType {
-    /// The types that kernels compute with: all but strings and variants.
+    /// The types that kernels compute with: all but strings, variants and floats of 8 bits.
     pub fn all() -> impl Iterator<Item = Self> {
-        Self::with_bytes().filter(|elem| !elem.is_bytes())
+        Self::with_bytes().filter(|elem| !elem.is_bytes() && !elem.is_small_float())
+    }
+
+    pub fn is_small_float(self) -> bool {
+        self.class() == TypeClass::Float && self.bytes() == 1
+    }
+
+    /// NumPy has no such type by itself, so files have it as `f32`, which holds it exactly.
+    pub fn is_widened_in_files(self) -> bool {
+        self == Self::Bf16 || self.is_small_float()
     }
 
     /// Every type that a tensor may have.
@@ -137,8 +162,10 @@ impl FromStr for ElemType {
 
     /// Takes the short name, MLIR's or NumPy's, in any letter case.
     fn from_str(text: &str) -> Result<Self, String> {
-        let name = text.trim().to_ascii_lowercase();
-        let row = ROWS.iter().find(|row| [row.name, row.mlir, row.numpy].contains(&&*name));
+        let name = text.trim();
+        let row = ROWS.iter().find(|row| {
+            [row.name, row.mlir, row.numpy].iter().any(|it| it.eq_ignore_ascii_case(name))
+        });
         row.map(|row| row.elem).ok_or_else(|| {
             let names: Vec<_> = Self::with_bytes().map(Self::name).collect();
             format!("`{text}` is not an element type. The types are {}", names.join(", "))

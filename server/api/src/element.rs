@@ -1,6 +1,6 @@
 //! One value of a tensor, kept exact: integers never pass through a double.
 
-use crate::{ElemType, TypeClass};
+use crate::{ElemType, SmallFloat, TypeClass};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use std::{fmt, str::FromStr};
 
@@ -56,6 +56,9 @@ impl Element {
             }
             (None, Self::Complex(..)) if dtype.class() != TypeClass::Complex => {
                 Err(format!("{self} is complex, and {dtype} is real"))
+            }
+            _ if SmallFloat::of(dtype).is_some_and(|it| !it.holds(self.as_complex().0)) => {
+                Err(format!("{self} is outside the range of {dtype}"))
             }
             _ if self.overflows(dtype) => Err(format!(
                 "{self} is too large for {dtype}, and would become infinite. For that, write inf"
@@ -159,6 +162,7 @@ impl Element {
             ElemType::F64 => Self::Float(double(0)),
             ElemType::C64 => Self::Complex(single(0), single(1)),
             ElemType::C128 => Self::Complex(double(0), double(1)),
+            _ => Self::Float(SmallFloat::of(dtype).map_or(f64::NAN, |it| it.decode(bytes[0]))),
         }
     }
 }

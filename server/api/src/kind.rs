@@ -18,6 +18,8 @@ pub enum Kind {
     UnknownOp,
     /// A `tf` op does not take this type.
     NoKernel,
+    /// No worker has the toolchain that the request needs.
+    NoToolchain,
     /// The verifier refuses the source, or what a pass made.
     InvalidIr,
     /// Its text, its nesting or a pass's options.

@@ -28,12 +28,14 @@ mod rewrites;
 mod schema;
 pub mod script;
 mod signature;
+mod small_floats;
 mod step;
 mod strings;
 pub mod study;
 mod summary;
 mod tensor;
 mod times;
+mod toolchain;
 mod trace;
 pub mod workers;
 
@@ -54,11 +56,13 @@ pub use performance::{Bandwidth, HotLoop, LineShare, Peaks, Profile, Roofline, W
 pub use request::{Language, PrintOptions, Request, RunRequest, Target};
 pub use rewrites::{RewriteLanguage, Rewrites};
 pub use signature::{Container, Function, Parameter, ValueType};
+pub use small_floats::SmallFloat;
 pub use step::{Step, StepIndex, StepKind};
 pub use strings::{Strings, quote};
 pub use summary::Summary;
 pub use tensor::{Fill, Input, Tensor, element_count};
 pub use times::{PassTimes, Times};
+pub use toolchain::{Toolchain, ToolchainList};
 pub use trace::{Device, ErrorBody, Nanos, Progress, Run, Status, Trace, WrittenArgument};
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

@@ -29,6 +29,10 @@ pub struct Request {
     pub output_type: Option<ElemType>,
     #[serde(skip_serializing_if = "is_default")]
     pub target: Target,
+    /// The name of a `*-opt` program that the server offers, to run the passes in. Default: the MLIR
+    /// inside, or `iree` for StableHLO and torch.
+    #[serde(skip_serializing_if = "is_default")]
+    pub toolchain: Option<String>,
     /// `auto` (the default), `plain`, or passes as `mlir-opt` takes them, which either may follow.
     #[serde(skip_serializing_if = "is_default")]
     pub pipeline: Option<String>,

@@ -15,6 +15,9 @@ pub struct Function {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Parameter {
+    /// That of its node, in a graph.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
     /// As MLIR prints it: `tensor<?x4xf32>`.
     #[serde(rename = "type")]
     pub text: String,

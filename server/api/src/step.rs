@@ -30,6 +30,9 @@ pub struct Step {
     /// The entry of [`Trace::passes`] that made this step.
     #[serde(default, skip_serializing_if = "is_default")]
     pub pass_index: Option<usize>,
+    /// The toolchain that made this step, unless that is the MLIR inside.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub toolchain: Option<String>,
     /// Inside a named pipeline: those of its passes that come after this one.
     #[serde(default, skip_serializing_if = "is_default")]
     pub pending: Vec<String>,

@@ -1,7 +1,8 @@
 //! What comes back for a request.
 
 use crate::{
-    DeviceCode, Diagnostic, Function, GpuRun, Profile, Step, StepIndex, Tensor, Work, is_default,
+    DeviceCode, Diagnostic, Function, GpuRun, Profile, Step, StepIndex, Tensor, Toolchain, Work,
+    is_default,
 };
 use serde::{Deserialize, Serialize};
 
@@ -10,7 +11,11 @@ use serde::{Deserialize, Serialize};
 pub struct Trace {
     pub id: String,
     pub status: Status,
+    /// The release of the MLIR inside.
     pub toolchain: String,
+    /// The `*-opt` program that made the first steps, if one did.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tool: Option<Toolchain>,
     /// What really ran. Sent back, it gives the same steps.
     pub pipeline: String,
     /// The pipeline again, one entry for each pass or named pipeline: `func.func(cse)`.

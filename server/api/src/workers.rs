@@ -1,6 +1,6 @@
 //! The workers behind a server.
 
-use crate::{Target, is_default};
+use crate::{Target, Toolchain, is_default};
 use serde::{Deserialize, Serialize};
 
 /// `GET /api/v1/workers`
@@ -36,6 +36,9 @@ pub struct Worker {
     pub gpu: Option<String>,
     /// Its release of MLIR, as in a trace.
     pub toolchain: String,
+    /// The `*-opt` programs that it offers.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tools: Vec<Toolchain>,
     /// Its release of Lowerdeck.
     pub version: String,
     /// How many jobs it runs at once.

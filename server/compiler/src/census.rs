@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use lowerdeck_mlir::{Op, Type, TypeExt, TypeLike, layout_of};
 use lowerdeck_passes::math_library::is_pasted;
+use lowerdeck_tensorflow::passes::is_specialized;
 use lowerdeck_text::matches;
 use std::collections::BTreeMap;
 
@@ -15,8 +16,11 @@ const TOSA_STRUCTURE: &str = "tosa.const* tosa.apply_scale tosa.reshape tosa.sli
     tosa.concat tosa.cond_if tosa.while_loop tosa.yield";
 
 /// All that a kernel holds, besides any functions of the math library.
-const KERNEL: &str =
-    "tf.* tfg.* builtin.module func.func func.call func.return arith.constant tensor.cast";
+const KERNEL: &str = "tf.* tfg.* mhlo.* chlo.* builtin.module func.func func.call func.return arith.constant \
+     tensor.cast";
+
+/// The ops that a kernel is written in.
+pub const KERNEL_OPS: &str = "tf.* tfg.* mhlo.* chlo.*";
 
 #[derive(Clone, Copy)]
 pub struct Tally {
@@ -50,8 +54,13 @@ impl Census {
                     .count += 1;
             }
         }
-        let has_tf_ops = tallies.keys().any(|name| matches("tf.* tfg.*", name));
-        let is_own = |&op: &Op| !matches(KERNEL, op.name()) && !op.ancestors().any(is_pasted);
+        let has_tf_ops = tallies.keys().any(|name| matches(KERNEL_OPS, name));
+        let has_hlo_ops = tallies.keys().any(|name| matches("mhlo.* chlo.*", name));
+        let scaffolds = ops.iter().filter(|&&op| has_hlo_ops && is_specialized(op)).collect_vec();
+        let is_own = |&op: &Op| {
+            (!matches(KERNEL, op.name()) || op.name().ends_with("reshape"))
+                && !op.ancestors().any(|it| is_pasted(it) || scaffolds.contains(&&it))
+        };
         Self { total: ops.len(), is_mixed: has_tf_ops && ops.iter().any(is_own), tallies }
     }
 
@@ -78,8 +87,8 @@ impl Census {
     }
 
     pub fn has_unregistered(&self) -> bool {
-        // A graph's nodes need no declaration.
-        self.ops().any(|(name, tally)| !tally.is_registered && dialect_of(name) != "tfg")
+        // Our passes for these need no declarations.
+        self.ops().any(|(name, tally)| !tally.is_registered && !matches("tfg.* stablehlo.*", name))
     }
 
     pub fn has(&self, patterns: &str) -> bool {

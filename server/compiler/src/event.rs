@@ -1,6 +1,6 @@
 //! What a compilation reports as it goes.
 
-use lowerdeck_api::{Diagnostic, Function, Step};
+use lowerdeck_api::{Diagnostic, Function, Step, Toolchain};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -9,9 +9,11 @@ pub enum Event {
     Begin(String),
     /// The source's functions, and which of them a run calls by default.
     Functions(Vec<Function>, Option<String>),
+    /// The tool that makes the first steps.
+    Tool(Toolchain),
     /// More entries of the pipeline.
     Passes(Vec<String>),
     /// A step after the source. It has no text if that is the text of the step before.
-    Step(Step),
+    Step(Box<Step>),
     Diagnostic(Diagnostic),
 }

@@ -68,6 +68,12 @@ pub fn inquire(
         Inquiry::Advice { wants_run } => {
             Some(Answer::Advice(assistant::advise(request, settings, wants_run).map(Box::new)))
         }
+        Inquiry::Lineage(trace)
+            if let Some(visit) = &settings.visit
+                && trace.steps.last().is_some_and(|it| it.toolchain.is_some()) =>
+        {
+            Some(Answer::Lineage(provenance::trace_tool_lines(visit, &trace)))
+        }
         Inquiry::Lineage(trace) => {
             let replay = Replay::open(request, settings);
             replay.and_then(|it| provenance::trace_lines(&it, &trace)).map(Answer::Lineage)

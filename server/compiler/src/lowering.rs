@@ -14,7 +14,9 @@ use crate::{
     work,
 };
 use itertools::Itertools;
-use lowerdeck_api::{Diagnostic, Kind, Position, Rewrites, Step, StepKind, script::Schedule};
+use lowerdeck_api::{
+    Diagnostic, Kind, Position, Rewrites, Step, StepKind, Toolchain, script::Schedule,
+};
 use lowerdeck_mlir::{Module, Raised};
 use lowerdeck_passes::cpu::schedule::script;
 use lowerdeck_runtime::Flops;
@@ -58,6 +60,11 @@ impl<'a, 'sink> Lowering<'a, 'sink> {
         let mut signatures = Signatures::of(module.root());
         signatures.entry = task.reading.entry.clone().or(signatures.entry);
         reporter.send(Event::Functions(signatures.functions.clone(), signatures.entry.clone()));
+        let mut passes = task.visit.as_ref().map(|it| it.entries.clone()).unwrap_or_default();
+        if task.visit.is_some() {
+            passes.push(Toolchain::HAND_OVER.into());
+            reporter.send(Event::Passes(vec![Toolchain::HAND_OVER.into()]));
+        }
         let mut lowering = Self {
             fingerprint: module.root().fingerprint(),
             module,
@@ -68,7 +75,7 @@ impl<'a, 'sink> Lowering<'a, 'sink> {
             before_binaries: None,
             census: Census::of(&[]),
             history: History::default(),
-            passes: Vec::new(),
+            passes,
             flops: None,
             is_planned: false,
         };
@@ -266,7 +273,7 @@ impl<'a, 'sink> Lowering<'a, 'sink> {
     fn finish_step(&mut self, step: Step) -> Census {
         let ops = self.module.root().walk();
         let before = std::mem::replace(&mut self.census, Census::of(&ops));
-        if self.flops.is_none() && !self.census.has("tosa.* tfg.*") {
+        if self.flops.is_none() && !self.census.has("tosa.* tfg.* stablehlo.* mhlo.* chlo.*") {
             self.flops = Some(work::flops(self.module.root(), self.signatures.entry.as_deref()));
         }
         let assertions = ops.iter().filter(|op| op.name() == "cf.assert").map(|op| {

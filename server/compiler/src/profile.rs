@@ -53,7 +53,8 @@ fn lines_by_offset(replay: &Replay, assembly: &str) -> Option<BTreeMap<u64, usiz
         None => format!("{line}\n"),
     };
     let text: String = assembly.lines().zip(1..).map(labelled).collect();
-    let object = LlvmModule::assemble(&text, &Machine::new(&replay.task.cpu, 2).ok()?).ok()?;
+    let object =
+        LlvmModule::empty(&Machine::new(&replay.task.cpu, 2).ok()?)?.assemble(&text).ok()?;
     let line =
         |(offset, name): (u64, String)| Some((offset, name.strip_prefix(LABEL)?.parse().ok()?));
     Some(lowerdeck_runtime::offsets_of(&object).into_iter().filter_map(line).collect())

@@ -1,11 +1,11 @@
 //! A request's module once more, for a question about its trace.
 
 use crate::{
-    Settings, census::Census, planner::Planner, report::Reporter, source, task::Task,
+    Settings, census::Census, foreign, planner::Planner, report::Reporter, source, task::Task,
     toolchain::Stage, trial::Trial,
 };
 use itertools::Itertools;
-use lowerdeck_api::{Request, StepIndex, Trace};
+use lowerdeck_api::{Request, StepIndex, StepKind, Toolchain, Trace};
 use lowerdeck_mlir::{Module, Op};
 use lowerdeck_text::pipeline::{self, Entry};
 use std::rc::Rc;
@@ -24,7 +24,7 @@ impl Replay {
         // The closure is empty, so this leaks nothing.
         let mut reporter =
             Reporter::new(source, task.rewriter.clone(), Box::leak(Box::new(|_| ())));
-        let (module, _) = source::read(&task.reading, &mut reporter).ok()?;
+        let (module, _) = source::read(&task, &mut reporter).ok()?;
         Some(Self { module, task, reporter })
     }
 
@@ -58,14 +58,27 @@ impl Replay {
         toolchain.all_stages(&toolchain.resolve(entries).ok()?).ok()
     }
 
+    /// The step of a trace that shows the module as it was read.
+    pub fn parsed_step(&self, trace: &Trace) -> Option<StepIndex> {
+        match self.task.visit {
+            Some(_) => trace.steps.iter().position(|step| step.name == Toolchain::HAND_OVER),
+            None => trace
+                .steps
+                .iter()
+                .rposition(|it| it.kind == StepKind::Mlir && it.pass_index.is_none()),
+        }
+    }
+
     /// Each step of a trace that a pass made, with that pass.
     pub fn stages(&self, trace: &Trace) -> Option<Vec<(StepIndex, Stage)>> {
-        let stages = self.stages_of(pipeline::parse(&trace.pipeline).ok()?)?;
+        let stages = self.stages_of(foreign::own_part(pipeline::parse(&trace.pipeline).ok()?))?;
+        let first = self.parsed_step(trace)?;
         Some(
             trace
                 .steps
                 .iter()
                 .positions(|step| step.pass_index.is_some() && !step.is_inside_a_script())
+                .filter(|&at| at > first)
                 .zip(stages)
                 .collect(),
         )
@@ -73,7 +86,9 @@ impl Replay {
 
     /// Takes the module to a step, and gives the pipeline's entries that lead there.
     pub fn advance(&self, trace: &Trace, to: StepIndex) -> Option<Vec<String>> {
-        let (mut entries, mut unfinished) = (Vec::new(), Vec::new());
+        let parsed = self.parsed_step(trace).filter(|&at| self.task.visit.is_none() || at <= to)?;
+        let of_the_tool = trace.steps[parsed].pass_index.map_or(0, |last| last + 1);
+        let (mut entries, mut unfinished) = (trace.passes.get(..of_the_tool)?.to_vec(), Vec::new());
         for (index, stage) in self.stages(trace)?.into_iter().take_while(|(at, _)| *at <= to) {
             stage.apply(self.root())?;
             let step = &trace.steps[index];

@@ -3,7 +3,10 @@
 use crate::{Event, Stop, rewrites::Rewriter};
 use lowerdeck_api::{Diagnostic, Kind, Position, Step, StepIndex, StepKind};
 use lowerdeck_mlir::{AttributeLike, Listener, Location, Op, Origins, Raised, Value, context};
-use lowerdeck_text::source::{INPUT_NAME, Source};
+use lowerdeck_text::{
+    source::{INPUT_NAME, Source},
+    tool::STDIN,
+};
 use std::{collections::HashMap, rc::Rc, sync::Arc, time::Duration};
 
 /// Past this, a pass that complains of every op is cut short.
@@ -77,7 +80,7 @@ impl<'a> Reporter<'a> {
     }
 
     fn send_step(&mut self, step: Step) {
-        self.send(Event::Step(Step { lines: self.lines, ..step }));
+        self.send(Event::Step(Box::new(Step { lines: self.lines, ..step })));
         self.step += 1;
     }
 
@@ -161,7 +164,11 @@ impl<'a> Reporter<'a> {
         if let Some(&offset) = self.origins.get(&key(at)) {
             Some(offset)
         } else if at.is_file_line_col_range() {
-            let ours = at.file_line_col_range_filename().as_string_ref().as_str() == Ok(INPUT_NAME);
+            let ours = at
+                .file_line_col_range_filename()
+                .as_string_ref()
+                .as_str()
+                .is_ok_and(|it| it == INPUT_NAME || it == STDIN);
             let line = at.file_line_col_range_start_line();
             self.source.offset(line, at.file_line_col_range_start_column()).filter(|_| ours)
         } else if at.is_call_site() {

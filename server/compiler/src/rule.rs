@@ -105,6 +105,7 @@ impl Rule {
             && self.mode != Some(Plain)
             && self.scope != Mixed
             && self.beside.is_empty()
+            && self.source.is_empty()
     }
 
     pub fn needs_shapes(&self) -> bool {

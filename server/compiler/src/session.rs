@@ -1,9 +1,10 @@
 //! One request, from its text to its program.
 
 use crate::{
-    Event, Outcome, Rehearsal, Settings, Stop, backend, lowering::Lowering, report::Reporter,
-    source, task::Task, toolchain,
+    Event, Outcome, Rehearsal, Settings, Stop, backend, foreign, lowering::Lowering,
+    report::Reporter, source, task::Task, toolchain,
 };
+use itertools::Itertools;
 use lowerdeck_api::{Language, Request, StepKind};
 use lowerdeck_passes::checks::Risk;
 use lowerdeck_runtime::{Program, checks::Checks};
@@ -33,10 +34,16 @@ pub fn compile(
 }
 
 fn follow(task: &Task, rehearsal: Rehearsal, reporter: &mut Reporter<'_>) -> Outcome {
-    // Read the source.
-    let (module, parsed) = source::read(&task.reading, reporter)?;
+    // Read the source, or show what a tool did with it and read what that has left.
+    let warnings = task.reading.warnings.iter().unique_by(|it| &it.message);
+    warnings.for_each(|it| reporter.report(it.clone()));
+    if let Some(visit) = &task.visit {
+        let dialects = foreign::show(visit, reporter)?;
+        foreign::check_readiness(&dialects, &visit.toolchain.name, task.takes_over)?;
+    }
+    let (module, parsed) = source::read(task, reporter)?;
     let checks = match Risk::of(module.root(), &task.reading.entries) {
-        Risk::None => Checks::Needless,
+        Risk::None if task.visit.is_none() => Checks::Needless,
         _ => Checks::Due,
     };
 
@@ -59,6 +66,7 @@ fn follow(task: &Task, rehearsal: Rehearsal, reporter: &mut Reporter<'_>) -> Out
 fn show_log(request: &Request, sink: &mut dyn FnMut(Event)) -> Outcome {
     sink(Event::Begin("reading the log".into()));
     log::read(request.source.as_deref().unwrap_or_default(), &mut |item| match item {
+        Item::Pass { .. } => {}
         Item::Step(step) => sink(Event::Step(step)),
         Item::Diagnostic(diagnostic) => sink(Event::Diagnostic(diagnostic)),
     });

@@ -1,6 +1,7 @@
 //! What a compilation needs besides its request.
 
-use crate::rewrites::Translation;
+use crate::{foreign::Visit, rewrites::Translation};
+use std::sync::Arc;
 
 #[derive(Clone)]
 pub struct Settings {
@@ -12,4 +13,6 @@ pub struct Settings {
     pub libdevice: Option<&'static [u8]>,
     /// What `mlir-pdll` made of the request's patterns, since a job starts no program.
     pub patterns: Option<Translation>,
+    /// Likewise, what the request's toolchain made of it.
+    pub visit: Option<Arc<Visit>>,
 }

@@ -3,16 +3,17 @@
 //! The source says what the values mean, the last `func.func` says how the memrefs are laid out,
 //! and the LLVM function says how they are passed.
 
+use crate::foreign::UNSIGNED;
 use itertools::{Itertools, izip};
 use lowerdeck_api::{Container, ElemType, Function, Parameter, TypeClass, ValueType};
 use lowerdeck_llvm::C_INTERFACE;
 use lowerdeck_mlir::{
-    MemRef, Op, RENAMED, Type, TypeExt, TypeLike, default_entry, definitions, layout_map,
-    layout_of, postfix, types_of,
+    Attribute, AttributeExt, MemRef, Op, RENAMED, Type, TypeExt, TypeLike, default_entry,
+    definitions, layout_map, layout_of, postfix, ty, types_of,
 };
 use lowerdeck_passes::drop_layout_maps::DROP_LAYOUT_MAPS;
 use lowerdeck_runtime::{Callable, LayoutMap, LlvmFunction, Slot};
-use lowerdeck_tensorflow::types::dtype_of;
+use lowerdeck_tensorflow::{INPUT_NAMES, OUTPUT_NAMES, types::dtype_of};
 use std::collections::HashMap;
 
 type Signature = (Vec<Type>, Vec<Type>);
@@ -47,16 +48,28 @@ fn signature(function: Op) -> Signature {
     })
 }
 
+/// With the signs that a tool has dropped.
+fn as_meant(function: Op) -> Signature {
+    let (mut inputs, mut outputs) = signature(function);
+    let unsigned = function.integers(UNSIGNED);
+    for (of, place) in inputs.iter_mut().chain(&mut outputs).zip(0..) {
+        if let Some(bits) = of.bits().filter(|_| unsigned.contains(&Some(place))) {
+            *of = of.with_element(ty(&format!("ui{bits}")));
+        }
+    }
+    (inputs, outputs)
+}
+
 impl Signatures {
     pub fn of(module: Op) -> Self {
-        let lowered =
-            definitions(module).map(|op| (op.symbol().unwrap_or_default(), signature(op)));
+        let lowered = definitions(module).map(|op| (op.symbol().unwrap_or_default(), as_meant(op)));
         let lowered = lowered.collect_vec();
-        let functions = lowered.iter().map(|(name, (inputs, outputs))| Function {
-            name: name.clone(),
-            inputs: inputs.iter().copied().map(parameter).collect(),
-            outputs: outputs.iter().copied().map(parameter).collect(),
-        });
+        let functions =
+            izip!(definitions(module), &lowered).map(|(op, (name, (inputs, outputs)))| Function {
+                name: name.clone(),
+                inputs: parameters(inputs, op.attribute(INPUT_NAMES)),
+                outputs: parameters(outputs, op.attribute(OUTPUT_NAMES)),
+            });
         let entry = default_entry(module).and_then(Op::symbol);
         let functions = functions.collect();
         let lowered = lowered.into_iter().map(|(name, signature)| (name, Lowered::new(signature)));
@@ -156,8 +169,17 @@ impl Followed {
     }
 }
 
-fn parameter(of: Type) -> Parameter {
-    Parameter { text: of.to_string(), value: value_type(of) }
+fn parameters(types: &[Type], names: Option<Attribute>) -> Vec<Parameter> {
+    let names = names.and_then(AttributeExt::as_array).unwrap_or_default();
+    let name = |at: usize| {
+        String::from_utf8(names.get(at)?.as_bytes()?.to_vec()).ok().filter(|it| !it.is_empty())
+    };
+    let parameter = |(at, &of): (usize, &Type)| Parameter {
+        name: name(at),
+        text: of.to_string(),
+        value: value_type(of),
+    };
+    types.iter().enumerate().map(parameter).collect()
 }
 
 /// For an integer element that the API has no name for: the next wider type, and its own width.
@@ -171,7 +193,9 @@ fn narrow_integer(of: Type) -> Option<(ElemType, u32)> {
 
 fn value_type(of: Type) -> Option<ValueType> {
     let narrow = narrow_integer(of).map(|(wider, _)| wider);
-    let dtype = dtype_of(of).or(narrow).filter(|_| !of.has_encoding())?;
+    let small_float =
+        || of.element().to_string().parse().ok().filter(|it: &ElemType| it.is_small_float());
+    let dtype = dtype_of(of).or(narrow).or_else(small_float)?;
     let container = match of {
         _ if of.is_tensor() => Container::Tensor,
         _ if of.is_mem_ref() || of.is_unranked_mem_ref() => Container::Memref,

@@ -17,6 +17,7 @@ mod simulation;
 mod strides;
 mod strings;
 mod symbols;
+mod weights;
 
 pub use arch::Arch;
 pub use cpu::{Cpu, initialize};

@@ -5,6 +5,7 @@ use crate::{
     error::{first_error, note_error},
     lists::name_of,
     strings::{c_string, take_message},
+    weights::{self, Weight},
 };
 use llvm_sys::{
     LLVMFastMathAll, LLVMFastMathAllowReassoc, LLVMFastMathNoInfs, LLVMFastMathNoNaNs, core::*,
@@ -17,6 +18,7 @@ use std::{ffi::CStr, ptr::null_mut};
 pub struct LlvmModule<'m> {
     pub(super) raw: LLVMModuleRef,
     machine: &'m Machine,
+    weights: Vec<Weight>,
 }
 
 impl<'m> LlvmModule<'m> {
@@ -38,8 +40,15 @@ impl<'m> LlvmModule<'m> {
             LLVMSetTarget(raw, triple);
             LLVMDisposeMessage(triple);
             LLVMSetDataLayout(raw, c_string(&machine.data_layout()).as_ptr());
-            Some(Self { raw, machine })
+            Some(Self { raw, machine, weights: Vec::new() })
         }
+    }
+
+    pub fn empty(machine: &'m Machine) -> Option<Self> {
+        // SAFETY: the context is live.
+        Self::create(machine, |context| unsafe {
+            LLVMModuleCreateWithNameInContext(c"".as_ptr(), context)
+        })
     }
 
     /// The errors go to the MLIR context's handler.
@@ -48,6 +57,11 @@ impl<'m> LlvmModule<'m> {
         Self::create(machine, |context| unsafe {
             mlir_sys::mlirTranslateModuleToLLVMIR(module.raw(), context.cast()).cast()
         })
+    }
+
+    /// Its texts then only declare its large constants. [`Self::assemble`] puts them back.
+    pub fn set_weights_aside(&mut self) {
+        self.weights = weights::take(self.raw);
     }
 
     pub fn text(&self) -> String {
@@ -133,32 +147,36 @@ impl<'m> LlvmModule<'m> {
         }
     }
 
-    pub fn assembly(self) -> Result<String, LlvmError> {
-        let bytes = self.emit(LLVMCodeGenFileType::LLVMAssemblyFile)?;
+    pub fn assembly(&self) -> Result<String, LlvmError> {
+        let bytes = self.emit(self.raw, LLVMCodeGenFileType::LLVMAssemblyFile)?;
         Ok(String::from_utf8_lossy(&bytes).into_owned())
     }
 
     /// Assembles the very text that the trace shows. That is also quicker than generating the code
     /// a second time.
-    pub fn assemble(assembly: &str, machine: &'m Machine) -> Result<Vec<u8>, LlvmError> {
-        // SAFETY: the text is copied into the new module.
-        let carrier = Self::create(machine, |context| unsafe {
-            let module = LLVMModuleCreateWithNameInContext(c"".as_ptr(), context);
+    pub fn assemble(self, assembly: &str) -> Result<Vec<u8>, LlvmError> {
+        // SAFETY: the texts are copied into the new module, which our context owns.
+        let carrier = unsafe {
+            let module =
+                LLVMModuleCreateWithNameInContext(c"".as_ptr(), LLVMGetModuleContext(self.raw));
+            LLVMSetTarget(module, LLVMGetTarget(self.raw));
+            LLVMSetDataLayout(module, LLVMGetDataLayoutStr(self.raw));
             LLVMSetModuleInlineAsm2(module, assembly.as_ptr().cast(), assembly.len());
+            self.weights.iter().for_each(|it| it.define_in(module));
             module
-        });
-        carrier.ok_or_else(|| LlvmError("LLVM made no module".into()))?.object()
+        };
+        self.emit(carrier, LLVMCodeGenFileType::LLVMObjectFile)
     }
 
     pub fn object(self) -> Result<Vec<u8>, LlvmError> {
-        self.emit(LLVMCodeGenFileType::LLVMObjectFile)
+        self.emit(self.raw, LLVMCodeGenFileType::LLVMObjectFile)
     }
 
-    fn emit(self, kind: LLVMCodeGenFileType) -> Result<Vec<u8>, LlvmError> {
+    fn emit(&self, module: LLVMModuleRef, kind: LLVMCodeGenFileType) -> Result<Vec<u8>, LlvmError> {
         let (machine, mut error, mut buffer) = (self.machine.raw, null_mut(), null_mut());
         // SAFETY: the buffer is read only after a success, and before it is freed.
         let bytes = unsafe {
-            if LLVMTargetMachineEmitToMemoryBuffer(machine, self.raw, kind, &mut error, &mut buffer)
+            if LLVMTargetMachineEmitToMemoryBuffer(machine, module, kind, &mut error, &mut buffer)
                 != 0
             {
                 return Err(LlvmError(take_message(error)));

@@ -184,3 +184,18 @@ pub fn first_gpu_object(objects: Attribute) -> Option<String> {
     let contents = unsafe { StringRef::from_raw(sys::mlirGPUObjectAttrGetObject(first.to_raw())) };
     Some(contents.as_str().ok()?.trim_end_matches('\0').to_owned())
 }
+
+/// A `dense<...>` of integers as one of the same shape and width with other signs. `None` for any
+/// other attribute.
+pub fn relabelled(dense: Attribute, to: Type) -> Option<Attribute> {
+    let from = dense.is_dense_int_elements().then(|| attribute_type(dense))?;
+    let count = to.shape()?.into_iter().product::<Option<u64>>()? as usize;
+    let bytes = to.bits().filter(|&bits| bits > 1 && from.bits() == Some(bits))?.div_ceil(8);
+    let stored = if dense.as_splat().is_some() { 1 } else { count };
+    // SAFETY: an attribute stores each element in whole bytes, or one for all, and they are copied.
+    (from != to && from.shape() == to.shape()).then(|| unsafe {
+        let data = sys::mlirDenseElementsAttrGetRawData(dense.to_raw());
+        let length = stored * bytes as usize;
+        Attribute::from_raw(sys::mlirDenseElementsAttrRawBufferGet(to.to_raw(), length, data))
+    })
+}

@@ -37,3 +37,15 @@ fn new_context() -> Context {
 pub fn add_dialect(dialect: DialectHandle) {
     dialect.register_dialect(context());
 }
+
+/// Loads it, if there is one of this name.
+pub fn has_dialect(name: &str) -> bool {
+    // SAFETY: the name outlives the call.
+    let found = unsafe {
+        mlir_sys::mlirContextGetOrLoadDialect(
+            context().to_raw(),
+            melior::StringRef::new(name).to_raw(),
+        )
+    };
+    !found.ptr.is_null()
+}

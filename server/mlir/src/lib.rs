@@ -30,7 +30,7 @@ mod value;
 
 pub use attributes::*;
 pub use builder::{Builder, Mapping, Region};
-pub use context::{AffineMap, Attribute, Location, Type, add_dialect, context};
+pub use context::{AffineMap, Attribute, Location, Type, add_dialect, context, has_dialect};
 pub use diagnostics::{Listener, Raised, emit_error, intercept, listen, silently, survive};
 pub use effects::Effect;
 pub use emit::*;

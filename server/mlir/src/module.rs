@@ -47,6 +47,12 @@ impl Module {
         }
         if let Some(limit) = options.elide {
             flags = flags.elide_large_elements_attributes(limit);
+            // The data of resources goes by its length in characters.
+            let length = limit.saturating_mul(8).min(isize::MAX as usize) as isize;
+            // SAFETY: the flags are live.
+            unsafe {
+                mlir_sys::mlirOpPrintingFlagsElideLargeResourceString(flags.to_raw(), length)
+            };
         }
         // SAFETY: the module and the flags outlive the call.
         let mut text =

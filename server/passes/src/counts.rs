@@ -7,11 +7,17 @@ const BLOCK: i64 = 32;
 /// How many blocks within blocks a sum of unknown length gets.
 const LEVELS: u32 = 3;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub struct Count {
     value: Option<Value>,
     /// The number if it is known, and else one to plan with.
     pub guess: i64,
+}
+
+impl PartialEq for Count {
+    fn eq(&self, other: &Self) -> bool {
+        self.value == other.value && self.known() == other.known()
+    }
 }
 
 impl From<i64> for Count {

@@ -5,9 +5,10 @@
 #![forbid(unsafe_code)]
 
 pub mod checks;
-mod counts;
+pub mod counts;
 pub mod cpu;
 mod decompose_ops;
+mod dense_entry;
 pub mod drop_layout_maps;
 mod erase_schedule;
 pub mod faults;
@@ -16,7 +17,7 @@ mod free_buffers;
 pub mod generic;
 pub mod gpu;
 pub mod kernel;
-mod linear;
+pub mod linear;
 mod long_sums;
 mod lower_expand_shape;
 mod lower_packs;
@@ -62,6 +63,7 @@ const LISTED: &[&Pass] = &[
     &gpu::lower_vectors::PASS,
     &free_buffers::PASS,
     &decompose_ops::PASS,
+    &dense_entry::PASS,
     &lower_packs::PASS,
     &lower_expand_shape::PASS,
     &drop_layout_maps::PASS,

@@ -2,6 +2,7 @@
 
 use crate::{
     cpu::{halves, named, schedule, tile::INDEPENDENT},
+    dense_entry,
     drop_layout_maps::defies_normalizing,
     faults, gpu,
     kernel::{check_integers::needs_check, free_temporaries::temporaries},
@@ -28,6 +29,7 @@ pub fn marks(op: Op, types: &[Type]) -> impl Iterator<Item = &'static str> + use
             "<scheduled-module>",
             name == "builtin.module" && op.attribute(named::SCHEDULED).is_some(),
         ),
+        ("<sparse-entry>", dense_entry::applies(op)),
         ("<long-sum>", long_sums::applies(op)),
         ("<libm-name>", hides_library(op)),
     ]

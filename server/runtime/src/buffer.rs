@@ -3,7 +3,7 @@
 #![allow(unsafe_code)]
 
 use half::{bf16, f16};
-use lowerdeck_api::{ElemType, Element};
+use lowerdeck_api::{ElemType, Element, SmallFloat};
 use lowerdeck_support::{lowerdeck_alloc, lowerdeck_free, narrow_to_odd};
 use std::{
     ffi::c_void,
@@ -68,6 +68,7 @@ pub fn encode(value: Element, dtype: ElemType, bytes: &mut [u8]) {
         ElemType::Bf16 => bytes.copy_from_slice(&bf16::from_f32(narrow_to_odd(re)).to_le_bytes()),
         ElemType::F32 => bytes.copy_from_slice(&(re as f32).to_le_bytes()),
         ElemType::F64 => bytes.copy_from_slice(&re.to_le_bytes()),
+        _ if let Some(format) = SmallFloat::of(dtype) => bytes[0] = format.encode(re),
         ElemType::C64 | ElemType::C128 => {
             let (first, second) = bytes.split_at_mut(dtype.real().bytes());
             encode(Element::Float(re), dtype.real(), first);

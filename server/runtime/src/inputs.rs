@@ -30,8 +30,9 @@ impl Argument {
         let given = input.dtype.unwrap_or(dtype);
         // A variant is typed as the string of its bytes.
         let is_typed_variant = (given, dtype) == (ElemType::String, ElemType::Variant);
-        // NumPy has no bf16, so a file of them is one of f32.
-        let is_widened = (given, dtype) == (ElemType::F32, ElemType::Bf16) && input.data.is_some();
+        // NumPy has no bf16 and no 8-bit floats, so a file of them is one of f32.
+        let is_widened =
+            given == ElemType::F32 && dtype.is_widened_in_files() && input.data.is_some();
         if is_widened {
             check_exact(input, dtype).map_err(|number| {
                 let number = number.display(given);

@@ -16,6 +16,7 @@ pub type Shape<'a> = Option<&'a [Option<u64>]>;
 /// A template that applies `op` to inputs of these shapes.
 pub fn subject(op: &str, dtype: ElemType, shapes: &[Shape<'_>]) -> Subject {
     let parameter = |shape: &Shape<'_>| Parameter {
+        name: None,
         text: "tensor".into(),
         value: Some(ValueType { container: Container::Tensor, dtype, shape: shape.map(Vec::from) }),
     };

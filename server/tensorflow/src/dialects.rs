@@ -9,12 +9,19 @@ use mlir_sys::{MlirAttribute, MlirDialectHandle, MlirOperation};
 unsafe extern "C" {
     safe fn mlirGetDialectHandle__tf__() -> MlirDialectHandle;
     safe fn mlirGetDialectHandle__tfg__() -> MlirDialectHandle;
+    safe fn mlirGetDialectHandle__mhlo__() -> MlirDialectHandle;
+    safe fn mlirGetDialectHandle__chlo__() -> MlirDialectHandle;
     fn lowerdeckDerivedAttributes(op: MlirOperation) -> MlirAttribute;
 }
 
-/// Makes both known to this thread's context.
+/// Makes them known to this thread's context.
 pub fn add_dialects() {
-    for handle in [mlirGetDialectHandle__tf__(), mlirGetDialectHandle__tfg__()] {
+    for handle in [
+        mlirGetDialectHandle__tf__(),
+        mlirGetDialectHandle__tfg__(),
+        mlirGetDialectHandle__mhlo__(),
+        mlirGetDialectHandle__chlo__(),
+    ] {
         // SAFETY: the handle points to static data of our C++.
         add_dialect(unsafe { DialectHandle::from_raw(handle) });
     }

@@ -134,9 +134,12 @@ pub fn default_elem_type(kernel: &Kernel) -> ElemType {
     if types.contains(&ElemType::F32) { ElemType::F32 } else { types[0] }
 }
 
-/// The type that a template's last op makes of `elem`, where that op leaves no choice.
+/// The type that a template's last op makes of `elem`, where that op leaves no choice. One with no tf
+/// op goes by the kernel that its function is named for.
 pub fn default_output_type(template: &str, elem: ElemType) -> ElemType {
-    let last = ops_in(template).last().and_then(of_op);
+    static NAMED: LazyLock<Regex> = LazyLock::new(|| words::regex(r"@([A-Za-z0-9]+)_platform"));
+    let named = || of_op(&format!("tf.{}", &NAMED.captures(template)?[1]));
+    let last = ops_in(template).last().map_or_else(named, of_op);
     match last.map_or(Output::Same, |kernel| TABLE.kernels[&kernel.name].output) {
         Output::Any => elem,
         output => ElemType::all().find(|&to| output.allows(elem, to)).unwrap_or(elem),

@@ -12,3 +12,4 @@ pub mod types;
 
 pub use derived::derived_attributes;
 pub use dialects::add_dialects;
+pub use tfg::{INPUT_NAMES, OUTPUT_NAMES};

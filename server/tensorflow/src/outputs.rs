@@ -29,6 +29,7 @@ const fn named(name: &'static str, output: Output<'static>) -> Output<'static> {
 }
 
 const T: Output<'_> = typed("T", UNKNOWN);
+const STATISTIC: Output<'_> = typed("U", "f32");
 const SPLITS: Output<'_> = typed("Tsplits", "i64");
 
 /// Any other op that lowers has one output, of type `T`.
@@ -43,6 +44,13 @@ const OUTPUTS: &[(&str, &[Output<'_>])] = &[
     ("IsFinite IsInf IsNan LogicalAnd LogicalOr LogicalNot", &[typed("", "i1")]),
     ("Real Imag Angle ComplexAbs", &[typed("Tout", "f32")]),
     ("Complex", &[typed("Tout", "complex<f32>")]),
+    ("FusedBatchNorm FusedBatchNormV2 FusedBatchNormV3", &[
+        named("y", T),
+        named("batch_mean", STATISTIC),
+        named("batch_variance", STATISTIC),
+        named("reserve_space_1", STATISTIC),
+        named("reserve_space_2", STATISTIC),
+    ]),
     ("RaggedRange", &[
         named("rt_nested_splits", SPLITS),
         named("rt_dense_values", typed("T", "i32")),

@@ -12,6 +12,9 @@ use std::{collections::BTreeMap, fmt};
 
 pub const LIFTED: &str = "_mlir_lifted_graph";
 pub const NAME: &str = "_mlir_name";
+/// A function that was a graph lists the names of its nodes in these.
+pub const INPUT_NAMES: &str = "tf.input_names";
+pub const OUTPUT_NAMES: &str = "tf.output_names";
 pub const UNKNOWN: &str = "!tfg.unknown";
 
 /// A node that calls a function of one of these names has [`ESCAPE`] after its op's name.

@@ -2,11 +2,13 @@
 
 #![forbid(unsafe_code)]
 
+pub mod frameworks;
 pub mod log;
 mod names;
 pub mod pipeline;
 pub mod prose;
 pub mod source;
+pub mod tool;
 pub mod upgrade;
 pub mod words;
 

@@ -58,6 +58,12 @@ pub fn names_op(message: &str, op: &str) -> bool {
     message.contains(&format!("'{op}'"))
 }
 
+/// The op to nest a pass under, if a tool has refused to run it on a module.
+pub fn anchor_wanted(printed: &str) -> Option<&str> {
+    let named = printed.split_once("restricted to '").and_then(|it| it.1.split('\'').next());
+    named.or(printed.contains("unable to schedule pass").then_some("func.func"))
+}
+
 /// Whether a process has printed what LLVM, libstdc++ or Rust do when an allocation fails.
 pub fn tells_of_no_memory(printed: &str) -> bool {
     let signs = ["out of memory", "Allocation failed", "bad_alloc", "memory allocation of"];

@@ -22,7 +22,7 @@ static EDITS: LazyLock<Regex> = LazyLock::new(|| {
         r"(?m)^[ \t]*(?:module\s*\{[ \t]*)?(?<func>(?:builtin\.)?func)[ \t]+[@p]",
         r"|^[ \t]*(?<lit>RUN:.*)",
         r"|(?<space>[\u{a0}\u{202f}])|(?<invisible>[\u{feff}\u{200b}\x0c\x1a]|\x1b\[[0-9;]*m)",
-        r"|(?<placeholder>platform|_?elem_type|_?output_type)",
+        r"|(?<placeholder>platform|_?elem_type|_?output_type|scalar_type)",
     ))
 });
 
@@ -148,6 +148,7 @@ impl Placeholders {
         match placeholder {
             "_elem_type" => format!("_{}", self.elem_type),
             "elem_type" => self.elem_type.mlir().into(),
+            "scalar_type" => self.elem_type.real().mlir().into(),
             "_output_type" => format!("_{}", self.output_type),
             "output_type" => self.output_type.mlir().into(),
             _ => self.target.name().to_uppercase(),

@@ -97,7 +97,10 @@ impl Checking<'_> {
         let (request, pipeline) =
             (compiled_part(self.request), self.compilation.trace.pipeline.clone());
         let twin = Twin { pipeline, has_kernels: self.program.device.is_some(), is_optimized };
-        let key = (turn.host().processor, protocol::encode(&(&request, &twin))?);
+        let key = (
+            turn.host().processor,
+            protocol::encode(&(&request, &twin, &self.compilation.trace.tool))?,
+        );
         if let Some(cached) = self.pool.cache.get(&key) {
             return Ok(cached);
         }

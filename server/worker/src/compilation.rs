@@ -67,6 +67,7 @@ impl Compilation {
             Event::Functions(functions, entry) => {
                 (trace.functions, trace.entry) = (functions, entry)
             }
+            Event::Tool(tool) => trace.tool = Some(tool),
             Event::Passes(passes) => {
                 trace.passes.extend(passes);
                 trace.pipeline = Trace::pipeline_of(&trace.passes);
@@ -78,7 +79,7 @@ impl Compilation {
                     return Err(Ending::TraceTooLarge);
                 }
                 step.text = step.text.or_else(|| trace.steps.last()?.text.clone());
-                trace.steps.push(step);
+                trace.steps.push(*step);
                 return Ok(trace.steps.last());
             }
         }

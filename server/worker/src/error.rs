@@ -23,6 +23,8 @@ pub enum PoolError {
     NoWorker,
     #[error("there is no GPU worker")]
     NoCard,
+    #[error("{}", .0.message)]
+    NoTool(Box<Diagnostic>),
     #[error("no worker can be reached, as the server has lost its connection to NATS")]
     NoNats,
     #[error(

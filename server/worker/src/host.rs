@@ -1,19 +1,27 @@
 //! What a job needs of a machine, and what a machine has.
 
 use crate::protocol::Message;
-use lowerdeck_api::{Device, RunRequest};
+use lowerdeck_api::{Device, Request, RunRequest};
 use lowerdeck_runtime::Program;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Need {
-    AnyWorker,
-    Card,
+/// By default, any worker will do.
+#[derive(Clone, Default)]
+pub struct Need {
+    pub card: bool,
+    /// The name of a toolchain.
+    pub tool: Option<String>,
 }
 
 impl Need {
+    /// To run a program.
     pub fn of(program: &Program, run: &RunRequest) -> Self {
-        if program.device_for(run) == Device::Gpu { Self::Card } else { Self::AnyWorker }
+        Self { card: program.device_for(run) == Device::Gpu, tool: None }
+    }
+
+    /// To compile a request, or to answer a question about it.
+    pub fn for_request(request: &Request) -> Self {
+        Self { card: false, tool: lowerdeck_compiler::toolchain_of(request) }
     }
 }
 
@@ -30,9 +38,3 @@ pub struct Host {
 pub struct Processor(pub u64);
 
 impl Message for Host {}
-
-impl Host {
-    pub fn meets(&self, need: Need) -> bool {
-        need == Need::AnyWorker || self.has_card
-    }
-}

@@ -84,7 +84,7 @@ impl Pool {
     ) -> Result<Reply, PoolError> {
         let mut losses = Losses::default();
         loop {
-            let mut turn = self.turn(Need::AnyWorker, &losses).await?;
+            let mut turn = self.turn(&Need::for_request(request), &losses).await?;
             if let Some(answer) = losses.absorb(turn.ask(request, inquiry(), within).await)? {
                 return Ok(answer);
             }
@@ -170,7 +170,7 @@ impl Pool {
             let inquiry = Inquiry::Candidates { trace: Box::new(trace.clone()), step, from };
             let allowed = inquiry.soonest_deadline().min(PER_PASS);
             let job = Job::Inquire(Box::new(compiled_part(request)), inquiry);
-            let mut turn = self.turn(Need::AnyWorker, &losses).await?;
+            let mut turn = self.turn(&Need::for_request(request), &losses).await?;
             let mut heard = Instant::now();
             let take_in = &mut |event| {
                 is_prompt &= mem::replace(&mut heard, Instant::now()).elapsed() < allowed;

@@ -83,14 +83,14 @@ pub fn main(limits: &Limits, mut settings: Settings, address_space: u64, ahead: 
     while confined.is_ok() {
         match receive() {
             Job::Patterns(translation) => settings.patterns = Some(translation),
+            Job::Visit(visit) => settings.visit = Some(visit),
             Job::Compile(request, Goal::Twin(twin)) => {
-                send(Event::Compiled(twin.build(&request, &settings).map_err(Stop::Error)));
+                send(Event::Compiled(Box::new(twin.build(&request, &settings).map_err(Stop::Error))));
             }
             Job::Compile(request, Goal::Trace(rehearsal)) => {
                 let sink = &mut |event| send(Event::Compiler(event));
-                send(Event::Compiled(lowerdeck_compiler::compile(
-                    &request, &settings, rehearsal, sink,
-                )));
+                let outcome = lowerdeck_compiler::compile(&request, &settings, rehearsal, sink);
+ send(Event::Compiled(Box::new(outcome)));
             }
             Job::Run { program, run, threads } => {
                 run_program(&program, run, threads, limits, limits.sandboxed)
@@ -106,7 +106,7 @@ pub fn main(limits: &Limits, mut settings: Settings, address_space: u64, ahead: 
                 send(Event::Answered);
                 break;
             }
-            Job::Time(_) => break,
+            Job::Time(_) | Job::ListPasses(_) | Job::Disassemble(..) => break,
         }
     }
     end()

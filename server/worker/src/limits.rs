@@ -1,4 +1,4 @@
-//! What one job may use, and how many there may be.
+//! What one job may use.
 
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
@@ -53,15 +53,4 @@ impl Limits {
 /// `4096 MiB`
 pub fn mebibytes(bytes: u64) -> String {
     format!("{} MiB", bytes >> 20)
-}
-
-#[derive(Clone, Copy)]
-pub struct PoolOptions {
-    pub limits: Limits,
-    /// How many jobs run at once on this machine, and how many more may wait.
-    pub workers: usize,
-    pub queue: usize,
-    pub cache_bytes: u64,
-    /// Worth its time only if many jobs follow.
-    pub warm_up: bool,
 }

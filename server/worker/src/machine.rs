@@ -73,9 +73,10 @@ impl Machine {
         }
     }
 
-    pub fn describe(&self, state: WorkerState) -> Worker {
+    pub async fn describe(&self, state: WorkerState) -> Worker {
+        let tools = self.options.toolchains.list(&self.options.limits).await;
         let (busy, jobs) = (self.busy.load(Relaxed), self.served.load(Relaxed));
-        Worker { busy, jobs, state, ..self.description.clone() }
+        Worker { busy, jobs, state, tools, ..self.description.clone() }
     }
 
     /// Returns once a job process has started and confined itself.
@@ -131,7 +132,12 @@ impl Machine {
     }
 
     async fn supervisor(&self, profile: Profile) -> Result<Supervisor<'_>, PoolError> {
-        Ok(Supervisor::new(self.ready_process(profile).await?, &self.options.limits, &self.hush))
+        Ok(Supervisor::new(
+            self.ready_process(profile).await?,
+            &self.options.limits,
+            self.options.toolchains,
+            &self.hush,
+        ))
     }
 }
 
@@ -153,8 +159,17 @@ impl<'a> Slot<'a> {
         Order { job, within, patience }: Order,
         on_event: OnEvent<'_>,
     ) -> Result<Outcome, PoolError> {
+        let PoolOptions { limits, toolchains, .. } = &self.machine.options;
         let supervisor = match (&job, self.compiler.take()) {
-            (Job::Run { program, run, .. }, _) if Need::of(program, run) == Need::Card => {
+            (Job::ListPasses(name), _) => {
+                return Ok(Outcome::Passes(toolchains.passes(name, limits).await));
+            }
+            (Job::Disassemble(file, chosen), _) => {
+                return Ok(Outcome::Text(
+                    toolchains.text_of(file, chosen.as_deref(), limits).await,
+                ));
+            }
+            (Job::Run { program, run, .. }, _) if Need::of(program, run).card => {
                 self.machine.supervisor(Profile::Card).await?
             }
             (Job::Run { .. }, Some(compiler)) => compiler,
@@ -194,7 +209,7 @@ impl<'a> Slot<'a> {
         let mut compilation = Compilation::new(source);
         let on_step = &mut |step: &Step| {
             let step = Step { text: step.text.clone().filter(|_| step.changed), ..step.clone() };
-            let _ = on_event(Event::Compiler(lowerdeck_compiler::Event::Step(step)));
+            let _ = on_event(Event::Compiler(lowerdeck_compiler::Event::Step(Box::new(step))));
         };
         let finished = supervisor.compile(request, goal, &mut compilation, on_step).await;
         self.compiler = Some(supervisor);

@@ -5,7 +5,7 @@ use crate::{
     protocol::{Event, Job, Message},
 };
 use bytes::Bytes;
-use lowerdeck_api::{Diagnostic, Run};
+use lowerdeck_api::{Diagnostic, PassInfo, Run};
 use serde::{Deserialize, Serialize};
 use std::{ops::ControlFlow, time::Duration};
 
@@ -36,6 +36,8 @@ pub enum Outcome {
     Compiled(Box<Conclusion>),
     Ran(Option<Box<Run>>, Option<Diagnostic>),
     Inquired { finished: bool, printed: String },
+    Passes(Result<Vec<PassInfo>, Diagnostic>),
+    Text(Result<String, Diagnostic>),
 }
 
 /// The run, if the program started, and what there is to say of it.

@@ -11,12 +11,15 @@ use crate::{
     turn::Turn,
 };
 use lowerdeck_api::{
-    Target,
+    Request, Target, Toolchain,
     workers::{Worker, WorkerList, WorkerState},
 };
-use std::sync::{
-    Arc,
-    atomic::{AtomicUsize, Ordering::Relaxed},
+use std::{
+    collections::BTreeSet,
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
 };
 use tokio::sync::OnceCell;
 
@@ -75,7 +78,7 @@ impl Pool {
                 let probe = async || Some(gpu::card(self.limits()).await.ok()?.name);
                 let gpu = self.card.get_or_init(probe).await.clone();
                 let target = if gpu.is_some() { Target::Gpu } else { Target::Cpu };
-                let own = Worker { gpu, target, ..machine.describe(WorkerState::Ready) };
+                let own = Worker { gpu, target, ..machine.describe(WorkerState::Ready).await };
                 WorkerList { workers: vec![own], ..WorkerList::default() }
             }
             Workers::Away(fleet) => fleet.list().await,
@@ -105,8 +108,29 @@ impl Pool {
         }
     }
 
+    /// Those that the workers offer.
+    pub(crate) async fn tools(&self) -> Vec<Toolchain> {
+        match &self.workers {
+            Workers::Here(_) => self.options.toolchains.list(self.limits()).await,
+            Workers::Away(fleet) => fleet.tools(),
+        }
+    }
+
+    /// The builds of the tool that a request needs. What another build made is of no use to it.
+    pub(crate) async fn builds_for(&self, request: &Request) -> BTreeSet<Toolchain> {
+        let Some(name) = lowerdeck_compiler::toolchain_of(request) else { return BTreeSet::new() };
+        match &self.workers {
+            Workers::Here(_) => {
+                self.options.toolchains.describe(&name, self.limits()).await.into_iter().collect()
+            }
+            Workers::Away(fleet) => {
+                fleet.tools().into_iter().filter(|it| it.name == name).collect()
+            }
+        }
+    }
+
     /// Waits for a worker to have room.
-    pub(crate) async fn turn(&self, need: Need, losses: &Losses) -> Result<Turn<'_>, PoolError> {
+    pub(crate) async fn turn(&self, need: &Need, losses: &Losses) -> Result<Turn<'_>, PoolError> {
         match &self.workers {
             Workers::Here(machine) => Ok(Turn::Here(Box::new(machine.slot(machine.room().await)))),
             Workers::Away(fleet) => fleet.lease(need, losses.grace).await.map(Turn::Away),

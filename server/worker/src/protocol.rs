@@ -54,6 +54,8 @@ pub enum Goal {
 pub enum Job {
     /// Before a compile or an inquiry, if its request has PDLL.
     Patterns(lowerdeck_compiler::Translation),
+    /// Likewise, if it is for a toolchain.
+    Visit(Arc<lowerdeck_compiler::Visit>),
     Compile(Box<Request>, Goal),
     Run {
         program: Arc<Program>,
@@ -64,6 +66,10 @@ pub enum Job {
     Time(Duration),
     /// In place of all the others.
     Inquire(Box<Request>, lowerdeck_compiler::Inquiry),
+    /// A worker has a tool do these two, and needs no job process. The passes of a toolchain.
+    ListPasses(String),
+    /// A file of bytecode as text, by the toolchain that was chosen, if one was.
+    Disassemble(Bytes, Option<String>),
 }
 
 impl Message for Job {
@@ -81,7 +87,7 @@ pub enum Event {
     /// After that, under [`Profile::Card`]: its card, or why it has none.
     Card(Result<Card, String>),
     Compiler(lowerdeck_compiler::Event),
-    Compiled(lowerdeck_compiler::Outcome),
+    Compiled(Box<lowerdeck_compiler::Outcome>),
     Answer(lowerdeck_compiler::Answer),
     /// An inquiry has no more answers.
     Answered,

@@ -68,6 +68,7 @@ impl Ticket {
                         None,
                     ));
                 }
+                Err(PoolError::NoTool(error)) => return Ok((build.give_up(*error), None)),
                 Err(error) => return Err(error),
             }
         };
@@ -127,10 +128,10 @@ impl<'a> Build<'a> {
                 Err(stop) => return Ok((compilation, None, stop.reasons().to_vec())),
             };
             let need = Need::of(&program, &run);
-            turn.take_if(|turn| !turn.meets(need));
+            turn.take_if(|turn| !turn.can_run(&need));
             let turn = match &mut turn {
                 Some(turn) => turn,
-                None => match pool.turn(need, &self.losses).await {
+                None => match pool.turn(&need, &self.losses).await {
                     Err(PoolError::NoCard) => {
                         let cause = "no `lowerdeck worker --target gpu` is connected";
                         return Ok((compilation, None, vec![no_card(cause)]));
@@ -172,13 +173,14 @@ impl<'a> Build<'a> {
     async fn first_turn(&mut self) -> Result<Turn<'a>, PoolError> {
         let Request { target, run, .. } = self.request;
         let wants_card = *target == Target::Gpu && run.as_ref().is_some_and(|run| !run.simulate);
+        let need = Need::for_request(self.request);
         if wants_card && self.pool.hosts().iter().any(|host| host.has_card) {
-            match self.pool.turn(Need::Card, &self.losses).await {
-                Err(PoolError::NoCard) => {}
+            match self.pool.turn(&Need { card: true, ..need.clone() }, &self.losses).await {
+                Err(PoolError::NoCard | PoolError::NoTool(_)) => {}
                 found => return found,
             }
         }
-        self.pool.turn(Need::AnyWorker, &self.losses).await
+        self.pool.turn(&need, &self.losses).await
     }
 
     /// From the cache, if that has it for one of these processors. Otherwise it takes a turn.
@@ -188,7 +190,10 @@ impl<'a> Build<'a> {
         turn: &mut Option<Turn<'a>>,
     ) -> Result<(Processor, Arc<Compilation>), PoolError> {
         let (cache, to_compile) = (&self.pool.cache, compiled_part(self.request));
-        let mut key = (Processor(0), protocol::encode(&to_compile)?);
+        let mut key = (
+            Processor(0),
+            protocol::encode(&(&to_compile, self.pool.builds_for(&to_compile).await))?,
+        );
         for &processor in processors {
             key.0 = processor;
             if let Some(cached) = cache.get(&key) {

@@ -23,7 +23,7 @@ use std::{
     },
     path::{Path, PathBuf},
     process::{ExitStatus, Stdio},
-    time::Duration,
+    time::{Duration, SystemTime},
 };
 use syscalls::Sysno::{self, *};
 use tokio::{
@@ -75,6 +75,25 @@ impl Tool {
         readable: Vec<&Path>,
         limits: &Limits,
     ) -> io::Result<Output> {
+        self.feed(arguments, &[], readable, limits).await
+    }
+
+    /// When it or a library was last written, in milliseconds since 1970.
+    pub fn modified(&self) -> io::Result<u64> {
+        let of = |file: &PathBuf| file.metadata()?.modified();
+        let libraries = self.libraries.iter().filter_map(|it| of(it).ok());
+        let last = libraries.fold(of(&self.program)?, SystemTime::max);
+        Ok(last.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_millis() as u64)
+    }
+
+    /// As [`Self::run`], with a standard input.
+    pub async fn feed(
+        &self,
+        arguments: &[String],
+        input: &[u8],
+        readable: Vec<&Path>,
+        limits: &Limits,
+    ) -> io::Result<Output> {
         let programs = self.libraries.iter().chain([&self.program]).map(PathBuf::as_path);
         let confinement = Confinement::new(readable, programs.collect(), self.threads, limits)?;
         let mut command = command(&self.program);
@@ -82,7 +101,7 @@ impl Tool {
         command.env("MALLOC_ARENA_MAX", "1");
         // SAFETY: `enter` only makes system calls, which is all that may happen after a fork.
         unsafe { command.args(arguments).pre_exec(move || confinement.enter()) };
-        supervise(command, &[], limits).await
+        supervise(command, input, limits).await
     }
 }
 

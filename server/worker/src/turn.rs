@@ -23,11 +23,11 @@ impl Turn<'_> {
         }
     }
 
-    pub fn meets(&self, need: Need) -> bool {
+    pub fn can_run(&self, need: &Need) -> bool {
         match self {
             // There is no other worker to try, and a job that finds no card says why.
             Self::Here(_) => true,
-            Self::Away(lease) => lease.host.meets(need),
+            Self::Away(lease) => lease.host.has_card || !need.card,
         }
     }
 

@@ -52,7 +52,9 @@ fn check_errors(source: &str, language: &str, cases: &[(&str, &str, (usize, usiz
         let text = format!("\u{feff}{}", text.replace('\n', "\r\n"));
         let trace = server.compile(request(source, language, &text));
         check_told(trace.fails_with(&[words]), Severity::Error, words, *place);
-        assert_eq!(trace.names(), ["source", "parse"]);
+        // A script's ops before the one that failed are steps.
+        let steps = trace.steps.iter().filter(|it| !it.is_inside_a_script());
+        assert_eq!(steps.map(|it| &*it.name).collect::<Vec<_>>(), ["source", "parse"]);
         assert!(trace.diagnostics.iter().all(|it| it.fix.is_none()), "{}", trace.messages());
     }
 }

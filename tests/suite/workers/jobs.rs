@@ -24,7 +24,7 @@ fn a_server_without_nats_lists_itself() {
 /// Less what differs from one compilation to the next.
 fn lasting(mut trace: Trace) -> Trace {
     trace.steps.iter_mut().for_each(|step| step.micros = 0);
-    trace.run.iter_mut().for_each(|run| run.nanos = Default::default());
+    trace.run.iter_mut().for_each(|run| (run.nanos, run.work) = Default::default());
     Trace { id: String::new(), ..trace }
 }
 

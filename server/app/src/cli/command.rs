@@ -1,6 +1,8 @@
 //! Which commands there are.
 
-use super::{doctor, environment, generate, links, manual, run, serve, share, studies, worker};
+use super::{
+    doctor, environment, fetch, generate, links, manual, run, serve, share, studies, worker,
+};
 use clap::{
     CommandFactory, Parser,
     error::{ContextKind, ContextValue},
@@ -33,6 +35,8 @@ pub enum Command {
     Share(Box<share::Share>),
     /// Back up, move or take down a server's links
     Links(links::Links),
+    /// Install iree-opt, which reads StableHLO and torch, and print its path
+    Fetch(fetch::Fetch),
     /// Say what this machine lacks, and how to get it
     Doctor(doctor::Doctor),
     /// Print a script that completes these commands in a shell
@@ -71,6 +75,7 @@ impl Command {
             Self::Gen(generate) => generate.execute().await,
             Self::Share(share) => share.execute(),
             Self::Links(links) => links.execute().await,
+            Self::Fetch(fetch) => fetch.execute(),
             Self::Doctor(doctor) => doctor.execute().await,
             Self::Completions(completions) => completions.execute(Self::command()),
             Self::Manual(manual) => manual.execute(Self::command()),

@@ -55,8 +55,14 @@ impl Doctor {
             }
         });
         let limits = self.limits.limits();
-        let pool =
-            Pool::new(PoolOptions { limits, workers: 1, queue: 0, cache_bytes: 0, warm_up: false });
+        let pool = Pool::new(PoolOptions {
+            limits,
+            workers: 1,
+            queue: 0,
+            cache_bytes: 0,
+            warm_up: false,
+            toolchains: super::toolchains::offered([]),
+        });
         let trials = [
             (
                 "the page",

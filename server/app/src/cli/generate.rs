@@ -157,6 +157,7 @@ impl Generate {
             queue: 0,
             cache_bytes: 0,
             warm_up: units.len() > workers,
+            toolchains: lowerdeck_worker::Toolchains::none(),
         });
         let build = async |unit: &Unit| {
             let request = Request {

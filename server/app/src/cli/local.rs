@@ -4,15 +4,22 @@ use super::{limits::LimitFlags, terminal::printable};
 use anyhow::anyhow;
 use lowerdeck_api::{Request, Trace};
 use lowerdeck_studies::Runner;
-use lowerdeck_worker::{Pool, PoolOptions};
+use lowerdeck_worker::{Pool, PoolOptions, Toolchains};
 use std::sync::Arc;
 
 pub struct Local(pub Arc<Pool>);
 
 impl Local {
-    pub fn new(limits: &LimitFlags) -> Self {
+    pub fn new(limits: &LimitFlags, toolchains: &'static Toolchains) -> Self {
         let (limits, cache_bytes) = (limits.limits(), u64::MAX);
-        Self(Pool::new(PoolOptions { limits, workers: 1, queue: 0, cache_bytes, warm_up: false }))
+        Self(Pool::new(PoolOptions {
+            limits,
+            workers: 1,
+            queue: 0,
+            cache_bytes,
+            warm_up: false,
+            toolchains,
+        }))
     }
 }
 

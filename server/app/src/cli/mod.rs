@@ -7,6 +7,7 @@ mod command;
 mod doctor;
 mod environment;
 mod expect;
+mod fetch;
 mod figures;
 mod generate;
 mod index;
@@ -31,6 +32,7 @@ mod static_library;
 mod storage;
 mod studies;
 mod terminal;
+mod toolchains;
 mod user_folders;
 mod worker;
 

@@ -2,7 +2,7 @@
 
 use super::{profile, terminal::printable};
 use itertools::Itertools;
-use lowerdeck_api::{Device, DeviceCode, GpuRun, Run, StepKind, Tensor, Trace};
+use lowerdeck_api::{Device, DeviceCode, GpuRun, Parameter, Run, StepKind, Tensor, Trace};
 use std::{
     io::{self, Write},
     time::Duration,
@@ -100,14 +100,22 @@ fn launches(gpu: &GpuRun, out: &mut impl Write) -> io::Result<()> {
     writeln!(out, "device: {}, with {copies:.1?} of copies outside the time", printable(card))
 }
 
-pub fn run(run: &Run, out: &mut impl Write) -> io::Result<()> {
+/// `outputs` are those of the function that ran.
+pub fn run(run: &Run, outputs: &[Parameter], out: &mut impl Write) -> io::Result<()> {
     eprint!("{}", printable(&run.stderr));
     write!(out, "{}", printable(&run.stdout))?;
     if !run.stdout.is_empty() && !run.stdout.ends_with('\n') {
         writeln!(out)?;
     }
-    let outputs =
-        run.outputs.iter().zip(1..).map(|(tensor, number)| (format!("output {number}"), tensor));
+    let label = |at: usize| {
+        let name = outputs.get(at).and_then(|it| it.name.as_deref());
+        format!(
+            "output {}{}",
+            at + 1,
+            name.map(|it| format!(", {}", printable(it))).unwrap_or_default()
+        )
+    };
+    let outputs = run.outputs.iter().enumerate().map(|(at, tensor)| (label(at), tensor));
     let written = run
         .written
         .iter()

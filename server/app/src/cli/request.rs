@@ -1,13 +1,16 @@
 //! The flags that mirror a request's fields.
 
+use super::toolchains::{self, Choice};
 use crate::json::with_constants_quoted;
 use anyhow::anyhow;
 use clap::Args;
 use lowerdeck_api::{
     ElemType, Input, Language, PrintOptions, Request, RunRequest, StepKind, Target,
 };
+use lowerdeck_worker::{Limits, Toolchains};
 use serde::de::DeserializeOwned;
 use std::path::{Path, PathBuf};
+use tokio::{runtime::Handle, task::block_in_place};
 
 /// Reads a flag's value as the API spells it.
 pub fn word<T: DeserializeOwned>(text: &str) -> Result<T, serde_json::Error> {
@@ -47,6 +50,9 @@ pub struct CompileFlags {
     /// `auto`, `plain` (no schedule), or passes as mlir-opt takes them, which either may follow
     #[arg(long, short, value_name = "PASSES", allow_hyphen_values = true, alias = "pass-pipeline")]
     pipeline: Option<String>,
+    /// Run the passes in this *-opt program, or in one that is offered under NAME
+    #[arg(long, value_name = "NAME[=PATH]")]
+    toolchain: Option<Choice>,
     /// Stop after the last step of this kind: source, mlir, llvm-ir, asm or ptx
     #[arg(long, value_name = "KIND", value_parser = word::<StepKind>)]
     until: Option<StepKind>,
@@ -97,14 +103,38 @@ pub struct CompileFlags {
 }
 
 impl CompileFlags {
-    pub fn request(self, file: Option<&Path>, run: Option<RunRequest>) -> anyhow::Result<Request> {
-        let read = file.map(|file| super::source::read(file, self.language)).transpose()?;
+    pub fn toolchains(&self) -> &'static Toolchains {
+        toolchains::offered(&self.toolchain)
+    }
+
+    pub fn request(
+        self,
+        file: Option<&Path>,
+        run: Option<RunRequest>,
+        limits: &Limits,
+    ) -> anyhow::Result<Request> {
+        let chosen = self.toolchain.as_ref().map(|it| it.name.clone());
+        let disassemble = |bytecode: &[u8]| {
+            let text = self.toolchains().text_of(bytecode, chosen.as_deref(), limits);
+            block_in_place(|| Handle::current().block_on(text))
+                .map_err(|it| anyhow::anyhow!(it.message))
+        };
+        let read =
+            file.map(|file| super::source::read(file, self.language, disassemble)).transpose()?;
         let (source, language) = read.unzip();
         // A .npy file knows its type, and a template needs one.
         let is_template = self.kernel.is_some()
             || source.as_ref().is_some_and(|text| text.contains("xelem_type"));
+        // A condition comes before the values that it chooses from.
+        let input_type = run
+            .iter()
+            .flat_map(|run| &run.inputs)
+            .filter_map(|it| it.dtype)
+            .min_by_key(|&it| it == ElemType::I1);
+        let is_named_so =
+            file.is_some_and(|it| it.to_string_lossy().to_lowercase().ends_with(".tmpl"));
         let input_type =
-            run.as_ref().and_then(|run| run.inputs.first()?.dtype).filter(|_| is_template);
+            input_type.or(is_named_so.then_some(ElemType::F32)).filter(|_| is_template);
         Ok(Request {
             source,
             kernel: self.kernel,
@@ -119,6 +149,7 @@ impl CompileFlags {
             elem_type: self.elem_type.or(input_type),
             output_type: self.output_type,
             target: self.target,
+            toolchain: chosen,
             pipeline: self.pipeline,
             until: self.until,
             opt_level: self.opt_level,

@@ -79,7 +79,9 @@ impl Run {
         let link = self.replay.fetch(self.file.as_deref())?;
         let file = self.file.as_deref().filter(|_| link.is_none());
         let (may_run, files) = (!self.running.no_run, self.running.output.clone());
-        let mut request = self.compile.request(file, self.running.request())?;
+        let local = Local::new(&self.limits, self.compile.toolchains());
+        let mut request =
+            self.compile.request(file, self.running.request(), &self.limits.limits())?;
         if let Some(link) = &link {
             request = replay::request(link, &request)?;
             request.run.take_if(|_| !may_run);
@@ -94,7 +96,6 @@ impl Run {
             request.run.get_or_insert_default().whole_outputs = true;
         }
 
-        let local = Local::new(&self.limits);
         let mut trace = local.execute(request.clone()).await?;
         if may_run
             && link.is_none()
@@ -158,7 +159,11 @@ impl Run {
                 [] => report::passes(&trace, out)?,
                 passes => print_after(&trace, passes, out)?,
             }
-            trace.run.iter().try_for_each(|run| report::run(run, out))?;
+            let called =
+                request.run.as_ref().and_then(|run| run.entry.as_ref()).or(trace.entry.as_ref());
+            let function = trace.functions.iter().find(|it| Some(&it.name) == called);
+            let outputs = function.map_or(&[][..], |it| &it.outputs);
+            trace.run.iter().try_for_each(|run| report::run(run, outputs, out))?;
             let found = trace.run.as_ref().and_then(|run| run.profile.as_ref());
             found.iter().try_for_each(|it| profile::show(it, &trace, out))?;
         }

@@ -40,6 +40,8 @@ pub struct Serve {
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8080")]
     listen: String,
     #[command(flatten)]
+    toolchains: super::toolchains::OfferFlags,
+    #[command(flatten)]
     storage: StorageFlags,
     /// How many jobs run at once, without --nats [default: one for each core, and at least 4]
     #[arg(long, value_name = "N")]
@@ -89,6 +91,10 @@ impl Serve {
         let (data, database) = (self.storage.folder()?, self.storage.database()?);
         let keep_for = Duration::from_secs(self.keep_traces);
         let nats = self.nats.connect().await?;
+        anyhow::ensure!(
+            nats.is_none() || self.toolchains.is_empty(),
+            "with --nats the workers run the tools: give --toolchain to `lowerdeck worker`"
+        );
         let cannot_keep = || format!("cannot keep data in {}", data.display());
         let peers = nats.clone().map(|nats| Peers::new(nats, &data));
         let peers = peers.transpose().with_context(cannot_keep)?;
@@ -104,6 +110,7 @@ impl Serve {
             queue: self.queue.into(),
             cache_bytes: bytes(self.cache_size),
             warm_up: true,
+            toolchains: self.toolchains.toolchains(&self.limits.limits()).await?,
         };
         let pool = match nats {
             Some(nats) => Pool::over_nats(options, nats).await?,

@@ -15,6 +15,8 @@ use lowerdeck_api::{
     RunRequest, Trace,
     link::{LinkAddress, NewLink, Note},
 };
+use lowerdeck_worker::Limits;
+use std::time::Duration;
 use std::{
     io::{self, Write},
     path::PathBuf,
@@ -85,7 +87,13 @@ impl Share {
         let client = Client::new(self.server, self.token.as_deref())?;
         let name = name_of(self.file.as_deref(), self.compile.kernel.as_deref());
         let may_run = !self.running.no_run;
-        let mut request = self.compile.request(self.file.as_deref(), self.running.request())?;
+        // For a file of bytecode, which is read here.
+        let limits = Limits {
+            trace: 1 << 30,
+            ..Limits::of_a_tool(Duration::from_secs(60), 8 << 30, 0, true)
+        };
+        let mut request =
+            self.compile.request(self.file.as_deref(), self.running.request(), &limits)?;
 
         let mut trace: Trace = client.post("compile", &request)?;
         if may_run && runs_by_itself(&request, &trace) {

@@ -3,6 +3,7 @@
 use anyhow::Context;
 use lowerdeck_api::Language;
 use lowerdeck_tensorflow::graph;
+use lowerdeck_text::frameworks::is_bytecode;
 use std::{fs, io::Read, path::Path};
 use url::Url;
 
@@ -11,12 +12,17 @@ const GRAPH_EXTENSIONS: [&str; 8] =
     ["pb", "pbtxt", "pbtext", "prototxt", "textproto", "txtpb", "graphdef", "meta"];
 
 /// The text, and its language: the one given, or else the one that the file's name tells.
-pub fn read(path: &Path, given: Option<Language>) -> anyhow::Result<(String, Language)> {
+pub fn read(
+    path: &Path,
+    given: Option<Language>,
+    disassemble: impl FnOnce(&[u8]) -> anyhow::Result<String>,
+) -> anyhow::Result<(String, Language)> {
     let extension = path.extension().unwrap_or_default();
     let is_graph = GRAPH_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known));
     let language = given.unwrap_or(if is_graph { Language::Graphdef } else { Language::Mlir });
     let bytes = read_bytes(path)?;
     let text = match language {
+        Language::Mlir if is_bytecode(&bytes) => disassemble(&bytes)?,
         Language::Graphdef => graph::text_of(&bytes)
             .with_context(|| format!("cannot read {} as a graph", path.display()))?,
         _ => encoding_rs::UTF_8.decode(&bytes).0.into_owned(),

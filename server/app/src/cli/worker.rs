@@ -26,6 +26,8 @@ pub struct Worker {
     #[arg(long)]
     name: Option<String>,
     #[command(flatten)]
+    toolchains: super::toolchains::OfferFlags,
+    #[command(flatten)]
     nats: NatsFlags,
     #[command(flatten)]
     limits: LimitFlags,
@@ -42,6 +44,7 @@ impl Worker {
             queue: 0,
             cache_bytes: 0,
             warm_up: true,
+            toolchains: self.toolchains.toolchains(&self.limits.limits()).await?,
         };
         let card = match self.target {
             Target::Cpu => None,

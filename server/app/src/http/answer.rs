@@ -18,6 +18,7 @@ use std::{
 };
 use tokio::sync::mpsc;
 
+pub const BYTES: &str = "application/octet-stream";
 pub const NDJSON: &str = "application/x-ndjson";
 
 /// JSON up to this size is written in one go.
@@ -42,6 +43,15 @@ pub fn json(
         }
     };
     Ok(([(header::CONTENT_TYPE, "application/json")], body).into_response())
+}
+
+/// The allowance covers the pieces, and lasts until they have been read.
+pub fn bytes(pieces: Vec<Bytes>, allowance: Allowance) -> Response {
+    let held = futures_util::stream::iter(pieces).map(move |piece| {
+        let _held = &allowance;
+        io::Result::Ok(piece)
+    });
+    ([(header::CONTENT_TYPE, BYTES)], Body::from_stream(held)).into_response()
 }
 
 /// A line of JSON for each value, as it comes. The allowance covers them, and lasts as long.

@@ -22,7 +22,7 @@ use tokio::time::timeout;
 const SENDING: Duration = Duration::from_secs(600);
 const PAUSE: Duration = Duration::from_secs(30);
 /// Parsed, a list of numbers may take a few times the room of its JSON. Only text may be larger.
-const MAX_BESIDE_SOURCE: usize = 32 << 20;
+pub const MAX_BESIDE_SOURCE: usize = 32 << 20;
 
 #[derive(Clone)]
 pub struct Bodies {
@@ -130,7 +130,7 @@ impl<T: DeserializeOwned + Send + 'static, S: Send + Sync> FromRequest<S> for Su
     }
 }
 
-fn check_inputs_size(body: &[u8], limit: usize) -> Result<(), ApiError> {
+pub fn check_inputs_size(body: &[u8], limit: usize) -> Result<(), ApiError> {
     #[derive(Deserialize)]
     struct Sourced<'a> {
         #[serde(borrow)]

@@ -1,8 +1,8 @@
-//! `POST /api/v1/compile`, and its streaming twin.
+//! `POST /api/v1/compile`, and its twins that stream steps and that take bytes.
 
-use super::{ApiError, App, answer, body::Submitted, budget::Allowance};
+use super::{ApiError, App, answer, body::Submitted, budget::Allowance, frames};
 use crate::traces::Draft;
-use axum::{Extension, extract::State, response::Response};
+use axum::{Extension, body::Bytes, extract::State, response::Response};
 use futures_util::stream;
 use lowerdeck_api::{Diagnostic, Kind, Language, Progress, Request, Status, Step, Trace};
 use lowerdeck_worker::Ticket;
@@ -15,12 +15,31 @@ pub async fn whole(
     Extension(allowance): Extension<Allowance>,
     Submitted(request): Submitted<Arc<Request>>,
 ) -> Result<Response, ApiError> {
-    let (ticket, job) = (app.pool.admit(Arc::clone(&request))?, app.metrics.job());
-    let trace = execute(ticket, &request, &allowance, |_| ()).await?;
-    job.finish(&trace);
-    let trace = publish(trace, app.traces.begin(), request, &allowance)?;
+    let trace = compile(&app, request, &allowance).await?;
     let size = trace.size();
     answer::json(trace, size, allowance)
+}
+
+/// As [`whole`], with the tensors as bytes.
+pub async fn framed(
+    State(app): State<App>,
+    Extension(allowance): Extension<Allowance>,
+    body: Bytes,
+) -> Result<Response, ApiError> {
+    let request = tokio::task::spawn_blocking(move || frames::request(body)).await??;
+    let trace = compile(&app, Arc::new(request), &allowance).await?;
+    Ok(answer::bytes(frames::of_trace(trace)?, allowance))
+}
+
+async fn compile(
+    app: &App,
+    request: Arc<Request>,
+    allowance: &Allowance,
+) -> Result<Trace, ApiError> {
+    let (ticket, job) = (app.pool.admit(Arc::clone(&request))?, app.metrics.job());
+    let trace = execute(ticket, &request, allowance, |_| ()).await?;
+    job.finish(&trace);
+    publish(trace, app.traces.begin(), request, allowance)
 }
 
 pub async fn streamed(

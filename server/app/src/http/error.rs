@@ -75,7 +75,9 @@ impl From<BrowserError> for ApiError {
 impl From<PoolError> for ApiError {
     fn from(error: PoolError) -> Self {
         match error {
-            PoolError::Malformed(_) => Self::new(StatusCode::BAD_REQUEST, error),
+            PoolError::Malformed(_) | PoolError::NoTool(_) => {
+                Self::new(StatusCode::BAD_REQUEST, error)
+            }
             _ => Self::new(StatusCode::SERVICE_UNAVAILABLE, error),
         }
     }

@@ -9,6 +9,7 @@ mod budget;
 mod compile;
 mod error;
 mod examples;
+mod frames;
 mod graphs;
 mod headers;
 mod inquiries;
@@ -24,6 +25,7 @@ mod records;
 mod router;
 mod steps;
 mod studies;
+mod toolchains;
 mod workers;
 
 pub use app::App;

@@ -2,7 +2,7 @@
 
 use lowerdeck_api::{
     Candidates, ErrorBody, KernelList, Occurrences, OptCommand, PassList, Progress, Provenance,
-    Request, Roofline, Times, Trace,
+    Request, Roofline, Times, ToolchainList, Trace,
     agreement::{Agreement, Changes},
     browser::{self, Kind},
     lesson::{Answer, Lesson, LessonList, Tour, Verdict},
@@ -49,6 +49,8 @@ const POSTS: &[(&str, &str, Content, Content)] = &[
     ("/sweep/stream", "The same, with a line for each point", json::<StudyRequest>, lines::<Sweep>),
     ("/tune", "Search the sizes of a transform script", json::<StudyRequest>, json::<Tune>),
     ("/tune/stream", "The same, with a line for each try", json::<StudyRequest>, lines::<Tune>),
+    ("/compile/bytes", "Compile and run, with tensors as bytes", bytes, bytes),
+    ("/bytecode/text?toolchain", "A file of MLIR's bytecode as text", bytes, text),
     ("/graphs/text", "A binary GraphDef as a text proto", bytes, text),
     ("/links", "Freeze a trace as a link", json::<NewLink>, json::<LinkAddress>),
     ("/lessons/{id}/exercises/{n}", "Check an answer", json::<Answer>, json::<Verdict>),
@@ -61,6 +63,8 @@ const GETS: &[(&str, &str, Content)] = &[
     ("/kernels", "The built-in templates", json::<KernelList>),
     ("/passes?explained", "Every pass, with its options", json::<PassList>),
     ("/roofline", "The most that a worker computes and moves in a second", json::<Roofline>),
+    ("/toolchains", "The programs that can run passes", json::<ToolchainList>),
+    ("/toolchains/{name}/passes", "The passes of one of them", json::<PassList>),
     ("/workers", "The workers that run jobs", json::<WorkerList>),
     ("/traces/{id}", "A trace again", json::<Trace>),
     ("/traces/{id}/steps/{n}", "A step's text", text),

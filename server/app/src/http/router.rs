@@ -2,7 +2,8 @@
 
 use super::{
     ApiError, App, access, agreement, answer, body, compile, examples, graphs, headers, inquiries,
-    lessons, links, lookups, metrics, ods, openapi, page, preview, steps, studies, workers,
+    lessons, links, lookups, metrics, ods, openapi, page, preview, steps, studies, toolchains,
+    workers,
 };
 use axum::{
     Json, Router,
@@ -23,6 +24,7 @@ pub fn router(app: App) -> Router {
     let api = Router::new()
         .route("/compile", post(compile::whole))
         .route("/compile/stream", post(compile::streamed))
+        .route("/compile/bytes", post(compile::framed))
         .route("/traces/{id}", get(steps::trace))
         .route("/traces/{id}/steps/{n}", get(steps::text))
         .route("/kernels", get(kernels))
@@ -37,11 +39,14 @@ pub fn router(app: App) -> Router {
         .merge(graphs::routes())
         .merge(lessons::routes())
         .merge(workers::routes())
+        .merge(toolchains::routes())
         .method_not_allowed_fallback(async || {
             ApiError::new(StatusCode::METHOD_NOT_ALLOWED, "this route takes another method")
         });
     // A compressor would hold the stream's lines back.
-    let compressible = DefaultPredicate::new().and(NotForContentType::const_new(answer::NDJSON));
+    let compressible = DefaultPredicate::new()
+        .and(NotForContentType::const_new(answer::NDJSON))
+        .and(NotForContentType::const_new(answer::BYTES));
     let routes = Router::new()
         .nest("/api/v1", api)
         .route("/healthz", get(async || "ok\n"))

@@ -30,7 +30,8 @@ pub const FOR_EDITS: Duration = PATIENCE.checked_div(2).unwrap();
 /// `wants_run` is false if it is enough that no pass fails.
 pub fn advise(request: &Request, settings: &Settings, wants_run: bool) -> Option<Advice> {
     let deadline = Instant::now() + PATIENCE;
-    let replay = Replay::open(request, settings)?;
+    // A fix is sought among our passes, and the pipeline begins with a tool's.
+    let replay = Replay::open(request, settings).filter(|it| it.task.visit.is_none())?;
     let mended = match replay.task.reading.rest {
         None => mend_pipeline(&replay, request, wants_run, deadline),
         Some(_) if replay.task.reading.entries.iter().all(Entry::applies_rewrites) => {

@@ -55,6 +55,9 @@ fn run_steps(lowered: &Lowered, task: &Task, reporter: &mut Reporter<'_>) -> Out
 
     let step = Timed::start("translate-to-llvm-ir", translating, reporter);
     let mut module = translate(subject.op, &subject.machine, request)?;
+    if subject.op == root {
+        module.set_weights_aside();
+    }
     let text = module.text();
     let obstacle = backend.obstacle(&text, task);
     step.finish_with_ir(&module, text, reporter);
@@ -84,7 +87,8 @@ fn refuse_missing_data(root: Op, reporter: &Reporter<'_>) -> Result<(), Diagnost
     // A context numbers the names that it has met before.
     let message = match name.starts_with("__elided__") {
         true => "This constant was elided when the IR was printed, so its values are lost. Print \
-                 the IR again without `--mlir-elide-elementsattrs-if-larger`."
+                 the IR again without `--mlir-elide-elementsattrs-if-larger`, or with a larger \
+                 `print.elide`."
             .into(),
         false => format!(
             "`dense_resource<{name}>` has no data. It belongs in the `dialect_resources` at the \

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     backend,
-    census::Census,
+    census::{Census, KERNEL_OPS},
     rule::{For, Role, Rule},
     toolchain,
 };
@@ -61,7 +61,7 @@ impl Planner {
         let uses = rules.iter().map(|rule| Uses { is_barred: is_barred(rule), ..Uses::default() });
         let (uses, detours) = (uses.collect(), Detours::default());
         let rewritten = request.given_rewrites().is_some();
-        let scope = match census.has("tf.* tfg.*") {
+        let scope = match census.has(KERNEL_OPS) && !census.has("<tfg-layer>") {
             // Rewrites may bring in any op.
             true if census.is_mixed || rewritten => For::Mixed,
             true => For::Kernels,

@@ -19,6 +19,8 @@ macro_rules! bufferize {
     };
 }
 
+const FRAMEWORKS: &str = "stablehlo.* <tfg-layer>";
+
 const ANY_LAYOUT: &str = bufferize!();
 const PLAIN_LAYOUT: &str = bufferize!("function-boundary-type-conversion=identity-layout-map");
 const COPYING: &str =
@@ -35,7 +37,10 @@ const RULES: &[Rule] = &[
 
     room(Room::OwnOps),
 
-    // Graphs and templates.
+    // Frameworks' exports, graphs and templates.
+    take("stablehlo.*", &["stablehlo-to-linalg,inline,symbol-dce,cse"]),
+    take("<tfg-layer>", &["tfg-lift-graph,tfg-inline-calls,tfg-to-linalg,canonicalize,cse"]),
+    take("mhlo.* chlo.*", &["hlo-drop-ranks,hlo-to-tf"]),
     take("tfg.*", &["tfg-lift-graph,tfg-inline-calls,tfg-to-tf"]),
     prepare("<tf-in-callee>", &["inline"]).only(Kernels),
     prepare("tf.*", &[
@@ -86,6 +91,7 @@ const RULES: &[Rule] = &[
     prepare("<tensor-in-vector-mask>", &["func.func(lower-vector-mask)"]),
     // Before any pass brings in a library's names; and again below, for math ops that come later.
     prepare("<libm-name>", &["rename-libm-functions"]),
+    prepare("<sparse-entry>", &["sparse-pass-dense"]),
     take("<sparse> sparse_tensor.*", &[
         SPARSE_LOOPS,
         "sparsifier{enable-runtime-library=false}",
@@ -93,6 +99,9 @@ const RULES: &[Rule] = &[
     ]),
 
     room(Room::Tensors),
+    // A framework has an op for each step of a formula.
+    prepare("linalg.generic", &["linalg-fuse-elementwise-ops"])
+        .if_source_has(FRAMEWORKS).beside("<tensor>").unless("<scheduled-module>").under(Auto),
 
     // Tensors to buffers.
     take("<tensor>", &[concat!(
@@ -103,6 +112,7 @@ const RULES: &[Rule] = &[
     take("<tensor>", &[PLAIN_LAYOUT, ANY_LAYOUT, COPYING]).beside("<scheduled>"),
     take("<tensor-in-vector-op>", &[PLAIN_LAYOUT, ANY_LAYOUT, COPYING]).only(Others),
     take("<tensor>", &[PLAIN_LAYOUT, ANY_LAYOUT, COPYING]).only(Mixed),
+    take("<tensor>", &[PLAIN_LAYOUT, ANY_LAYOUT, COPYING]).if_source_has(FRAMEWORKS),
     take("<tensor>", &[ANY_LAYOUT, PLAIN_LAYOUT, COPYING]).only(Others),
     take("bufferization.dealloc", &["bufferization-lower-deallocations"]),
     take("bufferization.*", &["convert-bufferization-to-memref", "canonicalize"]),
@@ -120,6 +130,7 @@ const RULES: &[Rule] = &[
     take("<independent-loop>", &["kernel-vectorize{vector-bits=$bits unroll=$unroll}"])
         .only(TfOps).under(Auto),
     room(Room::Threads),
+    take("<library-call>", &["kernel-inline-math{only=calls}"]).if_source_has(FRAMEWORKS),
     take("linalg.*", &["convert-linalg-to-loops"]),
 
     // Launches to kernels. Code that names the GPU itself is for it, whatever the target.

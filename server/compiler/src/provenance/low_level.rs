@@ -36,6 +36,9 @@ pub fn follow(replay: &Replay, lines: &Lines, texts: &[&str]) -> Vec<Edges> {
         let backend = backend::for_module(root);
         let Subject { op, machine } = backend.subject(root, task).ok()?;
         let mut module = backend::translate(op, &machine, task.request()).ok()?;
+        if op == root {
+            module.set_weights_aside();
+        }
         let translated = ir_instructions(texts.first()?);
         add(texts[0], translated.clone(), module.debug_lines());
 

@@ -8,7 +8,10 @@ mod low_level;
 
 pub use lineage::Lineage;
 
-use crate::replay::Replay;
+use crate::{
+    foreign::{self, Visit},
+    replay::Replay,
+};
 use itertools::Itertools;
 use lineage::Edges;
 use low_level::Lines;
@@ -26,16 +29,22 @@ type Before = HashMap<(Op, &'static str), u32>;
 pub fn trace_lines(replay: &Replay, trace: &Trace) -> Option<Lineage> {
     let (root, stages) = (replay.root(), replay.stages(trace)?);
     let mut steps = vec![None; trace.steps.len()];
-    let parsed = trace
-        .steps
-        .iter()
-        .rposition(|step| step.kind == StepKind::Mlir && step.pass_index.is_none())?;
+    let parsed = replay.parsed_step(trace)?;
     let text_of =
         |index: usize| trace.steps[..=index].iter().rev().find_map(|it| it.text.as_deref());
 
     let mut lines = lines_of(root, text_of(parsed)?)?;
-    for (index, edges) in (1..=parsed).rev().zip(back_to_source(replay, &lines, parsed > 1)) {
-        steps[index] = Some(edges);
+    match &replay.task.visit {
+        Some(visit) => {
+            let own = back_to_source(replay, &lines, false).concat();
+            set_changed(&mut steps, trace, foreign::edges(visit, trace, own));
+        }
+        None => {
+            for (index, edges) in (1..=parsed).rev().zip(back_to_source(replay, &lines, parsed > 1))
+            {
+                steps[index] = Some(edges);
+            }
+        }
     }
     for (index, stage) in stages {
         mark(&lines);
@@ -65,6 +74,19 @@ pub fn trace_lines(replay: &Replay, trace: &Trace) -> Option<Lineage> {
         steps[first..].iter_mut().for_each(|step| *step = Some(edges.next().unwrap_or_default()));
     }
     Some(Lineage::new(steps))
+}
+
+/// For a trace that ends in a tool.
+pub fn trace_tool_lines(visit: &Visit, trace: &Trace) -> Lineage {
+    let mut steps = vec![None; trace.steps.len()];
+    set_changed(&mut steps, trace, foreign::edges(visit, trace, Vec::new()));
+    Lineage::new(steps)
+}
+
+/// `edges` are for the steps from 1 on.
+fn set_changed(steps: &mut [Option<Edges>], trace: &Trace, edges: Vec<Edges>) {
+    let all = steps.iter_mut().zip(&trace.steps).skip(1).zip(edges);
+    all.for_each(|((known, step), edges)| *known = step.changed.then_some(edges));
 }
 
 /// The edges of a step. `heirs` has what each line from before the pass had become by the last step

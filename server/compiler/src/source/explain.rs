@@ -5,7 +5,7 @@ use lowerdeck_tensorflow::kernels;
 use lowerdeck_text::{
     prose::{self, Said},
     source::{Source, count_parts},
-    words::{self, regex},
+    words,
 };
 
 /// `offset` is where in the source's text the parser stopped.
@@ -73,20 +73,11 @@ fn missing_dialect(place: &Place<'_>) -> Option<Diagnostic> {
     };
     let lacks = format!("Lowerdeck does not have the `{dialect}` dialect.");
 
-    // TensorFlow's recent templates are half lowered, and named for their op.
-    let function = regex(r"@([A-Za-z0-9]+)_").captures(&place.source.text);
-    let own = function.and_then(|name| kernels::find(&name[1]).ok());
-    if let (Some(kernel), "mhlo" | "chlo" | "stablehlo") = (own, dialect) {
-        let name = &kernel.name;
-        let advice = format!("Its own template for this kernel is `{name}`, with `{}`.", kernel.op);
-        let label = format!("Use the {name} template");
-        let fix = Fix { label, kernel: Some(name.clone()), ..Fix::default() };
-        return Some(unknown(format!("{lacks} {advice}")).with_fix(fix));
-    }
     if is_custom {
         return Some(unknown(format!(
-            "{lacks} Only its own tools can read the custom form of `{}`. Print the IR with \
-             `--mlir-print-op-generic`, and set `allow_unregistered` to view it here.",
+            "{lacks} Only its own tools can read the custom form of `{}`. Choose one as the \
+             `toolchain`, or print the IR with `--mlir-print-op-generic` and set \
+             `allow_unregistered` to view it here.",
             place.name()
         )));
     }

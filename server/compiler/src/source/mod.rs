@@ -5,21 +5,23 @@ mod parse;
 mod upgrade;
 
 use crate::{
-    Stop,
+    Stop, foreign,
     report::{Reporter, timed_step},
+    task::Task,
 };
-use itertools::Itertools;
 use lowerdeck_api::{Kind, Language, Request, Step, StepKind};
 use lowerdeck_mlir::{Module, context};
 use lowerdeck_tensorflow::graph;
-use lowerdeck_text::{log, pipeline::Reading};
+use lowerdeck_text::log;
 use std::time::Instant;
 
 /// Gives the module and its step, which the caller sends. Text in an older syntax gets a step
 /// before that one, which is sent here.
-pub fn read(reading: &Reading, reporter: &mut Reporter<'_>) -> Result<(Module, Step), Stop> {
-    let Reading { request, warnings, .. } = reading;
-    warnings.iter().unique_by(|it| &it.message).for_each(|it| reporter.report(it.clone()));
+pub fn read(task: &Task, reporter: &mut Reporter<'_>) -> Result<(Module, Step), Stop> {
+    let request = task.request();
+    if let Some(visit) = &task.visit {
+        return foreign::take_over(visit, reporter);
+    }
     context().set_allow_unregistered_dialects(request.allow_unregistered);
     match request.language {
         Language::Graphdef => read_graph(reporter),

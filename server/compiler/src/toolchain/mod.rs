@@ -11,5 +11,5 @@ pub use builtin::{Builtin, initialize};
 pub use catalog::{describe_options, list, pass_summaries};
 pub use explanations::explanations;
 pub use nesting::{nearest, resolve};
-pub use registry::{names, summary};
+pub use registry::{is_own, names, summary};
 pub use stage::{Stage, Toolchain};

@@ -27,11 +27,17 @@ static SUMMARIES: LazyLock<BTreeMap<String, String>> = LazyLock::new(|| {
 });
 
 pub fn own_passes() -> impl Iterator<Item = &'static Pass> {
-    lowerdeck_tensorflow::passes::ALL.iter().copied().chain(lowerdeck_passes::all())
+    let fronts =
+        lowerdeck_tensorflow::passes::ALL.iter().copied().chain([&lowerdeck_stablehlo::PASS]);
+    fronts.chain(lowerdeck_passes::all())
 }
 
 pub fn own(name: &str) -> Option<&'static Pass> {
     own_passes().find(|pass| pass.name == name)
+}
+
+pub fn is_own(name: &str) -> bool {
+    own(name).is_some()
 }
 
 /// Registers upstream's passes.

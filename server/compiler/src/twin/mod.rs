@@ -5,8 +5,8 @@ mod shadow;
 mod way;
 
 use crate::{
-    Settings, backend, census::Census, planner::Planner, replay::Replay, signatures::Signatures,
-    toolchain,
+    Settings, backend, census::Census, foreign, planner::Planner, replay::Replay,
+    signatures::Signatures, toolchain,
 };
 use lowerdeck_api::{Diagnostic, Kind, Request, Target};
 use lowerdeck_llvm::{Cpu, LlvmModule, Machine};
@@ -44,8 +44,10 @@ impl Twin {
         let locate = |at| reporter.offset_of(at);
         let (source, census) = (replay.root(), Census::with_marks(&replay.root().walk()));
         let mut ledger = Ledger::of(source, &reporter.source, &locate);
-        let own =
-            pipeline::parse(&self.pipeline).ok().and_then(|it| task.toolchain.resolve(it).ok());
+        let own = pipeline::parse(&self.pipeline)
+            .ok()
+            .map(foreign::own_part)
+            .and_then(|it| task.toolchain.resolve(it).ok());
         // The simulator takes its kernels from their module.
         let own: Vec<_> =
             own.into_iter().flatten().filter(|it| it.name != "gpu-module-to-binary").collect();
@@ -71,7 +73,8 @@ impl Twin {
 
         let root = module.root();
         marks::mark(root, &ledger).ok_or(because("its ops cannot be told apart in LLVM IR"))?;
-        let risk = Risk::of(source, &task.reading.entries);
+        let risk =
+            if task.visit.is_some() { Risk::Any } else { Risk::of(source, &task.reading.entries) };
         let program = self.generate(root, &signatures, &task.cpu, |module, inlines| {
             shadow::add(module, &mut ledger, risk, inlines)
         })?;

@@ -62,11 +62,11 @@ impl Way<'_> {
             }
             Some(())
         };
-        // The sizes of TOSA's ops are told by what they become.
-        let is_tosa = |op: Op| op.dialect() == "tosa";
+        // The sizes of these ops are told by what they become.
+        let is_abstract = |op: Op| matches!(op.dialect(), "tosa" | "stablehlo");
         let mut entries = entries;
         while let (Some(_), [first, rest @ ..]) = (&ledger, entries)
-            && root.walk().into_iter().any(is_tosa)
+            && root.walk().into_iter().any(is_abstract)
         {
             run(std::slice::from_ref(first))?;
             entries = rest;

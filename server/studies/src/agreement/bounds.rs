@@ -1,6 +1,6 @@
 //! How far apart two values are, and how far they may be.
 
-use lowerdeck_api::{ElemType, Element, TypeClass, agreement::Tolerance};
+use lowerdeck_api::{ElemType, Element, SmallFloat, TypeClass, agreement::Tolerance};
 
 struct Precision {
     dtype: ElemType,
@@ -44,7 +44,23 @@ impl Bounds {
     /// For a result of `dtype`, whose reference is rounded to `reference`.
     pub fn new(dtype: ElemType, reference: ElemType, Tolerance { rtol, atol }: Tolerance) -> Self {
         let types = [dtype.real(), reference.real()];
-        match (dtype.class(), PRECISIONS.iter().find(|row| types.contains(&row.dtype))) {
+        let small = types.into_iter().find_map(|dtype| {
+            let format = SmallFloat::of(dtype)?;
+            let (epsilon, least_normal) =
+                (0.5f64.powi(format.digits.into()), format.least_normal());
+            // One step, and none where a step is as large as the number.
+            Some(Precision {
+                dtype,
+                epsilon,
+                least_normal,
+                steps: f64::from(format.digits.min(1)),
+                steps_near_zero: 0.0,
+            })
+        });
+        match (
+            dtype.class(),
+            small.as_ref().or(PRECISIONS.iter().find(|row| types.contains(&row.dtype))),
+        ) {
             (TypeClass::Bool | TypeClass::Bytes, _) => Self::EXACT,
             (TypeClass::Float | TypeClass::Complex, Some(row)) => Self {
                 rtol: rtol.unwrap_or(row.steps * row.epsilon),

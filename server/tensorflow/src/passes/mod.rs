@@ -1,16 +1,22 @@
-//! The passes that take `tfg` and `tf` ops to upstream's dialects.
+//! The passes that take `tfg`, `tf` and a template's `mhlo` ops to upstream's dialects.
 
 mod flat;
+mod hlo_drop_ranks;
+mod hlo_to_tf;
 mod tf_broadcast;
 mod tf_specialize;
 mod tf_to_calls;
 mod tf_to_linalg;
 mod tf_to_loops;
+mod tfg_function;
 mod tfg_inline_calls;
 mod tfg_lift_graph;
 mod tfg_order;
+mod tfg_to_linalg;
 mod tfg_to_tf;
 
+pub use hlo_drop_ranks::is_specialized;
+pub use hlo_to_tf::counterpart;
 pub use tf_specialize::shapes_option;
 pub(crate) use tfg_to_tf::lowers_node;
 
@@ -21,7 +27,10 @@ use lowerdeck_mlir::{Op, Pass, Type};
 pub const ALL: &[&Pass] = &[
     &tfg_lift_graph::PASS,
     &tfg_inline_calls::PASS,
+    &tfg_to_linalg::PASS,
     &tfg_to_tf::PASS,
+    &hlo_drop_ranks::PASS,
+    &hlo_to_tf::PASS,
     &tf_specialize::PASS,
     &tf_broadcast::PASS,
     &tf_to_linalg::PASS,
@@ -35,6 +44,7 @@ pub fn marks(op: Op, types: &[Type]) -> impl Iterator<Item = &'static str> + use
     let in_callee =
         op.dialect() == "tf" && op.ancestors().all(|outer| outer.attribute("tf_entry").is_none());
     [
+        ("<tfg-layer>", tfg_to_linalg::is_layer(op)),
         ("<tf-in-callee>", in_callee),
         ("<tf-elementwise>", tf_to_linalg::becomes_linalg(op)),
         ("<tf-loops>", tf_to_loops::becomes_loops(op)),

@@ -14,7 +14,12 @@ const MAX_WARNINGS: usize = 100;
 
 /// What a log is read as, in order.
 pub enum Item {
-    Step(Step),
+    /// Of the step that follows: the class of its pass, and whether that failed.
+    Pass {
+        class: String,
+        has_failed: bool,
+    },
+    Step(Box<Step>),
     Diagnostic(Diagnostic),
 }
 
@@ -54,7 +59,15 @@ impl<'a> Steps<'a> {
         }
         let (name, summary, changed) = (header.step_name(), header.summary(), text.is_some());
         let text = self.previous.text.clone().filter(|_| changed);
-        (self.sink)(Item::Step(Step { name, summary, changed, text, ..self.previous.clone() }));
+        let has_failed = dumps.iter().any(|it| it.header.when == When::Failed);
+        (self.sink)(Item::Pass { class: header.class.clone(), has_failed });
+        (self.sink)(Item::Step(Box::new(Step {
+            name,
+            summary,
+            changed,
+            text,
+            ..self.previous.clone()
+        })));
         self.sent += 1;
         dumps.iter().for_each(|dump| self.report_trouble(dump));
     }

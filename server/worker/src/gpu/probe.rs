@@ -23,7 +23,9 @@ pub async fn card(limits: &Limits) -> Result<Card, String> {
         let mut process = zygote.spawn(MAX_EVENT, Profile::Card)?;
         // `Ready` says nothing of the card.
         process.receive().await?;
-        io::Result::Ok(Supervisor::new(process, limits, &hush).card().await)
+        io::Result::Ok(
+            Supervisor::new(process, limits, crate::Toolchains::none(), &hush).card().await,
+        )
     };
     ask.await.map_err(|error| format!("a job process does not start: {error}"))?
 }

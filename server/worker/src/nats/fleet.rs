@@ -4,7 +4,7 @@ use super::{
     Nats,
     connection::State,
     line::{Door, Line, Lost},
-    queue,
+    queue::{self, Lane},
     roster::Roster,
     worker::Report,
 };
@@ -13,10 +13,11 @@ use crate::{
     host::{Host, Need},
     losses::GRACE,
     order::{OnEvent, Order, Outcome},
+    toolchains,
 };
 use async_nats::Subject;
-use lowerdeck_api::{Target, workers::WorkerList};
-use std::{sync::Arc, time::Duration};
+use lowerdeck_api::{Target, Toolchain, workers::WorkerList};
+use std::{collections::BTreeSet, sync::Arc, time::Duration};
 use tokio::time::{Instant, sleep, timeout_at};
 
 /// How long a job waits before the server asks whether its workers are still there, and between
@@ -51,12 +52,16 @@ impl Fleet {
         self.roster.ready(|it| it.host)
     }
 
+    pub fn tools(&self) -> Vec<Toolchain> {
+        self.roster.ready(|it| it.worker.tools.clone()).concat()
+    }
+
     pub fn slots(&self) -> usize {
         self.roster.ready(|it| it.worker.slots as usize).into_iter().sum()
     }
 
     /// To have no worker is an error at once, or else from the end of the `grace`.
-    pub async fn lease(&self, need: Need, grace: Option<Instant>) -> Result<Lease, PoolError> {
+    pub async fn lease(&self, need: &Need, grace: Option<Instant>) -> Result<Lease, PoolError> {
         loop {
             self.await_nats(grace).await?;
             let mut door = Door::open(&self.nats.client).await.map_err(|Lost| PoolError::NoNats)?;
@@ -80,7 +85,12 @@ impl Fleet {
         timeout_at(grace.unwrap_or(soon), back).await.map(drop).map_err(|_| PoolError::NoNats)
     }
 
-    async fn keep_offering(&self, need: Need, door: &Subject, grace: Option<Instant>) -> PoolError {
+    async fn keep_offering(
+        &self,
+        need: &Need,
+        door: &Subject,
+        grace: Option<Instant>,
+    ) -> PoolError {
         let settled = match self.nats.state() {
             State::Restored(at) => Some(at + SETTLING),
             State::First | State::Down => None,
@@ -92,13 +102,14 @@ impl Fleet {
         loop {
             let state = self.nats.state();
             match self.queue_for(need) {
-                Ok(target) => {
+                Ok(lane) => {
                     // NATS may have restarted, and lost the queue.
-                    let stands = offered.is_some_and(|(place, at): (_, Instant)| {
-                        place == (target, state) && at.elapsed() < queue::RENEWAL
-                    });
-                    if !stands && queue::offer(&self.nats, target, door).await {
-                        offered = Some(((target, state), Instant::now()));
+                    let stands =
+                        offered.as_ref().is_some_and(|(to, then, at): &(Lane, State, Instant)| {
+                            (to, *then) == (&lane, state) && at.elapsed() < queue::RENEWAL
+                        });
+                    if !stands && queue::offer(&self.nats, &lane, door).await {
+                        offered = Some((lane, state, Instant::now()));
                     }
                     if has_waited {
                         grace = Some(Instant::now() + GRACE);
@@ -120,13 +131,26 @@ impl Fleet {
     }
 
     /// A card's worker is kept for the jobs that need it, unless there is no other.
-    fn queue_for(&self, need: Need) -> Result<Target, PoolError> {
+    fn queue_for(&self, need: &Need) -> Result<Lane, PoolError> {
         if self.nats.state() == State::Down {
             return Err(PoolError::NoNats);
         }
-        let able = self.roster.ready(|it| it.host.meets(need).then_some(it.worker.target));
-        let none = if need == Need::Card { PoolError::NoCard } else { PoolError::NoWorker };
-        able.into_iter().flatten().min_by_key(|target| *target == Target::Gpu).ok_or(none)
+        let mut able = self.roster.ready(|it| it.worker.clone());
+        able.retain(|it| it.target == Target::Gpu || !need.card);
+        if able.is_empty() {
+            return Err(if need.card { PoolError::NoCard } else { PoolError::NoWorker });
+        }
+        able.retain(|it| {
+            need.tool.iter().all(|name| it.tools.iter().any(|tool| tool.name == *name))
+        });
+        let best = able
+            .iter()
+            .min_by_key(|it| (it.target == Target::Gpu, it.busy >= it.slots, it.tools.len()));
+        best.map(Lane::of).ok_or_else(|| {
+            let names: BTreeSet<_> = self.tools().into_iter().map(|it| it.name).collect();
+            let name = need.tool.as_deref().unwrap_or_default();
+            PoolError::NoTool(Box::new(toolchains::missing(name, names.iter().map(String::as_str))))
+        })
     }
 }
 

@@ -1,4 +1,4 @@
-//! The work queue of each target. An offer in it is only the address of a server's door.
+//! The work queues. An offer in it is only the address of a server's door.
 
 use super::{Nats, NatsError};
 use async_nats::{
@@ -11,7 +11,7 @@ use async_nats::{
 };
 use bytes::Bytes;
 use futures_util::StreamExt;
-use lowerdeck_api::Target;
+use lowerdeck_api::workers::Worker;
 use std::time::Duration;
 
 /// A server offers a job anew after this long, in case the first offer went astray.
@@ -21,19 +21,28 @@ const TIME_TO_TAKE: Duration = Duration::from_secs(3);
 /// One pull waits this long, which bounds how long a worker that hangs is sent offers.
 const PULL: Duration = Duration::from_secs(5);
 
-/// Each release has its own queues, so a job never meets a worker that would misread it.
-fn name(target: Target) -> String {
-    let (version, toolchain) = (env!("CARGO_PKG_VERSION"), lowerdeck_llvm::version());
-    format!("{}-{version}-mlir-{toolchain}", target.name()).replace('.', "_")
-}
+/// Workers that can do the same jobs share a queue.
+#[derive(Clone, PartialEq)]
+pub struct Lane(String);
 
-fn subject(target: Target) -> String {
-    format!("lowerdeck.jobs.{}", name(target))
+impl Lane {
+    /// Each release has its own, so a job never meets a worker that would misread it.
+    pub fn of(worker: &Worker) -> Self {
+        let (version, toolchain) = (env!("CARGO_PKG_VERSION"), lowerdeck_llvm::version());
+        let tools: String = worker.tools.iter().map(|it| format!("+{}", it.name)).collect();
+        Self(
+            format!("{}-{version}-mlir-{toolchain}{tools}", worker.target.name()).replace('.', "_"),
+        )
+    }
+
+    fn subject(&self) -> String {
+        format!("lowerdeck.jobs.{}", self.0)
+    }
 }
 
 /// Says whether the queue has it now.
-pub async fn offer(nats: &Nats, target: Target, door: &Subject) -> bool {
-    match nats.jetstream.publish(subject(target), Bytes::copy_from_slice(door.as_bytes())).await {
+pub async fn offer(nats: &Nats, lane: &Lane, door: &Subject) -> bool {
+    match nats.jetstream.publish(lane.subject(), Bytes::copy_from_slice(door.as_bytes())).await {
         Ok(receipt) => receipt.await.is_ok(),
         Err(_) => false,
     }
@@ -44,10 +53,10 @@ pub struct Queue(PullConsumer);
 
 impl Queue {
     /// Makes the queue, unless another worker has.
-    pub async fn open(nats: &Nats, target: Target) -> Result<Self, NatsError> {
+    pub async fn open(nats: &Nats, lane: &Lane) -> Result<Self, NatsError> {
         let stream = nats.jetstream.get_or_create_stream(stream::Config {
-            name: format!("lowerdeck-{}", name(target)),
-            subjects: vec![subject(target)],
+            name: format!("lowerdeck-{}", lane.0),
+            subjects: vec![lane.subject()],
             retention: RetentionPolicy::WorkQueue,
             storage: StorageType::Memory,
             max_age: RENEWAL * 10,

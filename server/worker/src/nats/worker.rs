@@ -4,7 +4,7 @@ use super::{
     Nats, NatsError,
     connection::State,
     line::{Door, Line, Lost},
-    queue::Queue,
+    queue::{Lane, Queue},
     roster::{ANNOUNCEMENTS, Announcement, BETWEEN_ANNOUNCEMENTS, CALL_TO_ALL, call_to},
 };
 use crate::{
@@ -17,7 +17,7 @@ use crate::{
 use async_nats::{Subject, jetstream::Message};
 use bytes::Bytes;
 use futures_util::{Stream, StreamExt, stream::select};
-use lowerdeck_api::{Target, Tensor, workers::WorkerState};
+use lowerdeck_api::{Tensor, Toolchain, workers::WorkerState};
 use serde::{Deserialize, Serialize};
 use std::{
     iter, mem,
@@ -53,7 +53,10 @@ impl protocol::Message for Report {
 pub struct Worker {
     nats: Nats,
     machine: Machine,
-    target: Target,
+    id: String,
+    /// By the tools that it had at its start. It announces no others.
+    lane: Lane,
+    tools: Vec<String>,
     leaving: CancellationToken,
     leases: TaskTracker,
 }
@@ -67,20 +70,21 @@ impl Worker {
         name: Option<String>,
     ) -> Result<Arc<Self>, PoolError> {
         let machine = Machine::new(options, card.map(|card| card.name), name);
-        let target = machine.describe(WorkerState::Ready).target;
+        let first = machine.describe(WorkerState::Ready).await;
+        let (lane, tools) = (Lane::of(&first), first.tools.into_iter().map(|it| it.name).collect());
         machine.check().await?;
         let (leaving, leases) = (CancellationToken::new(), TaskTracker::new());
-        Ok(Arc::new(Self { nats, machine, target, leaving, leases }))
+        Ok(Arc::new(Self { nats, machine, id: first.id, lane, tools, leaving, leases }))
     }
 
     /// Takes jobs from now on. It has announced itself when this returns.
     pub async fn join(self: &Arc<Self>) -> Result<(), NatsError> {
         let listen = async |to| self.nats.client.subscribe(to).await.map_err(|_| NatsError::Silent);
-        let own = call_to(&self.announcement().worker.id);
+        let own = call_to(&self.id);
         let calls = select(listen(CALL_TO_ALL.into()).await?, listen(own).await?);
         self.announce(ANNOUNCEMENTS.into()).await;
         // NATS answers this only once it has dealt with the above.
-        let queue = Queue::open(&self.nats, self.target).await?;
+        let queue = Queue::open(&self.nats, &self.lane).await?;
         tokio::spawn(Arc::clone(self).keep_announcing(calls));
         let taking = Arc::clone(self).take_offers(queue);
         self.leases.spawn(self.leaving.clone().run_until_cancelled_owned(taking));
@@ -95,16 +99,22 @@ impl Worker {
         self.leases.wait().await;
     }
 
-    fn announcement(&self) -> Announcement {
+    async fn announcement(&self) -> Announcement {
         let is_leaving = self.leaving.is_cancelled();
         let state = if is_leaving { WorkerState::Leaving } else { WorkerState::Ready };
-        Announcement { worker: self.machine.describe(state), host: self.machine.host }
+        let mut worker = self.machine.describe(state).await;
+        // One that is being built again may not run just now.
+        let current = |name: &String| worker.tools.iter().find(|it| it.name == *name).cloned();
+        let stand_in = |name: &String| Toolchain { name: name.clone(), ..Toolchain::default() };
+        worker.tools =
+            self.tools.iter().map(|name| current(name).unwrap_or_else(|| stand_in(name))).collect();
+        Announcement { worker, host: self.machine.host }
     }
 
     async fn announce(&self, to: Subject) {
         // The client would keep them, and send stale ones when NATS is back.
         if self.nats.state() != State::Down
-            && let Ok(announcement) = protocol::encode(&self.announcement())
+            && let Ok(announcement) = protocol::encode(&self.announcement().await)
         {
             let _ = self.nats.client.publish(to, announcement.into()).await;
         }
@@ -145,7 +155,7 @@ impl Worker {
         let mut state = self.nats.state.clone();
         loop {
             let _ = state.wait_for(|state| *state != State::Down).await;
-            match Queue::open(&self.nats, self.target).await {
+            match Queue::open(&self.nats, &self.lane).await {
                 Ok(queue) => return queue,
                 Err(error) => tracing::warn!("{error}"),
             }

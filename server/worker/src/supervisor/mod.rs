@@ -11,6 +11,7 @@ use crate::{
     gpu::{self, Card},
     process::JobProcess,
     protocol::{Event, Goal, Job, control},
+    toolchains::{self, Toolchains},
 };
 use clock::Deadline;
 use lowerdeck_api::{Device, Diagnostic, Request, Run, RunRequest, Step, Tensor};
@@ -21,13 +22,19 @@ use std::{io, ops::ControlFlow, sync::Arc, time::Duration};
 pub struct Supervisor<'a> {
     process: JobProcess,
     limits: &'a Limits,
+    toolchains: &'a Toolchains,
     deadline: Deadline<'a>,
 }
 
 impl<'a> Supervisor<'a> {
     /// The job's time starts now.
-    pub fn new(process: JobProcess, limits: &'a Limits, hush: &'a Hush) -> Self {
-        Self { process, limits, deadline: Deadline::after(limits.time, hush) }
+    pub fn new(
+        process: JobProcess,
+        limits: &'a Limits,
+        toolchains: &'a Toolchains,
+        hush: &'a Hush,
+    ) -> Self {
+        Self { process, limits, toolchains, deadline: Deadline::after(limits.time, hush) }
     }
 
     async fn send(&mut self, job: Job) -> Result<(), Ending> {
@@ -36,6 +43,15 @@ impl<'a> Supervisor<'a> {
                 self.deadline.bound(crate::pdll::translate(request, self.limits)).await??
         {
             drop(self.deadline.bound(self.process.send(Job::Patterns(pdl))).await?);
+        }
+        if let Job::Compile(request, _) | Job::Inquire(request, _) = &job {
+            let for_provenance =
+                matches!(job, Job::Inquire(_, Inquiry::Lineage(_) | Inquiry::Profile(..)));
+            let visit =
+                Box::pin(toolchains::visit(request, for_provenance, self.toolchains, self.limits));
+            if let Some(visit) = self.deadline.bound(visit).await?.map_err(Ending::Failed)? {
+                drop(self.deadline.bound(self.process.send(Job::Visit(visit))).await?);
+            }
         }
         // If the process has died, the next event says how.
         self.deadline.bound(self.process.send(job)).await.map(drop)

@@ -2,7 +2,7 @@
 
 use super::{code::code, header::MAGIC};
 use anyhow::{Context, ensure};
-use lowerdeck_api::{ElemType, Tensor};
+use lowerdeck_api::{ElemType, Element, Tensor};
 use std::{
     fs::File,
     io::Write,
@@ -23,9 +23,8 @@ pub fn write_all(files: &[PathBuf], outputs: &[Tensor]) -> anyhow::Result<()> {
     })
 }
 
-/// bf16 is saved as f32, which holds it exactly, and which NumPy reads by itself.
 fn write(path: &Path, tensor: &Tensor) -> anyhow::Result<()> {
-    let is_widened = tensor.dtype == ElemType::Bf16;
+    let is_widened = tensor.dtype.is_widened_in_files();
     let header = header(if is_widened { ElemType::F32 } else { tensor.dtype }, &tensor.shape)?;
     let data = tensor.data.as_ref().and_then(|data| data.typed());
     let (_, bytes) = data.context("the run gave only a summary of this output")?;
@@ -34,8 +33,12 @@ fn write(path: &Path, tensor: &Tensor) -> anyhow::Result<()> {
     if !is_widened {
         return Ok(file.write_all(bytes)?);
     }
-    for halves in bytes.as_chunks().0.chunks(WIDENED_AT_ONCE) {
-        let singles: Vec<_> = halves.iter().map(|&[low, high]| [0, 0, low, high]).collect();
+    let width = tensor.dtype.bytes();
+    let widen = |narrow: &[u8]| {
+        (Element::from_bytes(narrow, tensor.dtype).as_complex().0 as f32).to_le_bytes()
+    };
+    for piece in bytes.chunks(WIDENED_AT_ONCE * width) {
+        let singles: Vec<_> = piece.chunks(width).map(widen).collect();
         file.write_all(singles.as_flattened())?;
     }
     Ok(())

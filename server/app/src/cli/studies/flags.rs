@@ -43,8 +43,12 @@ impl StudyFlags {
         ensure!(self.running.output.is_empty(), "--output is for `lowerdeck run`");
         ensure!(!self.running.no_run, "--no-run is for `lowerdeck run`");
         let name = name_of(self.file.as_deref(), self.compile.kernel.as_deref());
-        let request = self.compile.request(self.file.as_deref(), self.running.request())?;
-        let local = Local::new(&self.limits);
+        let local = Local::new(&self.limits, self.compile.toolchains());
+        let request = self.compile.request(
+            self.file.as_deref(),
+            self.running.request(),
+            &self.limits.limits(),
+        )?;
         let found = async { study(Subject::compile(request, &local).await?, &local).await };
         let found = match found.await {
             Ok(found) => found,

@@ -6,6 +6,7 @@ use anyhow::anyhow;
 use clap::Args;
 use lowerdeck_api::{Bandwidth, Peaks};
 use lowerdeck_studies::counted;
+use lowerdeck_worker::Toolchains;
 use std::process::ExitCode;
 
 #[derive(Args)]
@@ -19,7 +20,8 @@ pub struct RooflineCommand {
 
 impl RooflineCommand {
     pub async fn execute(self) -> anyhow::Result<ExitCode> {
-        let found = lowerdeck_studies::roofline(&Local::new(&self.limits)).await;
+        let found =
+            lowerdeck_studies::roofline(&Local::new(&self.limits, Toolchains::none())).await;
         let roofline = found.map_err(|error| anyhow!("{error}"))?;
         if self.json {
             println!("{}", serde_json::to_string(&roofline)?);

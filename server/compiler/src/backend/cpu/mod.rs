@@ -14,7 +14,7 @@ use lowerdeck_api::{Diagnostic, Kind, Request, StepKind, Target};
 use lowerdeck_llvm::{LlvmError, LlvmModule, Machine};
 use lowerdeck_mlir::Op;
 use lowerdeck_runtime::Program;
-use lowerdeck_tensorflow::kernels;
+use lowerdeck_tensorflow::{kernels, passes::counterpart};
 
 pub struct Cpu;
 
@@ -33,7 +33,10 @@ impl Backend for Cpu {
         cpu: &lowerdeck_llvm::Cpu,
         source: &Census,
     ) -> Vec<(&'static str, String)> {
-        let defaults = kernels::default_tiling(source.ops().map(|(name, _)| name));
+        let as_tf_op =
+            |name: &str| if name.contains("hlo.") { counterpart(name) } else { name.into() };
+        let names: Vec<_> = source.ops().map(|(name, _)| as_tf_op(name)).collect();
+        let defaults = kernels::default_tiling(names.iter().map(String::as_str));
         let product = |given: &Option<Vec<u64>>, default: &Vec<u64>| {
             let given = given.as_ref().filter(|list| !list.is_empty());
             given.unwrap_or(default).iter().product::<u64>().to_string()
@@ -79,7 +82,7 @@ impl Backend for Cpu {
     fn emit(
         &self,
         module: LlvmModule<'_>,
-        subject: &Subject,
+        _: &Subject,
         lowered: &Lowered,
         task: &Task,
         reporter: &mut Reporter<'_>,
@@ -88,7 +91,7 @@ impl Backend for Cpu {
         let step = Timed::start("emit-assembly", &summary, reporter);
         let program = program(&lowered.signatures, &module, &task.cpu);
         let assembly = module.assembly()?;
-        let object = LlvmModule::assemble(&assembly, &subject.machine)?;
+        let object = module.assemble(&assembly)?;
         step.finish_with_code(StepKind::Asm, assembly, reporter);
         Ok(Program { object, ..program })
     }

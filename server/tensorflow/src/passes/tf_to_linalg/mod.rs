@@ -13,7 +13,8 @@ use lowerdeck_mlir::{
 };
 use lowerdeck_passes::generic::Elementwise;
 use rules::{RULES, Rule};
-use scalar::{Scalar, Setting};
+use scalar::Scalar;
+pub(super) use scalar::Setting;
 use std::cell::RefCell;
 
 pub const PASS: Pass = Pass {
@@ -45,7 +46,11 @@ fn run(module: Op, options: &Options) -> Result<(), Failure> {
             ops.filter(|&op| becomes_linalg(op)).partition(|op| op.name() == "tf.Const");
         let constants = constants.into_iter().map(lower_constant);
         let tensors = constants.filter(|op| !is_scalar(&op.result())).collect_vec();
-        let setting = Setting { symbols: RefCell::new(symbols), self_contained };
+        let setting = Setting {
+            symbols: RefCell::new(symbols),
+            checks_integers: self_contained,
+            prefers_calls: self_contained,
+        };
         ops.into_iter().try_for_each(|op| lower(op, &setting))?;
         tensors.into_iter().for_each(splats::fuse);
         Ok(())
@@ -74,8 +79,7 @@ fn lower(op: Op, setting: &Setting) -> Result<(), Failure> {
             ));
         }
     }
-    let rule = RULES.iter().find(|(known, _)| name.strip_prefix("tf.") == Some(known));
-    let (_, rule) = rule.ok_or_else(|| Failure::at(op, format!("`{name}` has no lowering.")))?;
+    let rule = rule_of(op).ok_or_else(|| Failure::at(op, format!("`{name}` has no lowering.")))?;
 
     let operands = op.operands();
     let shape_of = |value: &Value| value.r#type().shape();
@@ -106,6 +110,10 @@ fn lower(op: Op, setting: &Setting) -> Result<(), Failure> {
     let folded = |op: &Op| matches!(op.name(), "arith.constant" | "tensor.from_elements");
     producers.into_iter().filter(folded).for_each(Op::erase);
     Ok(())
+}
+
+pub(super) fn rule_of(op: Op) -> Option<&'static Rule> {
+    RULES.iter().find(|(known, _)| op.name().strip_prefix("tf.") == Some(known)).map(|it| &it.1)
 }
 
 fn elem_type(value: Value) -> ElemType {
@@ -139,7 +147,13 @@ fn empty_like(b: Builder, like: Value, op: Op) -> Value {
 }
 
 /// One element of the result, from one of each operand.
-fn compute(b: Builder, op: Op, rule: &Rule, operands: &[Value], setting: &Setting) -> Value {
+pub(super) fn compute(
+    b: Builder,
+    op: Op,
+    rule: &Rule,
+    operands: &[Value],
+    setting: &Setting,
+) -> Value {
     let types = op.operands().into_iter().map(elem_type).collect_vec();
     let s = Scalar { b, elem: types[types.len() - 1], result: elem_type(op.result()), setting };
     let x = operands.iter().zip(types).map(|(&value, elem)| s.widen(value, elem)).collect_vec();

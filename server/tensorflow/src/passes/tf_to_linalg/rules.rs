@@ -49,6 +49,8 @@ pub const RULES: &[(&str, Rule)] = &[
     ("Div", Binary(|s, x, y| s.div(x, y))),
     ("RealDiv", Binary(|s, x, y| s.div(x, y))),
     ("FloorDiv", Binary(|s, x, y| s.floor_div(x, y))),
+    ("Mod", Binary(|s, x, y| s.remainder(x, y))),
+    ("NextAfter", Binary(|s, x, y| s.next_after(x, y))),
     ("Pow", Binary(|s, x, y| s.pow(x, y))),
     ("Maximum", Op(MAX)),
     ("Minimum", Op(MIN)),
@@ -81,6 +83,8 @@ pub const RULES: &[(&str, Rule)] = &[
     ("Erfc", Function("erfc")),
     ("Lgamma", Function("lgamma")),
     ("Digamma", Function("digamma")),
+    ("Polygamma", Function("polygamma")),
+    ("Zeta", Function("zeta")),
     // Bits and booleans.
     ("Invert", Unary(|s, x| s.b.not(x))),
     ("BitwiseAnd", same("arith.andi")),

@@ -2,7 +2,8 @@
 
 use lowerdeck_api::{ElemType, TypeClass};
 use lowerdeck_mlir::{
-    Builder, Symbols, Type, Value, context, float_attr, function_type, signless, ty, types_of,
+    Builder, Symbols, Type, Value, context, float_attr, function_type, integer_type, signless, ty,
+    types_of,
 };
 use lowerdeck_passes::{kernel::check_integers, math_library};
 use std::cell::RefCell;
@@ -20,8 +21,10 @@ pub struct Scalar<'a> {
 /// What the ops of one module share.
 pub struct Setting {
     pub symbols: RefCell<Symbols>,
-    /// The pass's option of this name.
-    pub self_contained: bool,
+    /// An integer division is checked at once, and not by a later pass.
+    pub checks_integers: bool,
+    /// The math library is called even where upstream has an op.
+    pub prefers_calls: bool,
 }
 
 /// Few CPUs compute in 16-bit floats. f32 has over twice their digits, so rounding its sum,
@@ -91,7 +94,7 @@ impl Scalar<'_> {
         let (of, mut symbols) =
             (function_type(&types_of(operands), &results), self.setting.symbols.borrow_mut());
         let is_taken = symbols.get(&callee).is_some_and(|own| !math_library::is_pasted(own));
-        let prefers_call = self.setting.self_contained && math_library::defines(&callee);
+        let prefers_call = self.setting.prefers_calls && math_library::defines(&callee);
         if self.is_float() && context().is_registered_operation(&op) && (is_taken || !prefers_call)
         {
             return self.b.apply(&op, operands);
@@ -109,7 +112,7 @@ impl Scalar<'_> {
     }
 
     fn checked(self, result: Value) -> Value {
-        let op = result.producer().filter(|_| self.setting.self_contained);
+        let op = result.producer().filter(|_| self.setting.checks_integers);
         op.filter(|&op| check_integers::needs_check(op)).map_or(result, check_integers::check)
     }
 
@@ -137,6 +140,25 @@ impl Scalar<'_> {
             }
             _ => quotient,
         }
+    }
+
+    pub fn remainder(self, x: Value, y: Value) -> Value {
+        match self.is_float() {
+            true => self.b.apply("arith.remf", &[x, y]),
+            false => self.b.subi(x, self.b.muli(self.div(x, y), y)),
+        }
+    }
+
+    pub fn next_after(self, x: Value, toward: Value) -> Value {
+        let (b, bits) = (self.b, integer_type(8 * self.elem.bytes() as u32));
+        let float = |it| b.convert("arith.bitcast", it, x.r#type());
+        let grows = b.compare("eq", b.compare("olt", x, toward), b.compare_with("ogt", x, 0));
+        let step = b.select(grows, b.number(1, bits), b.number(-1, bits));
+        let moved = float(b.addi(b.convert("arith.bitcast", x, bits), step));
+        let least = b.apply("math.copysign", &[float(b.number(1, bits)), toward]);
+        let next = b.select(b.compare_with("oeq", x, 0), least, moved);
+        let ordered = b.select(b.compare("oeq", x, toward), toward, next);
+        b.select(b.compare("uno", x, toward), b.add(x, toward), ordered)
     }
 
     pub fn pow(self, x: Value, y: Value) -> Value {

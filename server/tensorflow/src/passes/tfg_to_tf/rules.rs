@@ -31,8 +31,12 @@ fn ranks_agree(inputs: &[Value]) -> bool {
     inputs.len() == 3 && rank(0).is_some_and(|of| of != 1 || rank(1).or(rank(2)) == Some(1))
 }
 
-fn remainder(f: &Formula, division: &str, x: &[Value]) -> Value {
-    f.op("Sub", &[x[0], f.op("Mul", &[f.op(division, x), x[1]])])
+/// It has the sign of the divisor.
+fn floor_remainder(f: &Formula, x: &[Value]) -> Value {
+    let rest = f.op("Mod", x);
+    let signs_differ = f.op("NotEqual", &[f.with("Less", rest, 0.0), f.with("Less", x[1], 0.0)]);
+    let is_off = f.op("LogicalAnd", &[signs_differ, f.with("NotEqual", rest, 0.0)]);
+    f.op("SelectV2", &[is_off, f.op("AddV2", &[rest, x[1]]), rest])
 }
 
 use Rule::{Formula as Is, Forward};
@@ -53,8 +57,8 @@ const RULES: &[(&str, Rule)] = &[
     ("AddN AccumulateNV2", Is(|x| !x.is_empty(), |f, x| {
         x[1..].iter().fold(x[0], |sum, &next| f.op("AddV2", &[sum, next]))
     })),
-    ("FloorMod", Is(integers::<2>, |f, x| remainder(f, "FloorDiv", x))),
-    ("Mod TruncateMod", Is(integers::<2>, |f, x| remainder(f, "Div", x))),
+    ("FloorMod", Is(any::<2>, floor_remainder)),
+    ("TruncateMod", Is(any::<2>, |f, x| f.op("Mod", x))),
     ("ClipByValue", Is(any::<3>, |f, x| f.op("Maximum", &[f.op("Minimum", &[x[0], x[2]]), x[1]]))),
     ("ZerosLike", Is(any::<1>, |f, x| f.filled(0.0, x[0]))),
     ("OnesLike", Is(any::<1>, |f, x| f.filled(1.0, x[0]))),

@@ -1,0 +1,48 @@
+//! What the pool asks of the workers' toolchains, besides compiling.
+
+use crate::{
+    Pool, PoolError, Toolchains, host::Need, losses::Losses, order::Outcome, protocol::Job,
+};
+use bytes::Bytes;
+use lowerdeck_api::{PassInfo, Toolchain};
+use std::{collections::BTreeSet, ops::ControlFlow};
+
+impl Pool {
+    /// The built-in one, and each build that a worker has of the others.
+    pub async fn toolchains(&self) -> Vec<Toolchain> {
+        let builtin = Toolchain {
+            name: Toolchain::BUILTIN.into(),
+            version: format!("LLVM version {}", lowerdeck_llvm::version()),
+            modified: 0,
+        };
+        let others: BTreeSet<_> = self.tools().await.into_iter().collect();
+        [builtin].into_iter().chain(others).collect()
+    }
+
+    async fn order(&self, tool: Option<String>, job: Job) -> Result<Outcome, PoolError> {
+        let _place = self.place()?;
+        let mut turn = self.turn(&Need { card: false, tool }, &Losses::default()).await?;
+        turn.perform(job.into(), &mut |_| ControlFlow::Continue(())).await
+    }
+
+    pub async fn passes_of(&self, name: &str) -> Result<Vec<PassInfo>, PoolError> {
+        let name = name.to_ascii_lowercase();
+        match self.order(Some(name.clone()), Job::ListPasses(name)).await? {
+            Outcome::Passes(passes) => passes.map_err(PoolError::malformed),
+            _ => Err(PoolError::out_of_order()),
+        }
+    }
+
+    /// A file of bytecode as text.
+    pub async fn text_of(
+        &self,
+        bytecode: Bytes,
+        chosen: Option<String>,
+    ) -> Result<String, PoolError> {
+        let reader = Toolchains::reader_of(&bytecode, chosen.as_deref());
+        match self.order(reader, Job::Disassemble(bytecode, chosen)).await? {
+            Outcome::Text(text) => text.map_err(PoolError::malformed),
+            _ => Err(PoolError::out_of_order()),
+        }
+    }
+}
