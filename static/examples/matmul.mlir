@@ -1,5 +1,5 @@
-// A matrix product of any size, lowered by `auto`.
-// To time it, set both inputs to random:256x256.
+// A matrix product of any size, lowered to plain loops.
+// To see a schedule's gain, set both inputs to random:256x256 and choose `auto`.
 !matrix = tensor<?x?xf32>
 
 func.func @matmul(%a: !matrix, %b: !matrix) -> !matrix {

@@ -18,6 +18,7 @@ check("a schedule's ops are steps, and one click makes it one's own to edit", as
 
   await editor.getByText(/^\d+$/).first().dblclick();
   await it.page.keyboard.type("3");
+  await it.compiled();
   await it.passes.getByText("annotate", { exact: true }).first().click();
   await shows(it.ir.locator(".diff-added"), "cpu.rows = 3");
   await shows(it.results, /895/);

@@ -45,6 +45,14 @@ pub enum Container {
     Memref,
 }
 
+impl Parameter {
+    /// `Output 2`, with its name after that if it has one. `index` counts from 0.
+    pub fn label(all: &[Self], kind: &str, index: usize) -> String {
+        let name = all.get(index).and_then(|it| it.name.as_ref()).map(|it| format!(", {it}"));
+        format!("{kind} {}{}", index + 1, name.unwrap_or_default())
+    }
+}
+
 impl ValueType {
     /// The shape, if the type fixes it.
     pub fn static_shape(&self) -> Option<Vec<u64>> {

@@ -43,6 +43,18 @@ pub struct Trace {
 }
 
 impl Trace {
+    /// The function that a run of this `entry` calls.
+    pub fn called(&self, entry: Option<&str>) -> Option<&Function> {
+        let name = entry.or(self.entry.as_deref())?.trim_start_matches('@');
+        self.functions.iter().find(|it| it.name == name)
+    }
+
+    /// Which compilers made it: `MLIR 22.1.8`, after the tool's name and version if there was one.
+    pub fn made_by(&self) -> String {
+        let tool = self.tool.as_ref().map(|it| format!("{} ({}) and ", it.name, it.version));
+        format!("{}MLIR {}", tool.unwrap_or_default(), self.toolchain)
+    }
+
     /// The pipeline that takes an MLIR step's text the rest of the way.
     pub fn pipeline_after(&self, step: StepIndex) -> String {
         Self::pipeline_of(&self.passes_after(step))

@@ -107,6 +107,8 @@ pub fn drop_signs(module: Op) {
         if let Some(types) = op.signature() {
             let [ins, outs] =
                 [types.0, types.1].map(|it| it.into_iter().map(signless).collect_vec());
+            // They are for XLA: layouts, shardings, and which buffers it may reuse.
+            ["arg_attrs", "res_attrs"].into_iter().for_each(|it| op.remove_attribute(it));
             op.set_attribute("function_type", type_attr(function_type(&ins, &outs)));
         }
         if matches!(op.name(), "stablehlo.constant" | "arith.constant")

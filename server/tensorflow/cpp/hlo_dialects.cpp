@@ -7,6 +7,7 @@
 #include "mlir/IR/OpImplementation.h"
 #include "mlir/Interfaces/InferTypeOpInterface.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
+#include "mlir/Target/LLVMIR/LLVMTranslationInterface.h"
 
 #include "ChloDialect.h.inc"
 #include "MhloDialect.h.inc"
@@ -69,6 +70,11 @@ template <typename... Ops> void addOwn(Dialect &dialect) {
   ((isOwn(Ops::getOperationName()) ? RegisteredOperationName::insert<Ops>(dialect) : void()), ...);
 }
 
+// JAX notes layouts and shardings on parameters. With no interface, each note would be a warning.
+struct Notes : LLVMTranslationDialectInterface {
+  using LLVMTranslationDialectInterface::LLVMTranslationDialectInterface;
+};
+
 void addOwnOps(Dialect &dialect) {
   addOwn<
 #define GET_OP_LIST
@@ -85,7 +91,11 @@ void addOwnOps(Dialect &dialect) {
 using lowerdeck::chlo::ChloDialect;
 using lowerdeck::mhlo::MhloDialect;
 
-void MhloDialect::initialize() { addOwnOps(*this); }
+void MhloDialect::initialize() {
+  addOwnOps(*this);
+  addInterfaces<Notes>();
+}
+
 void ChloDialect::initialize() { addOwnOps(*this); }
 
 Attribute MhloDialect::parseAttribute(DialectAsmParser &parser, Type) const {

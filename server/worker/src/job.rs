@@ -85,12 +85,14 @@ pub fn main(limits: &Limits, mut settings: Settings, address_space: u64, ahead: 
             Job::Patterns(translation) => settings.patterns = Some(translation),
             Job::Visit(visit) => settings.visit = Some(visit),
             Job::Compile(request, Goal::Twin(twin)) => {
-                send(Event::Compiled(Box::new(twin.build(&request, &settings).map_err(Stop::Error))));
+                send(Event::Compiled(Box::new(
+                    twin.build(&request, &settings).map_err(Stop::Error),
+                )));
             }
             Job::Compile(request, Goal::Trace(rehearsal)) => {
                 let sink = &mut |event| send(Event::Compiler(event));
                 let outcome = lowerdeck_compiler::compile(&request, &settings, rehearsal, sink);
- send(Event::Compiled(Box::new(outcome)));
+                send(Event::Compiled(Box::new(outcome)));
             }
             Job::Run { program, run, threads } => {
                 run_program(&program, run, threads, limits, limits.sandboxed)

@@ -38,13 +38,16 @@ fn of_run(tour: &Tour, run: &Run) -> Vec<AnyView> {
     let timing = (run.calls > 1 || run.gpu.is_some()).then(|| run::timing(run));
     let rates = rates(run, ().into_any()).filter(|_| run.calls > 1);
     let gain = tour.gain.map(|gain| {
-        view! { <p><b>{units::three_digits(gain)}</b> " times as fast as the step before."</p> }.into_any()
+        view! { <p><b>{units::three_digits(gain)}</b> " times as fast as the step before."</p> }
+            .into_any()
     });
     let map = run.gpu.clone().map(|gpu| view! { <LaunchMap gpu /> }.into_any());
     inputs
-        .chain(timing).chain(gain).chain(rates)
+        .chain(timing)
+        .chain(gain)
+        .chain(rates)
         .chain(map)
-        .chain([run::outputs(run.clone(), false).into_any()])
+        .chain([run::outputs(run.clone(), None, false).into_any()])
         .collect()
 }
 

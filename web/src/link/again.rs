@@ -66,16 +66,17 @@ fn report(reader: Reader, [then, now]: [&Trace; 2], changes: &Changes) -> AnyVie
         (count, _) => ("fault", format!("{}.", units::count(count, "difference"))),
     };
     let both = facts::both([&reader.link().id, &now.id], Signal::stored(agreement.map(Ok)));
-    let toolchain = match (&then.toolchain, &now.toolchain) {
-        (then, now) if then == now => format!(" MLIR {now}, then and now."),
-        (then, now) => format!(" MLIR {then} then, {now} now."),
+    let toolchain = match (then.made_by(), now.made_by()) {
+        (then, now) if then == now => format!(" {now}, then and now."),
+        (then, now) => format!(" {then} then, {now} now."),
     };
     let cached =
         now.cached.then_some(" Today's steps and their times are from the server's cache.");
     let said = (then.diagnostics != now.diagnostics).then(|| problems(&now.diagnostics, None));
     let outputs = now.run.clone().map(|today| {
         let timing = (today.calls > 0).then(|| run::timing(&today));
-        let outputs = run::outputs(today, now.diagnostics.iter().any(|it| it.is_error()));
+        let outputs =
+            run::outputs(today, now.called(None), now.diagnostics.iter().any(|it| it.is_error()));
         view! {
             <details>
                 <summary>"Today's run"</summary>

@@ -10,7 +10,9 @@ use crate::{
     site::{Address, sections},
 };
 use leptos::prelude::*;
-use lowerdeck_api::{Diagnostic, Request, Status, Times, agreement::Agreement, link::Link};
+use lowerdeck_api::{
+    Diagnostic, Parameter, Request, Status, Times, agreement::Agreement, link::Link,
+};
 use lowerdeck_model::link::inputs;
 use serde_json::Value;
 use std::sync::Arc;
@@ -59,7 +61,8 @@ fn ran(link: &Link) -> AnyView {
     let inputs = inputs.map(|(((text, parameter), input), number)| {
         let end = text.floor_char_boundary(MAX_SHOWN);
         let shown = format!("{}{}", &text[..end], if end < text.len() { "…" } else { "" });
-        let name = format!("Input {number}");
+        let name =
+            Parameter::label(inputs::entry(link).map_or(&[], |it| &it.inputs), "Input", number - 1);
         let label = name.clone();
         view! {
             <figure aria-label=label>
@@ -77,7 +80,8 @@ fn ran(link: &Link) -> AnyView {
     let entry = inputs::entry(link).map(|entry| view! { <code>"@" {entry.name.clone()}</code> });
     let timing = link.trace.run.as_ref().filter(|run| run.calls > 0).map(run::timing);
     let has_failed = link.trace.diagnostics.iter().any(Diagnostic::is_error);
-    let outputs = link.trace.run.clone().map(|it| run::outputs(it, has_failed));
+    let outputs =
+        link.trace.run.clone().map(|it| run::outputs(it, inputs::entry(link), has_failed));
     let gpu = link.trace.run.as_ref().and_then(|run| run.gpu.clone());
     let launches = gpu.map(|gpu| view! { <LaunchMap gpu /> });
     view! { <div class="results">{entry}{timing}{launches}{inputs}{outputs}</div> }.into_any()
@@ -120,7 +124,7 @@ fn compared(reader: Reader, other: &Link) -> AnyView {
             <div class="side" role="group" aria-label=name>
                 <p>
                     <b>{name}</b> " " <a href=address>{side.title.clone()}</a>
-                    {format!(" · MLIR {}", side.trace.toolchain)}
+                    {format!(" · {}", side.trace.made_by())}
                     <span class="fault">{has_failed.then_some(" · stopped at an error")}</span>
                 </p>
                 {option_list(&side.request)}

@@ -74,7 +74,7 @@ fn Opened(link: Arc<Link>, lasting: Lasting) -> impl IntoView {
         <div class="link-head">
             <h2>{link.title.clone()}</h2>
             <p>
-                {format!("MLIR {} · shared {}", link.trace.toolchain, date(link.created))}
+                {format!("{} · shared {}", link.trace.made_by(), date(link.created))}
                 {has_failed.then(|| view! { " · " <b class="fault">"stopped at an error"</b> })}
             </p>
             <div class="link-actions">

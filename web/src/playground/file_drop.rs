@@ -1,7 +1,7 @@
 //! Opens a source, a graph, patterns or a log that is dropped anywhere on the page.
 
 use super::work::{Playground, log};
-use crate::client::Call;
+use crate::client::{Call, escaped};
 use leptos::{ev, prelude::*};
 use lowerdeck_api::{Language, RewriteLanguage, Rewrites};
 use lowerdeck_model::playground::Action;
@@ -43,7 +43,13 @@ pub fn open(page: Playground, file: File) {
         let name = file.name();
         let extension = name.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
         let is_graph = GRAPHS.split(' ').any(|it| it == extension);
-        match read(&file, is_graph).await {
+        let toolchain =
+            page.state.read_untracked().program.options.toolchain.clone().unwrap_or_default();
+        let route = match &*extension {
+            "mlirbc" => Some(format!("bytecode/text?toolchain={}", escaped(&toolchain))),
+            _ => is_graph.then(|| "graphs/text".into()),
+        };
+        match read(&file, route).await {
             Ok(text) if is_graph => page.act(Action::OpenText(Language::Graphdef, text)),
             Ok(text) if extension == "pdll" => {
                 let rewrites = Rewrites { language: RewriteLanguage::Pdll, text: (*text).into() };
@@ -56,19 +62,20 @@ pub fn open(page: Playground, file: File) {
     });
 }
 
-async fn read(file: &File, is_graph: bool) -> Result<Arc<str>, String> {
+/// `route` makes text of a file that may not be that.
+async fn read(file: &File, route: Option<String>) -> Result<Arc<str>, String> {
     if file.size() > MAX_MEGABYTES * 1e6 {
         return Err(format!("is over {MAX_MEGABYTES} MB."));
     }
-    let text = if is_graph {
-        let answer = async { Call::post_body("graphs/text", file).await?.text().await }.await;
+    let text = if let Some(route) = route {
+        let answer = async { Call::post_body(&route, file).await?.text().await }.await;
         answer.map_err(|error| format!("was not opened: {error}"))?
     } else {
         let text = JsFuture::from(file.text()).await.ok().and_then(|text| text.as_string());
         text.ok_or("could not be read.")?
     };
     if text.contains('\0') {
-        let ways = "Print MLIR bytecode with mlir-opt first, and name a binary GraphDef *.pb.";
+        let ways = "Name MLIR bytecode *.mlirbc, and a binary GraphDef *.pb.";
         return Err(format!("is not text. {ways}"));
     }
     Ok(text.replace("\r\n", "\n").replace('\r', "\n").into())

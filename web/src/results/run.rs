@@ -3,7 +3,7 @@
 use super::tensor::TensorTable;
 use crate::controls::hint;
 use leptos::prelude::*;
-use lowerdeck_api::{Device, Run};
+use lowerdeck_api::{Device, Function, Parameter, Run};
 use lowerdeck_model::units;
 
 /// A simulation's time says nothing of a GPU's, so it has a label in its place.
@@ -42,9 +42,15 @@ fn card(run: &Run) -> Option<String> {
     ))
 }
 
-pub fn outputs(run: Run, has_failed: bool) -> impl IntoView {
+/// `called` is the function that ran.
+pub fn outputs(run: Run, called: Option<&Function>, has_failed: bool) -> impl IntoView + use<> {
+    let named = called.map_or(&[][..], |it| &it.outputs);
     let card = card(&run).map(hint);
-    let outputs = run.outputs.into_iter().zip(1..).map(|(it, n)| (format!("Output {n}"), it));
+    let outputs = run
+        .outputs
+        .into_iter()
+        .enumerate()
+        .map(|(at, it)| (Parameter::label(named, "Output", at), it));
     let written = run.written.into_iter();
     let written = written.map(|it| (format!("Input {}, after the call", it.index + 1), it.tensor));
     let tables = outputs.chain(written).map(|(name, tensor)| view! { <TensorTable name tensor /> });

@@ -6,10 +6,11 @@ use lowerdeck_model::units;
 
 type Column = (&'static str, fn(&Worker) -> String);
 
-const COLUMNS: [Column; 6] = [
+const COLUMNS: [Column; 7] = [
     ("CPU", |it| format!("{}, {}", it.cpu, units::count(it.cores as usize, "core"))),
     ("GPU", |it| it.gpu.clone().unwrap_or("none".into())),
     ("MLIR", |it| it.toolchain.clone()),
+    ("Toolchains", |it| it.tools.iter().map(|it| &*it.name).collect::<Vec<_>>().join(", ")),
     ("Lowerdeck", |it| it.version.clone()),
     ("Jobs now", |it| format!("{} of {}", it.busy, it.slots)),
     ("Jobs done", |it| it.jobs.to_string()),

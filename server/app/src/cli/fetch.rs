@@ -38,6 +38,7 @@ impl Fetch {
             let hashes = HASHES.map(|it| format!("--hash=sha256:{it}")).join(" ");
             fs::write(&wanted, format!("iree-base-compiler=={IREE_RELEASE} {hashes}\n"))?;
             let mut pip = Command::new(&self.python);
+            pip.env("PIP_ROOT_USER_ACTION", "ignore").env("PIP_DISABLE_PIP_VERSION_CHECK", "1");
             pip.args([
                 "-m",
                 "pip",

@@ -107,14 +107,7 @@ pub fn run(run: &Run, outputs: &[Parameter], out: &mut impl Write) -> io::Result
     if !run.stdout.is_empty() && !run.stdout.ends_with('\n') {
         writeln!(out)?;
     }
-    let label = |at: usize| {
-        let name = outputs.get(at).and_then(|it| it.name.as_deref());
-        format!(
-            "output {}{}",
-            at + 1,
-            name.map(|it| format!(", {}", printable(it))).unwrap_or_default()
-        )
-    };
+    let label = |at| printable(&Parameter::label(outputs, "output", at)).to_string();
     let outputs = run.outputs.iter().enumerate().map(|(at, tensor)| (label(at), tensor));
     let written = run
         .written

@@ -159,9 +159,7 @@ impl Run {
                 [] => report::passes(&trace, out)?,
                 passes => print_after(&trace, passes, out)?,
             }
-            let called =
-                request.run.as_ref().and_then(|run| run.entry.as_ref()).or(trace.entry.as_ref());
-            let function = trace.functions.iter().find(|it| Some(&it.name) == called);
+            let function = trace.called(request.run.as_ref().and_then(|run| run.entry.as_deref()));
             let outputs = function.map_or(&[][..], |it| &it.outputs);
             trace.run.iter().try_for_each(|run| report::run(run, outputs, out))?;
             let found = trace.run.as_ref().and_then(|run| run.profile.as_ref());

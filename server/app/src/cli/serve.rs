@@ -39,6 +39,9 @@ pub struct Serve {
     /// The address to listen on; port 0 takes any free one
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8080")]
     listen: String,
+    /// Stop when standard input closes, as it does when the program that started this ends
+    #[arg(long)]
+    until_input_ends: bool,
     #[command(flatten)]
     toolchains: super::toolchains::OfferFlags,
     #[command(flatten)]
@@ -157,6 +160,7 @@ impl Serve {
         tokio::select! {
             served = serving => served?,
             () = stopping => {}
+            () = super::service::end_of_input(), if self.until_input_ends => {}
         }
         traces.close().await;
         links.close().await;

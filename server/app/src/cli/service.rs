@@ -44,3 +44,10 @@ impl Signals {
         }
     }
 }
+
+pub async fn end_of_input() {
+    let (ended, end) = tokio::sync::oneshot::channel();
+    // The runtime would wait for a reader of its own before it shut down.
+    std::thread::spawn(move || ended.send(io::copy(&mut io::stdin(), &mut io::sink())));
+    let _ = end.await;
+}

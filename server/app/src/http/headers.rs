@@ -10,6 +10,8 @@ const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; 
     worker-src 'self'; connect-src 'self'; img-src 'self' data:; font-src 'self'; \
     base-uri 'self'; form-action 'self'; frame-ancestors 'none'; style-src 'self'";
 
+const UNFRAMED: &str = " frame-ancestors 'none';";
+
 const DEFAULTS: &[(&str, &str)] = &[
     ("cache-control", "no-cache"),
     ("content-security-policy", POLICY),
@@ -22,13 +24,18 @@ const DEFAULTS: &[(&str, &str)] = &[
 ];
 
 /// The policy of a page whose editor makes styles with this nonce.
-pub fn policy(nonce: &str) -> String {
-    format!("{POLICY} 'nonce-{nonce}'")
+pub fn policy(nonce: &str, may_be_framed: bool) -> String {
+    let policy = if may_be_framed { POLICY.replace(UNFRAMED, "") } else { POLICY.into() };
+    format!("{policy} 'nonce-{nonce}'")
 }
 
 pub async fn add_defaults(mut response: Response) -> Response {
     for &(name, value) in DEFAULTS {
         response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
+    }
+    let policy = response.headers().get("content-security-policy").and_then(|it| it.to_str().ok());
+    if policy.is_some_and(|it| !it.contains(UNFRAMED)) {
+        response.headers_mut().remove("x-frame-options");
     }
     response
 }

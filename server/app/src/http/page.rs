@@ -71,8 +71,12 @@ pub async fn page(app: &App, uri: &Uri, about: Option<&str>) -> Result<Response,
     // The page's addresses are relative to the site's root, which a proxy may have moved.
     let up = "../".repeat(uri.path().matches('/').count().saturating_sub(1));
     let nonce = Uuid::new_v4().simple().to_string();
+    // A link only reads, so another site may frame it. Its own links open beside that site.
+    let is_embedded =
+        about.is_some() && uri.query().is_some_and(|it| it.split('&').any(|it| it == "embed=1"));
+    let target = if is_embedded { " target=\"_blank\"" } else { "" };
     let head = format!(
-        "<head>\n    <base href=\"./{up}\" />\n    <meta name=\"csp-nonce\" content=\"{nonce}\" />"
+        "<head>\n    <base href=\"./{up}\"{target} />\n    <meta name=\"csp-nonce\" content=\"{nonce}\" />"
     );
     let lines = html.lines().filter_map(|line| match (line.trim_start(), about) {
         ("<head>", _) => Some(&*head),
@@ -81,7 +85,8 @@ pub async fn page(app: &App, uri: &Uri, about: Option<&str>) -> Result<Response,
         _ => Some(line),
     });
     let html: String = lines.flat_map(|line| [line, "\n"]).collect();
-    Ok(([(header::CONTENT_SECURITY_POLICY, headers::policy(&nonce))], Html(html)).into_response())
+    Ok(([(header::CONTENT_SECURITY_POLICY, headers::policy(&nonce, is_embedded))], Html(html))
+        .into_response())
 }
 
 pub fn has_page() -> bool {

@@ -54,6 +54,8 @@ pub enum Action {
 
     /// A comparison with no A takes B for it, which is nothing for Back to undo.
     StartComparing,
+    /// Sets the program under another toolchain beside it, as A.
+    CompareWithToolchain(String),
     KeepAsBaseline,
     Swap,
 

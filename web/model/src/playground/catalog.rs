@@ -39,7 +39,7 @@ pub static EXAMPLES: &[Example] = examples! {
         swish.mlir, "swish", "step=kernel-fuse&wrap=1&follow=exp&in1=[-2, -1, -0.5, 0, 0.5, 1, 2]";
         clamp.mlir, "clamp",
             "step=kernel-fuse&wrap=1&follow=generic&in1=[[-3, 0, 2], [5, 6, 9]]&in2=0&in3=6";
-        matmul.mlir, "matmul in linalg", "step=convert-linalg-to-loops&diff=1"
+        matmul.mlir, "matmul in linalg", "pipeline=plain&step=convert-linalg-to-loops&diff=1"
             "&in1=[[1, 2, 3], [4, 5, 6]]&in2=[[1, 0], [0, 1], [1, 1]]";
         dense_layer.mlir, "a dense layer on a schedule", "step=cpu-schedule&diff=1&wrap=1"
             "&in1=ones&in2=ones&in3=iota";
@@ -66,6 +66,11 @@ pub static EXAMPLES: &[Example] = examples! {
         serialize_sparse.mlir, "SerializeSparse", "step=tf-to-calls&wrap=1";
         optional_get_value.mlir, "OptionalGetValue", "step=tf-to-calls&wrap=1";
         uncompress_element.mlir, "UncompressElement", "step=tf-to-calls&wrap=1";
+    }
+    "JAX and PyTorch" {
+        jax_mlp.mlir, "an MLP from JAX", "step=stablehlo-to-linalg&diff=1&wrap=1";
+        jax_attention.mlir, "attention from JAX", "step=stablehlo-to-linalg&wrap=1";
+        torch_convnet.mlir, "a convolutional net from PyTorch", "step=convert-torch-to-linalg&wrap=1";
     }
     "Your own rewrites" {
         patterns.mlir, "a PDLL pattern",

@@ -98,6 +98,7 @@ pub static FIELDS: &[Field] = &[
     field!("language", program.options.language, named LANGUAGES),
     field!("log", log.id),
     field!("name", text log.name),
+    field!("toolchain", program.options.toolchain),
     field!("pipeline", program.options.pipeline),
     field!("rewrites", program.options.rewrites, show_rewrites, read_rewrites),
     field!("entry", call.entry),

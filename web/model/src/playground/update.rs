@@ -6,7 +6,8 @@ use crate::{
     visit::Visit,
 };
 use lowerdeck_api::{
-    Fix, Kernel, Language, OptFlags, Request, RewriteLanguage, Rewrites, TypePair, script::Schedule,
+    Fix, Kernel, Language, OptFlags, Request, RewriteLanguage, Rewrites, Toolchain, TypePair,
+    script::Schedule,
 };
 use lowerdeck_listing::pipeline::{self, Pass};
 use std::sync::Arc;
@@ -85,6 +86,11 @@ impl State {
             FlipSimulate => call.simulate ^= true,
 
             StartComparing => _ = self.baseline.get_or_insert_with(|| program.clone()),
+            CompareWithToolchain(name) => {
+                let options = Request { toolchain: Some(name), ..options.clone() };
+                self.baseline = Some(Program { options, source: program.source.clone() });
+                viewing.view = View::Compare;
+            }
             KeepAsBaseline => self.baseline = Some(program.clone()),
             Swap => {
                 if let Some(baseline) = self.baseline.replace(program.clone()) {
@@ -167,6 +173,13 @@ impl State {
         let mut state = Self { log: Log::default(), ..self.clone() };
         let options = &mut state.program.options;
         options.rewrites.take_if(|_| !pipeline.iter().any(|it| it.contains(Rewrites::PASS)));
+        // A step that came after the tool's has only our passes ahead of it.
+        let names = |text: &Option<String>, word| text.iter().any(|it| it.contains(word));
+        let was_handed_over = options.pipeline.is_none()
+            || ["auto", "plain", Toolchain::HAND_OVER]
+                .into_iter()
+                .any(|it| names(&options.pipeline, it));
+        options.toolchain.take_if(|_| was_handed_over && !names(&pipeline, Toolchain::HAND_OVER));
         (options.language, options.elem_type, options.output_type, options.part) =
             Default::default();
         (options.pipeline, state.program.source) = (pipeline, source);

@@ -5,7 +5,7 @@ use crate::{
     playground::work::Playground,
 };
 use leptos::{ev, prelude::*};
-use lowerdeck_api::Function;
+use lowerdeck_api::{Function, Parameter};
 use lowerdeck_model::{inputs, playground::Action};
 
 #[component]
@@ -38,7 +38,10 @@ fn InputRow(page: Playground, entry: Function, index: usize) -> impl IntoView {
     };
     let fills = ["values"].into_iter().chain(inputs::FILLS);
     let number = index + 1;
-    let type_text = move || parameter.read_value().text.clone();
+    let type_text = move || {
+        let Parameter { name, text, .. } = parameter.get_value();
+        name.map_or(text.clone(), |name| format!("{name}: {text}"))
+    };
     view! {
         <label for=format!("input-{number}") title=type_text>{type_text}</label>
         <input

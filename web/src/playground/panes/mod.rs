@@ -22,6 +22,7 @@ mod step;
 mod studies;
 mod sweep;
 mod toolbar;
+mod toolchain;
 mod tune;
 
 pub use cautions::Cautions;

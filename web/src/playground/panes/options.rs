@@ -1,6 +1,6 @@
 //! The menu of the options that most people leave alone.
 
-use crate::playground::work::Playground;
+use crate::{on_demand::on_demand, playground::work::Playground};
 use leptos::prelude::*;
 use lowerdeck_api::Target;
 use lowerdeck_model::playground::{
@@ -10,25 +10,36 @@ use lowerdeck_model::playground::{
 
 #[component]
 pub fn OptionsMenu(page: Playground) -> impl IntoView {
-    let entries = || FIELDS.iter().filter_map(|field| Some((field, field.menu?)));
     // An option that is out of sight must not be forgotten.
     let badge = move || {
         let set = entries().filter(|(field, _)| !(field.get)(&page.state.read()).is_empty());
         Some(set.count()).filter(|&count| count > 0)
     };
+    let is_wanted = RwSignal::new(false);
+    let has_been_opened = Memo::new(move |_| is_wanted.get());
+    let groups =
+        move || has_been_opened.get().then(|| on_demand!(tools, |page: Playground| groups(page)));
+    view! {
+        <button class="options-button" popovertarget="options" on:click=move |_| is_wanted.set(true)>
+            "Options" <span class="badge">{badge}</span>
+        </button>
+        <div id="options" class="options" popover="auto" role="group" aria-label="Options">
+            {groups}
+        </div>
+    }
+}
+
+fn entries() -> impl Iterator<Item = (&'static Field, MenuEntry)> {
+    FIELDS.iter().filter_map(|field| Some((field, field.menu?)))
+}
+
+fn groups(page: Playground) -> impl IntoView {
     let group = |entries: &[(&'static Field, MenuEntry)]| {
         let rows = entries.iter().map(|&(field, entry)| view! { <OptionRow page field entry /> });
         view! { <fieldset><legend>{entries[0].1.group}</legend>{rows.collect_view()}</fieldset> }
     };
     let entries: Vec<_> = entries().collect();
-    view! {
-        <button class="options-button" popovertarget="options">
-            "Options" <span class="badge">{badge}</span>
-        </button>
-        <div id="options" class="options" popover="auto" role="group" aria-label="Options">
-            {entries.chunk_by(|a, b| a.1.group == b.1.group).map(group).collect_view()}
-        </div>
-    }
+    entries.chunk_by(|a, b| a.1.group == b.1.group).map(group).collect_view()
 }
 
 #[component]

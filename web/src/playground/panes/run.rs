@@ -126,7 +126,7 @@ fn results(page: Playground, outcome: &Outcome) -> impl IntoView + use<> {
         {run.and_then(|run| rates(run, profile::button(page, run)))}
         {summary}
         {gpu::launches(page, outcome)}
-        {outputs(outcome.run.clone().unwrap_or_default(), has_failed)}
+        {outputs(outcome.run.clone().unwrap_or_default(), page.entry.get_untracked().as_ref(), has_failed)}
         {remarks}
     }
 }

@@ -1,6 +1,6 @@
 //! The bar at the top: which program, for which types and target.
 
-use super::{options::OptionsMenu, share::Share};
+use super::{options::OptionsMenu, share::Share, toolchain::ToolchainPickers};
 use crate::{
     controls::{Choice, Picker},
     playground::work::{Phase, Playground},
@@ -23,6 +23,7 @@ pub fn Toolbar(page: Playground) -> impl IntoView {
             {page.history.drafts.list(Box::new(open))}
             <Show when=move || !page.is_log.get()>
                 <TargetPickers page />
+                <ToolchainPickers page />
                 <OptionsMenu page />
             </Show>
             <Show when=move || page.is_template.get()>
@@ -169,7 +170,9 @@ fn CompileStatus(page: Playground) -> impl IntoView {
             (Phase::Done { millis }, Some(trace)) if trace.status == Status::Ok => {
                 let time = units::micros(millis * 1000);
                 let how = if trace.cached { "From the cache" } else { "Compiled" };
-                ("ok", format!("{how} in {time} · MLIR {}", trace.toolchain))
+                let tool =
+                    trace.tool.as_ref().map(|it| format!("{} and ", it.name)).unwrap_or_default();
+                ("ok", format!("{how} in {time} · {tool}MLIR {}", trace.toolchain))
             }
             (Phase::Done { .. }, _) => ("error", "Stopped at an error".to_owned()),
             (Phase::Unparsed | Phase::Unanswered, _) => ("error", "Not compiled".to_owned()),

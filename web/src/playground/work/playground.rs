@@ -14,7 +14,7 @@ use crate::{
     viewer::{Frame, Viewer},
 };
 use leptos::prelude::*;
-use lowerdeck_api::{Function, Position, Profile, Request};
+use lowerdeck_api::{Function, Position, Profile, Request, Toolchain};
 use lowerdeck_model::{
     playground::{Action, Catalog, Origin, State, Study, Then},
     trace::Compiled,
@@ -117,6 +117,17 @@ impl Playground {
             on_error: Some(Callback::new(move |error| compilation.recover(error, announcer))),
             on_candidate: Some(Callback::new(take_candidate)),
             ..Frame::new(compilation.shown.into(), viewing, on_look)
+        });
+        Effect::new(move || {
+            let chosen = state.read().program.options.toolchain.clone();
+            // A trace that ends before its first step does not say whose it would have been.
+            let found = compilation.finished.get().filter(|it| it.trace.steps.len() > 1);
+            let recognised = found.map(|it| it.trace.tool.as_ref().map(|it| it.name.clone()));
+            let tool =
+                chosen.map(|it| Some(it).filter(|it| it != Toolchain::BUILTIN)).or(recognised);
+            tool.filter(|it| *it != viewer.registry.tool.get_untracked())
+                .into_iter()
+                .for_each(|it| viewer.registry.tool.set(it));
         });
         passes.follow_flags(viewer);
         let log = Memo::new(move |_| state.read().log.id.clone());
