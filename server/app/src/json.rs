@@ -1,12 +1,13 @@
 //! JSON as Python writes it.
 
+use lowerdeck_text::has;
 use std::borrow::Cow;
 
 const CONSTANTS: [&str; 3] = ["NaN", "Infinity", "-Infinity"];
 
 /// Puts quotes round a bare `NaN`, `Infinity` or `-Infinity`, which a tensor then reads.
 pub fn with_constants_quoted(text: Cow<'_, str>) -> Cow<'_, str> {
-    if !(text.contains("NaN") || text.contains("Infinity")) {
+    if !(has(&text, "NaN") || has(&text, "Infinity")) {
         return text;
     }
     let (mut quoted, mut copied, mut in_string, mut at) = (String::new(), 0, false, 0);

@@ -7,7 +7,7 @@ use crate::{Settings, census::Census, planner::search, read_pipeline, replay::Re
 use itertools::Itertools;
 use lowerdeck_api::{Diagnostic, Kind, Language, Request, Severity, StepKind};
 use lowerdeck_mlir::survive;
-use lowerdeck_text::{matches, pipeline::Entry, words::regex};
+use lowerdeck_text::{has, matches, pipeline::Entry, words::regex};
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 use std::{
@@ -34,7 +34,7 @@ pub struct Rehearsal {
 pub fn needs_rehearsal(request: &Request) -> bool {
     let only_tf_ops = request.source.as_deref().is_none_or(names_only_tf_ops);
     let is_template = only_tf_ops && (request.elem_type.is_some() || request.kernel.is_some());
-    request.language == Language::Mlir
+    request.language != Language::Log
         && request.until != Some(StepKind::Source)
         && read_pipeline(&Request { pipeline: request.pipeline.clone(), ..Request::default() })
             .is_ok_and(|it| it.rest.is_some() && !(is_template && it.entries.is_empty()))
@@ -44,7 +44,7 @@ pub fn needs_rehearsal(request: &Request) -> bool {
 fn names_only_tf_ops(source: &str) -> bool {
     static NAME: LazyLock<Regex> = LazyLock::new(|| regex(r"\b[a-z]\w*\.[A-Za-z_]\w*"));
     let mut names = NAME.find_iter(source).map(|name| name.as_str());
-    source.contains("tf.")
+    has(source, "tf.")
         && names.all(|name| matches("tf.* tf_type.* func.* llvm.emit_c_interface", name))
 }
 

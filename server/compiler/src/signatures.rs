@@ -3,13 +3,13 @@
 //! The source says what the values mean, the last `func.func` says how the memrefs are laid out,
 //! and the LLVM function says how they are passed.
 
-use crate::foreign::UNSIGNED;
+use crate::foreign::{EARLIER_TYPES, UNSIGNED};
 use itertools::{Itertools, izip};
 use lowerdeck_api::{Container, ElemType, Function, Parameter, TypeClass, ValueType};
 use lowerdeck_llvm::C_INTERFACE;
 use lowerdeck_mlir::{
     Attribute, AttributeExt, MemRef, Op, RENAMED, Type, TypeExt, TypeLike, default_entry,
-    definitions, layout_map, layout_of, postfix, ty, types_of,
+    definitions, layout_map, layout_of, postfix, signature_of, ty, types_of,
 };
 use lowerdeck_passes::drop_layout_maps::DROP_LAYOUT_MAPS;
 use lowerdeck_runtime::{Callable, LayoutMap, LlvmFunction, Slot};
@@ -48,9 +48,16 @@ fn signature(function: Op) -> Signature {
     })
 }
 
-/// With the signs that a tool has dropped.
+/// What a function has been in a tool's steps.
+fn earlier(function: Op) -> Vec<Signature> {
+    let types = function.attribute(EARLIER_TYPES).and_then(AttributeExt::as_array);
+    types.into_iter().flatten().filter_map(|it| signature_of(it.as_type()?)).collect()
+}
+
+/// With what a tool has dropped.
 fn as_meant(function: Op) -> Signature {
-    let (mut inputs, mut outputs) = signature(function);
+    let first = earlier(function).into_iter().next();
+    let (mut inputs, mut outputs) = first.unwrap_or_else(|| signature(function));
     let unsigned = function.integers(UNSIGNED);
     for (of, place) in inputs.iter_mut().chain(&mut outputs).zip(0..) {
         if let Some(bits) = of.bits().filter(|_| unsigned.contains(&Some(place))) {
@@ -72,7 +79,11 @@ impl Signatures {
             });
         let entry = default_entry(module).and_then(Op::symbol);
         let functions = functions.collect();
-        let lowered = lowered.into_iter().map(|(name, signature)| (name, Lowered::new(signature)));
+        let lowered = izip!(definitions(module), lowered).map(|(op, (name, signature))| {
+            let mut lowered = Lowered::new(signature);
+            earlier(op).into_iter().for_each(|it| lowered.follow(it, true));
+            (name, lowered)
+        });
         Self { functions, entry, lowered: lowered.collect() }
     }
 

@@ -76,14 +76,52 @@ pub fn take(module: LLVMModuleRef) -> Vec<Weight> {
     weights
 }
 
+unsafe extern "C" {
+    /// `llvm-sys` declares the size as a value, and LLVM takes its address.
+    fn LLVMGetRawDataValues(value: LLVMValueRef, size: *mut usize) -> *const u8;
+}
+
+/// Adds the bytes of a live array as they lie in memory. `None` if LLVM does not hold it so.
+unsafe fn append(
+    value: LLVMValueRef,
+    layout: LLVMTargetDataRef,
+    bytes: &mut Vec<u8>,
+) -> Option<()> {
+    // SAFETY: each call is made on the kind of constant that it is for.
+    unsafe {
+        if LLVMIsNull(value) != 0 {
+            bytes.resize(bytes.len() + LLVMABISizeOfType(layout, LLVMTypeOf(value)) as usize, 0);
+        } else if !LLVMIsAConstantDataArray(value).is_null() {
+            let mut size = 0;
+            let start = LLVMGetRawDataValues(value, &raw mut size);
+            bytes.extend_from_slice(std::slice::from_raw_parts(start, size));
+        } else if !LLVMIsAConstantArray(value).is_null() {
+            for row in 0..LLVMGetNumOperands(value) {
+                append(LLVMGetOperand(value, row.cast_unsigned()), layout, bytes)?;
+            }
+        } else {
+            return None;
+        }
+    }
+    Some(())
+}
+
 impl Weight {
     /// The module is of the context that the weight came from.
     pub(crate) unsafe fn define_in(&self, module: LLVMModuleRef) {
         // SAFETY: the caller vouches for the context.
         unsafe {
-            let global = LLVMAddGlobal(module, LLVMTypeOf(self.value), c"".as_ptr());
+            let (context, mut bytes) = (LLVMGetModuleContext(module), Vec::new());
+            // LLVM writes bytes out at once, and numbers one by one.
+            let value = match append(self.value, LLVMGetModuleDataLayout(module), &mut bytes) {
+                Some(()) => {
+                    LLVMConstStringInContext2(context, bytes.as_ptr().cast(), bytes.len(), 1)
+                }
+                None => self.value,
+            };
+            let global = LLVMAddGlobal(module, LLVMTypeOf(value), c"".as_ptr());
             set_name(global, &self.name);
-            LLVMSetInitializer(global, self.value);
+            LLVMSetInitializer(global, value);
             LLVMSetGlobalConstant(global, self.is_constant.into());
             LLVMSetAlignment(global, self.alignment);
             if !self.is_exported {

@@ -39,6 +39,7 @@ pub use interfaces::{Access, missing_resource};
 pub use layout_maps::{layout_map, postfix, results_of};
 pub use melior::ir::{AffineExpr, AttributeLike, TypeLike};
 pub use module::Origins;
+pub use op::signature_of;
 pub use pass::{Failure, Options, Pass};
 pub use structured::{Loop, Structured};
 pub use symbols::{RENAMED, Symbols, default_entry, definitions};

@@ -148,10 +148,7 @@ impl Op {
 
     /// The inputs and the results of a `func.func`.
     pub fn signature(self) -> Option<(Vec<Type>, Vec<Type>)> {
-        let function = FunctionType::try_from(self.function_type()?).ok()?;
-        let inputs = (0..function.input_count()).flat_map(|index| function.input(index));
-        let results = (0..function.result_count()).flat_map(|index| function.result(index));
-        Some((inputs.collect(), results.collect()))
+        signature_of(self.function_type()?)
     }
 
     /// The first block of a region.
@@ -280,4 +277,12 @@ impl Block {
 
 pub(super) fn identifier(name: &str) -> Identifier<'static> {
     Identifier::new(context(), name)
+}
+
+/// The parameters and the results of a builtin function type.
+pub fn signature_of(of: Type) -> Option<(Vec<Type>, Vec<Type>)> {
+    let function = FunctionType::try_from(of).ok()?;
+    let inputs = (0..function.input_count()).flat_map(|index| function.input(index));
+    let results = (0..function.result_count()).flat_map(|index| function.result(index));
+    Some((inputs.collect(), results.collect()))
 }

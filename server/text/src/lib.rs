@@ -12,4 +12,4 @@ pub mod tool;
 pub mod upgrade;
 pub mod words;
 
-pub use names::matches;
+pub use names::{has, matches};

@@ -6,3 +6,8 @@ pub fn matches(patterns: &str, name: &str) -> bool {
         pattern.strip_suffix('*').map_or(pattern == name, |prefix| name.starts_with(prefix))
     })
 }
+
+/// As `str::contains`, for a text that may be huge. That one is slow unless it is fully optimized.
+pub fn has(text: &str, word: &str) -> bool {
+    memchr::memmem::find(text.as_bytes(), word.as_bytes()).is_some()
+}

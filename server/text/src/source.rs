@@ -38,11 +38,12 @@ pub fn expand(template: &str, placeholders: Placeholders) -> String {
 }
 
 fn unix_lines(text: &str) -> String {
-    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
+    static BREAK: LazyLock<Regex> = LazyLock::new(|| regex(r"\r\n?"));
+    BREAK.replace_all(text.trim_start_matches('\u{feff}'), "\n").into_owned()
 }
 
 fn line_starts(text: &str) -> Vec<usize> {
-    [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect()
+    [0].into_iter().chain(memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1)).collect()
 }
 
 pub struct Source {

@@ -1,6 +1,7 @@
 //! What a compile job produced, built up from its events, and the cache of such results.
 
 use crate::{ending::Ending, host::Processor};
+use foldhash::fast::RandomState;
 use lowerdeck_api::{Input, Request, RunRequest, Step, Trace};
 use lowerdeck_compiler::{Advice, Event, Stop};
 use lowerdeck_runtime::Program;
@@ -124,12 +125,16 @@ pub fn compiled_part(request: &Request) -> Request {
 }
 
 /// Keyed by the whole encoded request, so that no job's result can answer for another's.
-pub type Cache = moka::sync::Cache<(Processor, Vec<u8>), Arc<Compilation>>;
+pub type Cache = moka::sync::Cache<(Processor, Vec<u8>), Arc<Compilation>, RandomState>;
 
 pub fn cache(bytes: u64) -> Cache {
     let weigh = |(_, key): &(Processor, Vec<u8>), value: &Arc<Compilation>| {
         u32::try_from(key.len() as u64 + value.size()).unwrap_or(u32::MAX)
     };
     let policy = moka::policy::EvictionPolicy::lru();
-    Cache::builder().max_capacity(bytes).weigher(weigh).eviction_policy(policy).build()
+    moka::sync::Cache::builder()
+        .max_capacity(bytes)
+        .weigher(weigh)
+        .eviction_policy(policy)
+        .build_with_hasher(RandomState::default())
 }

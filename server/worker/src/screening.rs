@@ -56,11 +56,10 @@ fn of_rewrites(text: &str, limits: &Limits) -> Option<Diagnostic> {
 fn too_deep(source: &str, limit: usize) -> Option<Position> {
     let (mut brackets, mut angles) = (0usize, 0usize);
     source.lines().zip(1..).find_map(|(text, line)| {
-        let (bytes, mut in_string, mut escaped) = (text.as_bytes(), false, false);
-        for (at, &byte) in bytes.iter().enumerate() {
+        let (bytes, mut at) = (text.as_bytes(), 0);
+        while let Some(&byte) = bytes.get(at) {
             match byte {
-                b'"' if !escaped => in_string = !in_string,
-                _ if in_string => {}
+                b'"' => at = end_of_string(bytes, at + 1),
                 b'/' if bytes.get(at + 1) == Some(&b'/') => break,
                 b'(' | b'[' | b'{' => brackets += 1,
                 b')' | b']' | b'}' => brackets = brackets.saturating_sub(1),
@@ -68,11 +67,22 @@ fn too_deep(source: &str, limit: usize) -> Option<Position> {
                 b'>' if !text[..at].ends_with('-') => angles = angles.saturating_sub(1),
                 _ => {}
             }
-            escaped = byte == b'\\' && !escaped;
             if brackets + angles > limit {
                 return Some(Position { line, column: text[..at].chars().count() + 1 });
             }
+            at += 1;
         }
         None
     })
+}
+
+/// Where the string that `at` is in has its closing quote, or past the end.
+fn end_of_string(line: &[u8], mut at: usize) -> usize {
+    while let Some(next) = line.get(at..).and_then(|rest| memchr::memchr2(b'"', b'\\', rest)) {
+        if line[at + next] == b'"' {
+            return at + next;
+        }
+        at += next + 2;
+    }
+    line.len()
 }

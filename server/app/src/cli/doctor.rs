@@ -4,7 +4,7 @@ use super::{limits::LimitFlags, storage::StorageFlags};
 use crate::http;
 use anyhow::{anyhow, ensure};
 use clap::Args;
-use lowerdeck_api::{Request, RunRequest, Target};
+use lowerdeck_api::{Request, RunRequest, Target, Toolchain};
 use lowerdeck_links::LinkStore;
 use lowerdeck_worker::{Limits, Pool, PoolOptions, gpu, tool::TOOLCHAIN};
 use std::{
@@ -54,14 +54,14 @@ impl Doctor {
                 is_optional,
             }
         });
-        let limits = self.limits.limits();
+        let (limits, toolchains) = (self.limits.limits(), super::toolchains::offered([]));
         let pool = Pool::new(PoolOptions {
             limits,
             workers: 1,
             queue: 0,
             cache_bytes: 0,
             warm_up: false,
-            toolchains: super::toolchains::offered([]),
+            toolchains,
         });
         let trials = [
             (
@@ -93,7 +93,15 @@ impl Doctor {
             remedy: remedy.into(),
             is_optional: false,
         });
-        let checks = parts.into_iter().chain(trials).chain(gpu_checks(&pool, &limits).await);
+        let tool = toolchains.describe(Toolchain::FOR_FRAMEWORKS, &limits).await;
+        let tool = Check {
+            what: "iree-opt, for StableHLO and torch".into(),
+            outcome: tool.map(drop).map_err(|error| anyhow!(error.message)),
+            remedy: "lowerdeck fetch".into(),
+            is_optional: true,
+        };
+        let checks =
+            parts.into_iter().chain(trials).chain([tool]).chain(gpu_checks(&pool, &limits).await);
 
         let (mut out, mut sound) = (io::stdout().lock(), true);
         let version = env!("CARGO_PKG_VERSION");

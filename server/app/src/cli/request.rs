@@ -124,7 +124,7 @@ impl CompileFlags {
         let (source, language) = read.unzip();
         // A .npy file knows its type, and a template needs one.
         let is_template = self.kernel.is_some()
-            || source.as_ref().is_some_and(|text| text.contains("xelem_type"));
+            || source.as_ref().is_some_and(|text| lowerdeck_text::has(text, "xelem_type"));
         // A condition comes before the values that it chooses from.
         let input_type = run
             .iter()

@@ -7,6 +7,7 @@ use lowerdeck_api::{
 };
 use lowerdeck_text::{
     frameworks::{self, dialects_in},
+    has,
     pipeline::{self, Entry, Reading},
     source::Source,
     tool::without_locations,
@@ -44,11 +45,13 @@ pub fn toolchain_of(request: &Request) -> Option<String> {
         None => {
             let dialects = dialects_in(source);
             // Templates have dialects of ours, as StableHLO has no tensors of unknown rank.
-            let is_template = dialects.iter().all(|it| matches!(*it, "mhlo" | "chlo"))
-                && (request.elem_type.is_some()
-                    || source.contains("tensor<*x")
-                    || source.contains("elem_type"));
-            (!dialects.is_empty() && !is_template).then(|| Toolchain::FOR_FRAMEWORKS.into())
+            let is_template = || {
+                dialects.iter().all(|it| matches!(*it, "mhlo" | "chlo"))
+                    && (request.elem_type.is_some()
+                        || has(source, "tensor<*x")
+                        || has(source, "elem_type"))
+            };
+            (!dialects.is_empty() && !is_template()).then(|| Toolchain::FOR_FRAMEWORKS.into())
         }
     }
 }
@@ -99,6 +102,8 @@ pub struct Errand {
     pub is_serialized: bool,
     /// StableHLO is handed over in generic form, as we have no parser for its own.
     pub is_handed_generic: bool,
+    /// Exports carry attributes of dialects that say nothing of the result, such as shardings.
+    pub allows_unregistered: bool,
 }
 
 impl Errand {
@@ -109,27 +114,37 @@ impl Errand {
         name: &str,
         passes: &[PassInfo],
     ) -> Result<Self, Diagnostic> {
-        let has = |entry: &Entry| passes.iter().any(|it| it.name == entry.name);
+        let is_known = |entry: &Entry| passes.iter().any(|it| it.name == entry.name);
         let names_the_place = reading.entries.iter().any(|it| it.name == Toolchain::HAND_OVER);
         let (mut entries, _) = split(reading.entries);
-        if let Some(Entry { name: pass, .. }) = entries.iter().find(|it| !has(it)) {
+        if let Some(Entry { name: pass, .. }) = entries.iter().find(|it| !is_known(it)) {
             let near = words::did_you_mean(pass, passes.iter().map(|it| &*it.name));
             let message = format!("There is no pass `{pass}` in the toolchain `{name}`.{near}");
             return Err(Diagnostic::error(Kind::UnknownPass, message).of_pass(pass));
         }
-        let (text, print) = (source.text, reading.request.print);
+        let Request { print, allow_unregistered, .. } = reading.request;
+        let text = source.text;
         let dialects = dialects_in(&text);
         let is_hlo = dialects.iter().any(|it| it.ends_with("hlo"));
         if reading.rest.is_some() && !names_the_place && !dialects.is_empty() {
             let applies = |words: &[&str]| {
-                is_hlo != words.contains(&"torch.") && words.iter().any(|it| text.contains(it))
+                is_hlo != words.contains(&"torch.") && words.iter().any(|it| has(&text, it))
             };
             let rows = PREPARATIONS.iter().filter(|(words, _)| applies(words));
-            entries
-                .extend(pipeline::parse(&rows.map(|it| it.1).join(","))?.into_iter().filter(has));
+            entries.extend(
+                pipeline::parse(&rows.map(|it| it.1).join(","))?.into_iter().filter(is_known),
+            );
         }
         let (input, is_serialized) = (without_locations(&text), dialects.contains("vhlo"));
         let shown_input = (print.locations && !is_serialized).then_some(text);
-        Ok(Self { input, shown_input, entries, print, is_serialized, is_handed_generic: is_hlo })
+        Ok(Self {
+            input,
+            shown_input,
+            entries,
+            print,
+            is_serialized,
+            is_handed_generic: is_hlo,
+            allows_unregistered: is_hlo || allow_unregistered,
+        })
     }
 }

@@ -7,10 +7,12 @@ mod errand;
 mod lineage;
 mod steps;
 mod takeover;
+mod types;
 mod visit;
 
 pub use errand::{Errand, own_part, source_for_tool, split, toolchain_of};
 pub use lineage::edges;
 pub use steps::show;
-pub use takeover::{UNSIGNED, check_readiness, take_over};
+pub use takeover::{check_readiness, take_over};
+pub use types::{EARLIER_TYPES, UNSIGNED};
 pub use visit::{Printed, ToolPass, Visit};

@@ -102,14 +102,7 @@ pub fn blame(
         run.failure.clone().filter(|it| it.kind != Kind::PassFailed || !reporter.has_errors());
     if let Some(ending) = ending {
         let place = pass.as_ref().map(|it| format!(" in `{it}`")).unwrap_or_default();
-        let said: Vec<_> = run
-            .stderr
-            .rsplit("\n\n")
-            .find(|it| !it.trim().is_empty())
-            .into_iter()
-            .flat_map(str::lines)
-            .take(LAST_LINES)
-            .collect();
+        let said: Vec<_> = tool::last_words(&run.stderr).take(LAST_LINES).collect();
         let message = format!(
             "The toolchain `{}` {}{place}.\n{}",
             visit.toolchain.name,

@@ -1,22 +1,18 @@
 //! Reads a tool's last module into our MLIR. It comes as text, since bytecode differs by release.
 
-use super::{steps::blame, visit::Visit};
+use super::{steps::blame, types::note_types, visit::Visit};
 use crate::{
     Stop,
     report::{Reporter, timed_step},
 };
 use itertools::Itertools;
 use lowerdeck_api::{Diagnostic, Kind, Step, StepKind, Toolchain};
-use lowerdeck_mlir::{Module, Symbols, context, has_dialect, integers_attr};
+use lowerdeck_mlir::{Module, context, has_dialect};
 use lowerdeck_text::{
-    frameworks::unsigned_in_torch,
     upgrade::upgrade,
     words::{self, regex},
 };
 use std::{borrow::Cow, collections::BTreeMap, time::Instant};
-
-/// On a function: the places of the parameters and then results that were unsigned in the source.
-pub const UNSIGNED: &str = "lowerdeck.unsigned";
 
 const SUMMARY: &str = "Read the tool's module into Lowerdeck's own MLIR";
 
@@ -97,14 +93,7 @@ pub fn take_over(visit: &Visit, reporter: &mut Reporter<'_>) -> Result<(Module, 
             .at(reporter.position_of(first.location()))
             .into());
     }
-    let symbols = Symbols::of(module.root());
-    for (name, places) in unsigned_in_torch(&visit.parsed.stdout) {
-        let places = integers_attr(&places.into_iter().map(|it| Some(it as i64)).collect_vec());
-        symbols
-            .get(&name)
-            .into_iter()
-            .for_each(|function| function.set_attribute(UNSIGNED, places));
-    }
+    note_types(module.root(), visit);
     let step = timed_step(Toolchain::HAND_OVER, SUMMARY, StepKind::Mlir, start.elapsed());
     Ok((module, Step { pass_index: Some(visit.entries.len()), ..step }))
 }

@@ -31,7 +31,7 @@ pub fn as_it_is(reporter: &mut Reporter<'_>) -> Option<Module> {
 }
 
 fn parse_once(reporter: &mut Reporter<'_>) -> Option<Module> {
-    let mut origins = reporter.source.text.contains("loc(").then(Vec::new);
+    let mut origins = lowerdeck_text::has(&reporter.source.text, "loc(").then(Vec::new);
     let module = Module::parse(&reporter.source.text, INPUT_NAME, origins.as_mut());
     reporter.set_origins(origins.unwrap_or_default());
     module

@@ -4,7 +4,7 @@ mod mhlo;
 
 pub use mhlo::as_stablehlo;
 
-use crate::words::regex;
+use crate::{has, words::regex};
 use itertools::Itertools;
 use regex::Regex;
 use std::{collections::BTreeSet, sync::LazyLock};
@@ -47,7 +47,7 @@ pub fn is_bytecode(bytes: &[u8]) -> bool {
 pub fn has_weights(text: &str) -> bool {
     let long = text
         .lines()
-        .filter(|line| line.len() > 1 << 10 && (line.contains("dense<") || line.contains(": \"")));
+        .filter(|line| line.len() > 1 << 10 && (has(line, "dense<") || has(line, ": \"")));
     long.map(str::len).sum::<usize>() > 64 << 10
 }
 

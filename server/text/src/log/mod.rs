@@ -31,7 +31,7 @@ pub fn read(log: &str, sink: &mut dyn FnMut(Item)) {
 /// The error for a log that came as MLIR. Headers are comments, so a log may even parse; but one
 /// dump, or a few functions, copied out with their headers are a program.
 pub fn mistaken_for_mlir(text: &str, parses: bool) -> Option<Diagnostic> {
-    let plain = text.contains("IR Dump ").then(|| dumps::plain(text))?;
+    let plain = crate::has(text, "IR Dump ").then(|| dumps::plain(text))?;
     let is_module = |dump: &Dump| {
         dump.text.lines().find_map(line::OpLine::read).is_some_and(|op| op.name == "module")
     };

@@ -10,7 +10,7 @@ pub const STDIN: &str = "<stdin>";
 /// With spaces in place of the locations that a text spells out, so that its ops get their own.
 pub fn without_locations(text: &str) -> String {
     static START: LazyLock<Regex> = LazyLock::new(|| regex(r"(?m)(?:^#[\w.$-]+ = |[ \t])loc\("));
-    if !text.contains("loc(") {
+    if !crate::has(text, "loc(") {
         return text.into();
     }
     let (mut blanked, mut strings) = (String::with_capacity(text.len()), StringScanner::default());

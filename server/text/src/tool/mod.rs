@@ -1,8 +1,10 @@
 //! What an `*-opt` program prints, besides the dumps that `log` reads.
 
+mod heads;
 mod help;
 mod locations;
 
+pub use heads::declarations;
 pub use help::{passes, version};
 pub use locations::{STDIN, source_lines, without_locations};
 
@@ -41,6 +43,15 @@ pub fn diagnostics(printed: &str) -> impl Iterator<Item = Said> {
         let place = number("line").zip(number("column")).filter(|_| is_ours);
         Some(Said { severity, place, message: found["message"].to_owned() })
     })
+}
+
+/// The last thing that it has said. That leaves out its report of times, and the lines about its
+/// own command that LLVM adds to a crash.
+pub fn last_words(printed: &str) -> impl Iterator<Item = &str> {
+    let end = printed.rfind("Execution time report").and_then(|at| printed[..at].rfind("===-"));
+    let said = printed[..end.unwrap_or(printed.len())].rsplit("\n\n");
+    let last = said.into_iter().find(|it| !it.trim().is_empty()).unwrap_or_default();
+    last.lines().filter(|it| !it.contains("Program arguments:") && !it.starts_with("PLEASE submit"))
 }
 
 /// From `--mlir-timing`: for each class of pass, its times in the order of the pipeline.

@@ -6,6 +6,7 @@ use super::{
     opened::Opened,
 };
 use crate::{Limits, protocol};
+use foldhash::fast::RandomState;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use lowerdeck_api::{Diagnostic, PrintOptions, Request};
 use lowerdeck_compiler::{Errand, Printed, ToolPass, Visit, toolchain_of};
@@ -18,17 +19,18 @@ use std::{
 };
 
 /// A rehearsal, a compile and a twin all need the same visit, one after the other.
-static RECENT: LazyLock<Cache<Vec<u8>, Arc<Visit>>> = LazyLock::new(|| {
+static RECENT: LazyLock<Cache<Vec<u8>, Arc<Visit>, RandomState>> = LazyLock::new(|| {
     let weigh =
         |key: &Vec<u8>, it: &Arc<Visit>| u32::try_from(key.len() + it.size()).unwrap_or(u32::MAX);
     Cache::builder()
         .max_capacity(256 << 20)
         .weigher(weigh)
         .time_to_idle(Duration::from_secs(60))
-        .build()
+        .build_with_hasher(RandomState::default())
 });
 
 const LOCATIONS: &str = "--mlir-print-debuginfo";
+const UNREGISTERED: &str = "--allow-unregistered-dialect";
 const DUMPS: &str = "--mlir-print-ir-after-all";
 
 /// `None` for a request that needs no tool. With `for_provenance`, the steps come twice.
@@ -59,7 +61,7 @@ pub async fn visit(
 }
 
 fn printing(PrintOptions { generic, locations, elide }: PrintOptions, input: &str) -> Vec<String> {
-    let resources = elide.filter(|_| input.contains("dialect_resources"));
+    let resources = elide.filter(|_| lowerdeck_text::has(input, "dialect_resources"));
     let flags = [
         generic.then(|| "--mlir-print-op-generic".into()),
         locations.then(|| LOCATIONS.into()),
@@ -76,8 +78,15 @@ async fn run(
     for_provenance: bool,
     limits: &Limits,
 ) -> io::Result<Visit> {
-    let Errand { mut input, shown_input, entries, print, is_serialized, is_handed_generic } =
-        errand;
+    let Errand {
+        mut input,
+        shown_input,
+        entries,
+        print,
+        is_serialized,
+        is_handed_generic,
+        allows_unregistered,
+    } = errand;
     let mut visit = Visit { toolchain: tool.info.clone(), ..Visit::default() };
     if is_serialized && let Some(stablehlo) = deserialize(tool, &input, limits).await? {
         input = stablehlo;
@@ -103,7 +112,8 @@ async fn run(
 
     let passes = format!("--pass-pipeline=builtin.module({})", visit.entries.join(","));
     let run = async |input: &str, print, more: &[&str]| {
-        let flags = printing(print, input).into_iter().chain(more.iter().map(|&it| it.into()));
+        let more = more.iter().copied().chain(allows_unregistered.then_some(UNREGISTERED));
+        let flags = printing(print, input).into_iter().chain(more.map(String::from));
         tool.run(&flags.collect::<Vec<_>>(), input.as_bytes(), limits).await
     };
     let (shown, whole) = (
@@ -136,6 +146,7 @@ async fn deserialize(tool: &Opened, input: &str, limits: &Limits) -> io::Result<
         "--mlir-print-ir-before=chlo-legalize-to-stablehlo",
         "--mlir-print-ir-module-scope",
         LOCATIONS,
+        UNREGISTERED,
     ];
     let (Printed { stderr, .. }, mut first) =
         (tool.run(&flags.map(String::from), input.as_bytes(), limits).await?, None);
