@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import re
 import sys
 import urllib.parse
 from collections.abc import Sequence
@@ -12,6 +13,11 @@ from typing import Any
 from .arrays import Json
 from .errors import LowerdeckError
 from .server import Server
+
+# The torch dialect has these, but lowers only their parts.
+SPELT_OUT = """_native_batch_norm_legit_no_training _native_batch_norm_legit
+    _native_batch_norm_legit_functional native_group_norm native_layer_norm instance_norm
+    lstm gru rnn_tanh rnn_relu upsample_bilinear2d upsample_bicubic2d"""
 
 
 @dataclass
@@ -67,8 +73,20 @@ def _of_jax(function: Any, inputs: Sequence[object]) -> Export:
 
 
 def _of_torch(torch: Any, module: Any, inputs: Sequence[object]) -> Export:
-    importer = _imported("iree.compiler.extras.fx_importer", "torch").FxImporter()
+    importing = _imported("iree.compiler.extras.fx_importer", "torch")
     tree = importlib.import_module("torch.utils._pytree")
+    decompositions = importlib.import_module("torch._decomp").get_decompositions
     tensors = tree.tree_map(torch.as_tensor, tuple(inputs))
-    importer.import_frozen_program(torch.export.export(module, tensors).run_decompositions())
-    return Export({"source": str(importer.module)}, tree.tree_leaves(tensors))
+    program, names = torch.export.export(module, tensors), set(SPELT_OUT.split())
+    # PyTorch spells out the ops that the dialect lacks, and their parts may be such ops again.
+    while True:
+        ops = [getattr(torch.ops.aten, name) for name in sorted(names)]
+        defaults = torch.export.default_decompositions().items()
+        table = {op: way for op, way in defaults if op.overloadpacket in ops} | decompositions(ops)
+        importer = importing.FxImporter()
+        importer.import_frozen_program(program.run_decompositions(table))
+        source = str(importer.module)
+        lacking = set(re.findall(r'torch\.operator "torch\.aten\.(\w+)', source))
+        if lacking <= names:
+            return Export({"source": source}, tree.tree_leaves(tensors))
+        names |= lacking

@@ -39,8 +39,9 @@ def _started() -> Server:
     )
     atexit.register(server.communicate)
     greeting = server.stdout.readline() if server.stdout else ""
-    if not greeting.startswith(GREETING):
-        server.wait()
-        log.seek(0)
-        raise ServerError(f"`{binary} serve` did not start: {log.read().strip()}")
+    with log:
+        if not greeting.startswith(GREETING):
+            server.wait()
+            log.seek(0)
+            raise ServerError(f"`{binary} serve` did not start: {log.read().strip()}")
     return Server(greeting.removeprefix(GREETING).strip(), os.environ.get("LOWERDECK_TOKEN"))

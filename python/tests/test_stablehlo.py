@@ -258,7 +258,7 @@ class AgainstXla(unittest.TestCase):
                     function, *inputs = family(Draw(seed))
                     run = {"simulate": target == "gpu"}
                     trace = lowerdeck.compile(function, *inputs, target=target, run=run)
-                    self.assertEqual([it for it in trace.diagnostics if it.severity != "note"], [])
+                    self.assertTrue(trace.json["run"]["checked"], trace.diagnostics)
                     self.agree(trace.outputs, jax.tree.leaves(jax.jit(function)(*inputs)))
 
     def agree(self, outputs, expected):

@@ -11,6 +11,7 @@ import gpu
 import latency
 import load
 import scale
+import weights
 import workers
 from lowerdeck import REPOSITORY, serve
 
@@ -26,10 +27,11 @@ def main() -> None:
     parser.add_argument(
         "what",
         nargs="?",
-        choices="latency kernels linalg browser load scale files workers gpu".split(),
+        choices="latency kernels linalg exports weights browser load scale files workers gpu".split(),
         default="latency",
         help="latency: beside mlir-opt, mlir-runner and NumPy; kernels: beside TensorFlow too; "
         "linalg: matmuls and their kin, beside XLA and NumPy; "
+        "exports: the same as JAX exports them; weights: 40 MB of them, beside mlir-runner; "
         "browser: the index; load: 64 clients; scale: long modules and logs; "
         "files: a large .npy, beside NumPy; workers: over NATS; "
         "gpu: kernels on this machine's card",
@@ -46,6 +48,9 @@ def main() -> None:
     if options.what == "files":
         files.measure()
         return
+    if options.what == "weights":
+        weights.measure()
+        return
     with serve() as server:
         # The first index is built in the background, which would disturb the clocks.
         browser.seconds_until_ready(server)
@@ -59,11 +64,11 @@ def main() -> None:
             workers.measure(server)
         elif options.what == "gpu":
             gpu.measure(server)
-        elif options.what == "linalg":
+        elif options.what in ("linalg", "exports"):
             # Only this part needs JAX.
             import linalg
 
-            linalg.measure(server, options.only)
+            linalg.measure(server, options.only, is_exported=options.what == "exports")
         else:
             # Only this part needs TensorFlow.
             import kernels

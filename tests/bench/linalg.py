@@ -32,10 +32,11 @@ def arrays_for(program: Program) -> list[Any]:
     return [array.astype(DTYPES[program.dtype]) for array in arrays]
 
 
-def compare(program: Program, folder: Path) -> tuple[float, float]:
+def compare(program: Program, folder: Path, is_exported: bool) -> tuple[float, float]:
     """Gives our time, and the faster peer's over it."""
     arrays, source, output = arrays_for(program), folder / "f.mlir", folder / "y.npy"
-    source.write_text(program.source())
+    jitted, given = jax.jit(program.xla or partial(program.peer, jax.numpy)), jax.device_put(arrays)
+    source.write_text(jitted.lower(*given).as_text() if is_exported else program.source())
     command = [str(BINARY), "run", str(source), "--json", "-o", str(output)]
     for at, array in enumerate(arrays):
         np.save(folder / f"{at}.npy", array)
@@ -48,7 +49,6 @@ def compare(program: Program, folder: Path) -> tuple[float, float]:
             raise RuntimeError(trace["diagnostics"])
         return float(trace["run"]["nanos"]["median"]) / 1e9
 
-    jitted, given = jax.jit(program.xla or partial(program.peer, jax.numpy)), jax.device_put(arrays)
     repeat = 30
     times: dict[str, list[float]] = {"ours": [], "XLA": [], "NumPy": []}
     for _ in range(ROUNDS):
@@ -67,17 +67,17 @@ def compare(program: Program, folder: Path) -> tuple[float, float]:
     return mine, min(xla, numpy) / mine
 
 
-def measure(server: Server, only: list[str]) -> None:
+def measure(server: Server, only: list[str], is_exported: bool) -> None:
     print(f"JAX {jax.__version__}, NumPy {np.__version__}")
     print(f"{'':40}{'Lowerdeck':>10}{'XLA':>10}{'NumPy':>10}{'ratio':>8}")
     chosen = [it for it in programs.ALL if not only or any(word in it.name for word in only)]
     with tempfile.TemporaryDirectory() as folder:
-        results = {it.name: compare(it, Path(folder)) for it in chosen}
+        results = {it.name: compare(it, Path(folder), is_exported) for it in chosen}
     ratios = {name: ratio for name, (_, ratio) in results.items()}
     mean, worst = statistics.geometric_mean(ratios.values()), min(ratios, key=lambda it: ratios[it])
     verdict(f"geometric mean of {len(ratios)}", f"{mean:.2f}", "1.2", mean >= 1.2)
     verdict("the worst", f"{ratios[worst]:.2f}, {worst}", "0.7", ratios[worst] >= 0.7)
-    if not only:
+    if not only and not is_exported:
         against_the_peak(server)
         from_text(server)
 

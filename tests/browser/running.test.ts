@@ -28,6 +28,16 @@ const EXAMPLES: Record<string, [string, (it: Playground) => Promise<void>]> = {
   clamp: ["kernel-fuse", (it) => gives(it, [0, 0, 2, 5, 6, 6])],
   matmul: ["convert-linalg-to-loops", (it) => gives(it, [4, 5, 10, 11])],
   dense_layer: ["cpu-schedule", (it) => shows(it.results, /895/)],
+  jax_mlp: ["stablehlo-to-linalg", (it) => gives(it, [40, 40, 0, 0])],
+  // Whatever the weights of a row are, they add up to 1.
+  jax_attention: [
+    "stablehlo-to-linalg",
+    async (it) => {
+      const gaps = (await it.table()).map(([left, right]) => (+right! - +left!).toFixed(4));
+      assert.deepEqual(gaps, ["1.0000", "1.0000", "1.0000"]);
+    },
+  ],
+  torch_convnet: ["convert-torch-to-linalg", (it) => gives(it, [202.5, 337.5, 472.5])],
   vectors: ["emit-assembly", (it) => shows(it.results.locator("pre"), /49, 64 \)\s+204/)],
   tiling: ["affine-loop-tile", (it) => gives(it, transposed(8, 8), "Input 2, after the call")],
   gpu_kernel: [
@@ -170,6 +180,7 @@ check("a run is checked, unless Checks is switched off", async (it) => {
   await it.field("Checks").uncheck();
   assert.equal(new URL(it.page.url()).searchParams.get("checks"), "0");
   await it.open();
+  await it.page.getByRole("button", { name: "Options" }).click();
   assert.equal(await it.field("Checks").isChecked(), false);
   await it.run("1", "3");
   assert.deepEqual(await it.table(), [["8"]]);

@@ -16,10 +16,10 @@ check("a schedule's ops are steps, and one click makes it one's own to edit", as
   await it.compiled();
   assert(!(await it.steps()).includes("cpu-schedule"));
 
-  await editor.getByText(/^\d+$/).first().dblclick();
+  await editor.locator(".cm-line", { hasText: "%matmul.rows =" }).getByText(/^\d+$/).dblclick();
   await it.page.keyboard.type("3");
   await it.compiled();
-  await it.passes.getByText("annotate", { exact: true }).first().click();
+  await it.passes.getByText("annotate", { exact: true }).nth(1).click();
   await shows(it.ir.locator(".diff-added"), "cpu.rows = 3");
   await shows(it.results, /895/);
 });

@@ -19,9 +19,13 @@ let server: ChildProcess | undefined;
 let address: Promise<string> | undefined;
 let browser: Promise<Browser> | undefined;
 
+/** More flags for the server. It starts with the first test. */
+export const flags: string[] = [];
+
 async function serve(): Promise<string> {
   const { LOWERDECK = "target/release/lowerdeck", LOWERDECK_WEB_DIR } = process.env;
   const args = ["serve", "--listen", "127.0.0.1:0", "--data", data];
+  args.push(...flags);
   if (LOWERDECK_WEB_DIR) args.push("--web-dir", LOWERDECK_WEB_DIR);
   const child = spawn(LOWERDECK, args, { stdio: ["ignore", "pipe", "inherit"] });
   await once(child, "spawn");

@@ -17,10 +17,13 @@ pub fn without_addresses(stdout: &str) -> String {
 
 fn is_close(got: &Tensor, wanted: &Tensor) -> bool {
     let tolerance = if matches!(&*wanted.dtype.to_string(), "f16" | "bf16") { 1e-2 } else { 1e-5 };
+    is_within(got, wanted, |it| tolerance * it.abs())
+}
+
+/// `slack` says how far a float may lie from the one that is wanted.
+pub fn is_within(got: &Tensor, wanted: &Tensor, slack: impl Fn(f64) -> f64) -> bool {
     let near = |x: f64, y: f64| {
-        x == y
-            || (x.is_nan() && y.is_nan())
-            || (y.is_finite() && (x - y).abs() <= tolerance * y.abs())
+        x == y || (x.is_nan() && y.is_nan()) || (y.is_finite() && (x - y).abs() <= slack(y))
     };
     let close = |(got, expected): (Element, Element)| match wanted.dtype.int_range() {
         Some(_) => got.as_int() == expected.as_int(),

@@ -4,6 +4,7 @@
 
 use crate::{
     cases::{self, without_addresses},
+    frameworks::{Export, exports_in, hold},
     server::{Checks, Server, files, llvm_tool, repository},
 };
 use lowerdeck_api::{Status, StepKind, Trace};
@@ -95,4 +96,41 @@ fn old_files_verify() {
         let request = json!({"source": source, "pipeline": "builtin.module()", "until": "mlir"});
         assert_eq!(server.compile(request).ok().names()[1], "upgrade-syntax", "{path:?}");
     }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn frameworks_exports() {
+    let folders = ["jax", "torch", "keras"].map(|it| shared("frameworks").join(it));
+    hold(folders.iter().flat_map(|it| exports_in(it)).collect(), "cpu");
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn tensorflows_templates() {
+    let folder = shared("frameworks/templates");
+    let read = |line| {
+        let case: Value = serde_json::from_str(line).unwrap();
+        let name = format!("{}.mlir.tmpl", case["template"].as_str().unwrap());
+        let source = fs::read_to_string(folder.join(&name)).unwrap();
+        Export::new(name, json!({"source": source, "elem_type": case["elem_type"]}), case)
+    };
+    let cases = fs::read_to_string(folder.join("cases.jsonl")).unwrap();
+    hold(cases.lines().map(read).collect(), "cpu");
+}
+
+/// Each file checks itself. `EVERY=1` takes them all.
+#[test]
+#[ignore = "needs ../shared"]
+fn stablehlos_test_data() {
+    let (server, every) =
+        (Server::start(), std::env::var("EVERY").map_or(8, |it| it.parse().unwrap()));
+    let miss = |path: &PathBuf| {
+        let source = fs::read_to_string(path).unwrap();
+        let trace = server.compile(json!({"source": source, "run": {}, "inline_text": false}));
+        (trace.status == Status::Error).then(|| format!("{path:?}: {}", trace.messages()))
+    };
+    let files = files(&shared("frameworks/stablehlo"), "mlir");
+    let misses: Vec<_> = files.iter().step_by(every).filter_map(miss).collect();
+    assert!(misses.is_empty(), "{}", misses.join("\n"));
 }

@@ -26,6 +26,13 @@ fn check(tool: impl Fn() -> Command, cases: &[(&str, Said<'_>)]) {
 const WRONG_RETURN: &str = "func.func @f() -> i32 { return }";
 
 #[test]
+fn a_pass_that_wants_another_anchor() {
+    let flag = "--pass-pipeline=builtin.module(affine-loop-tile)";
+    let said = llvm_tool("mlir-opt").args([flag, "/dev/null"]).output().unwrap().stderr;
+    assert_eq!(prose::anchor_wanted(&String::from_utf8(said).unwrap()), Some("func.func"));
+}
+
+#[test]
 fn the_parser_and_the_verifier() {
     let cases = [
         ("\"toy.op\"() : () -> ()", Said::UnregisteredDialect(None)),

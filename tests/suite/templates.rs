@@ -81,11 +81,7 @@ fn mistakes_are_named_at_their_column() {
           : (T) -> T"#,
     ))
     .fails_with(&["Truncate = false"]);
-    for body in ["%r = mhlo.abs %x : T", r#"%r = "chlo.abs"(%x) : (T) -> T"#] {
-        let trace = compile(&template(&["x"], body).replace("@K", "@Abs"));
-        trace.fails_with(&["does not have the `", "hlo` dialect", "`abs`"]);
-        assert_eq!(trace.diagnostics[0].fix.as_ref().unwrap().kernel.as_deref(), Some("abs"));
-    }
+    compile(&template(&["x"], "%r = mhlo.sort %x : T")).fails_with(&["`mhlo.sort` is not among"]);
     server.compile(json!({"source": template(&["r"], "")})).fails_with(&["set `elem_type`"]);
     let message =
         "`tf.Sqrt` has no kernel for `i32`. It supports f16, bf16, f32, f64, c64 and c128.";

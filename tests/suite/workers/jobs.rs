@@ -6,6 +6,7 @@ use crate::{
     cli::SQUARE,
     links::noise,
     server::{Checks, Server, refused, text},
+    toolchains,
 };
 use lowerdeck_api::{Candidates, PassList, Provenance, Target, Trace, workers::WorkerState};
 use serde_json::{Value, json};
@@ -137,4 +138,18 @@ fn what_is_larger_than_a_message_arrives_whole() {
     let trace = server.compile(json!({"kernel": "neg", "elem_type": "i32", "run": run}));
     let negated: Value = numbers.iter().map(|n| -n).collect();
     assert!(trace.outputs() == [format!("i32 [100000] {negated}")]);
+}
+
+#[test]
+fn a_job_goes_to_a_worker_that_has_its_tool() {
+    let broker = Broker::start();
+    let (server, _bare) = (broker.server(), broker.worker("a"));
+    server.compile(toolchains::request("auto")).fails_with(&["no toolchain `old`"]);
+    let mut command = Worker::command(&broker.url());
+    let _equipped = Worker::launch(command.args(["--name=b", &toolchains::offer()]));
+    eventually(|| list(&server).workers.iter().flat_map(|it| &it.tools).any(|it| it.name == "old"));
+    for pipeline in ["auto", "cse,auto", "canonicalize,plain"] {
+        assert_eq!(server.compile(toolchains::request(pipeline)).outputs(), ["i32 [] [42]"]);
+    }
+    assert_eq!(list(&server).workers[0].jobs, 0);
 }

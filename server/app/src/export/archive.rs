@@ -1,6 +1,6 @@
 //! A trace as files: its steps, numbered, and what `mlir-opt` needs to do the same again.
 
-use lowerdeck_api::{Language, Request, Rewrites, Step, StepKind, Trace};
+use lowerdeck_api::{Language, Request, Rewrites, Step, StepKind, Toolchain, Trace};
 use std::{
     borrow::Cow,
     io::{Cursor, Write},
@@ -50,7 +50,7 @@ pub fn zip(request: &Request, trace: &Trace) -> ZipResult<Vec<u8>> {
 
 /// In the form that `mlir-opt --run-reproducer` takes. After a pass that failed or crashed, it is
 /// the IR just before that pass, and that pass alone. Otherwise it is the whole lowering, or what
-/// follows the rewrites, which `mlir-opt` cannot apply.
+/// follows the rewrites or another toolchain, which `mlir-opt` cannot stand in for.
 fn reproducer(request: &Request, trace: &Trace) -> Option<String> {
     if request.language == Language::Log {
         return None;
@@ -60,9 +60,15 @@ fn reproducer(request: &Request, trace: &Trace) -> Option<String> {
     let (step, passes) = match trace.passes_after(last).first() {
         Some(at_fault) => (last, vec![at_fault.clone()]),
         None => {
-            let is_start = |step: &Step| step.pass_index.is_none() || step.name == Rewrites::PASS;
+            let goes_on = trace.steps[last].name != Toolchain::HAND_OVER;
+            let is_start = |step: &Step| {
+                step.pass_index.is_none()
+                    || step.name == Rewrites::PASS
+                    || (goes_on && step.name == Toolchain::HAND_OVER)
+            };
             let start = trace.steps[..=last].iter().rposition(is_start)?;
-            (start, trace.passes_after(start))
+            let passes = trace.passes_after(start).into_iter();
+            (start, passes.filter(|it| it != Toolchain::HAND_OVER).collect())
         }
     };
     let pipeline = Trace::pipeline_of(&passes).replace('\\', "\\\\").replace('"', "\\22");

@@ -1,7 +1,7 @@
 //! The `mlir-opt` command that makes the same steps.
 
 use itertools::Itertools;
-use lowerdeck_api::{OptCommand, OptFlags, PassList, Request, Trace};
+use lowerdeck_api::{OptCommand, OptFlags, PassList, Request, Toolchain, Trace};
 use lowerdeck_compiler::read_pipeline;
 
 const UPGRADE: &str = "upgrade-syntax";
@@ -9,7 +9,10 @@ const UPGRADE: &str = "upgrade-syntax";
 pub fn opt_command(request: &Request, trace: &Trace, registry: &PassList) -> OptCommand {
     let flags = flags_of(request);
     let OptFlags { allow_unregistered, print, part } = flags;
-    let pipeline = Trace::pipeline_of(&trace.passes);
+    // One command is of one program, so it ends where a tool hands over.
+    let mut parts = trace.passes.split(|it| it == Toolchain::HAND_OVER);
+    let pipeline = Trace::pipeline_of(parts.next().unwrap_or_default());
+    let goes_on = parts.any(|it| !it.is_empty());
     let words = [
         allow_unregistered.then(|| "allow-unregistered-dialect".into()),
         print.generic.then(|| "mlir-print-op-generic".into()),
@@ -25,6 +28,10 @@ pub fn opt_command(request: &Request, trace: &Trace, registry: &PassList) -> Opt
     let own = registry.passes.iter().filter(|it| it.own && ran.iter().any(|of| of.name == it.name));
     let own = own.map(|pass| &pass.name).join(", ");
     let caveats = [
+        trace.tool.as_ref().map(|Toolchain { name, version, .. }| {
+            format!("In place of mlir-opt, run the program of the toolchain `{name}`: {version}.")
+        }),
+        goes_on.then(|| format!("It makes the steps before {}.", Toolchain::HAND_OVER)),
         (!own.is_empty())
             .then(|| format!("mlir-opt lacks these passes, which are Lowerdeck's own: {own}.")),
         (request.elem_type.is_some() || request.kernel.is_some()).then(|| {

@@ -7,11 +7,12 @@ use crate::{
 };
 use lowerdeck_api::{Diagnostic, Kind, Severity, Step, StepKind};
 use lowerdeck_text::{
+    frameworks::aten_ops,
     log::{self, Item},
     prose::{self, Said},
-    tool,
+    tool, words,
 };
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 /// How much of what a tool wrote last goes into the message, if it gave no error.
 const LAST_LINES: usize = 12;
@@ -25,6 +26,7 @@ pub fn show(visit: &Visit, reporter: &mut Reporter<'_>) -> Result<BTreeMap<Strin
     reporter.send(Event::Passes(visit.entries.clone()));
     let mut times = tool::times(&visit.dumped.stderr);
     let (mut next, mut class, mut failed, mut dialects) = (0, None, None, BTreeMap::new());
+    let mut last_text = Arc::<str>::default();
     log::read(&as_log(&visit.parsed, &visit.dumped), &mut |item| match item {
         Item::Pass { class: name, has_failed } => class = (!has_failed).then_some(name),
         Item::Step(step) if class.is_none() => failed = failed.take().or(Some(step.name)),
@@ -54,6 +56,7 @@ pub fn show(visit: &Visit, reporter: &mut Reporter<'_>) -> Result<BTreeMap<Strin
             dialects = step.dialects;
             let toolchain = Some(visit.toolchain.name.clone());
             let made = Step { toolchain, ops: step.ops, dialects: dialects.clone(), ..made };
+            last_text = step.text.clone().unwrap_or(std::mem::take(&mut last_text));
             match step.text {
                 Some(text) => reporter.step(made, text.to_string()),
                 None => reporter.repeat_step(made),
@@ -63,6 +66,16 @@ pub fn show(visit: &Visit, reporter: &mut Reporter<'_>) -> Result<BTreeMap<Strin
     });
     if visit.dumped.failure.is_some() {
         let pass = failed.or_else(|| Some(visit.passes.get(next)?.name.clone()));
+        // That pass names only the first thing that it trips over, which is seldom the cause.
+        let left = aten_ops(&last_text);
+        if pass.as_deref() == Some("torch-finalizing-backend-type-conversion") && !left.is_empty() {
+            let names = words::list(left.iter().map(|it| format!("`{it}`")), "and");
+            let message = format!(
+                "`{}` cannot lower {names} as used here. Export with a decomposition of each.",
+                visit.toolchain.name
+            );
+            return Err(Diagnostic::error(Kind::NotLowered, message).of_op(left[0]).into());
+        }
         return Err(blame(visit, &visit.dumped, Kind::PassFailed, pass, reporter));
     }
     tell(&visit.dumped, Kind::Remark, None, reporter);

@@ -94,6 +94,9 @@ fn unknown_op(place: &Place<'_>) -> Option<Diagnostic> {
             let near = words::did_you_mean(name, kernels::all().iter().map(|kernel| &*kernel.op));
             place.saying(format!("Lowerdeck's `tf` dialect has no op `{name}`.{near}"))
         }
+        false if lowerdeck_text::matches("mhlo.* chlo.*", name) => place.saying(format!(
+            "A template may have only elementwise ops of `mhlo` and `chlo`, and `{name}` is not among them."
+        )),
         false => place.error.clone(),
     };
     Some(Diagnostic { kind: Kind::UnknownOp, ..error.of_op(name) })

@@ -62,3 +62,9 @@ pub fn unsigned_in_torch(printed: &str) -> Vec<(String, Vec<usize>)> {
     let all = HEAD.captures_iter(printed).map(|found| (found[1].to_owned(), places(&found[2])));
     all.filter(|it| !it.1.is_empty()).collect()
 }
+
+/// The `torch.aten` ops in a module that a tool has printed, each once.
+pub fn aten_ops(printed: &str) -> Vec<&str> {
+    static NAME: LazyLock<Regex> = LazyLock::new(|| regex(r"\btorch\.aten\.[\w.]+"));
+    NAME.find_iter(printed).map(|it| it.as_str()).unique().collect()
+}

@@ -33,8 +33,10 @@ pub fn ToolchainPickers(page: Playground) -> impl IntoView {
         [Choice::new("", "compare with…")].into_iter().chain(others).collect()
     };
     let is_chosen = move || !["", Toolchain::BUILTIN].contains(&&*chosen.get());
+    // No other toolchain reads a template.
+    let has_choice = move || names.read().len() > 1 && !page.is_template.get();
     view! {
-        <Show when=move || { names.read().len() > 1 || is_chosen() }>
+        <Show when=move || has_choice() || is_chosen()>
             <Picker
                 label="Toolchain"
                 choices=Signal::derive(choices)
