@@ -11,6 +11,9 @@ mod traces;
 
 use std::process::ExitCode;
 
+#[global_allocator]
+static ALLOCATOR: lowerdeck_runtime::HugePages = lowerdeck_runtime::HugePages;
+
 fn main() -> ExitCode {
     // The zygote forks, so it must start before anything makes a thread.
     let first = std::env::args_os().nth(1).unwrap_or_default();

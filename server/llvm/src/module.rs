@@ -61,7 +61,7 @@ impl<'m> LlvmModule<'m> {
 
     /// Its texts then only declare its large constants. [`Self::assemble`] puts them back.
     pub fn set_weights_aside(&mut self) {
-        self.weights = weights::take(self.raw);
+        self.weights.extend(weights::take(self.raw));
     }
 
     pub fn text(&self) -> String {
@@ -168,7 +168,12 @@ impl<'m> LlvmModule<'m> {
         self.emit(carrier, LLVMCodeGenFileType::LLVMObjectFile)
     }
 
-    pub fn object(self) -> Result<Vec<u8>, LlvmError> {
+    pub fn object(mut self) -> Result<Vec<u8>, LlvmError> {
+        self.set_weights_aside();
+        if !self.weights.is_empty() {
+            let assembly = self.assembly()?;
+            return self.assemble(&assembly);
+        }
         self.emit(self.raw, LLVMCodeGenFileType::LLVMObjectFile)
     }
 

@@ -30,7 +30,7 @@ pub use inputs::{input_numbers, input_shape};
 pub use jit::{imports, missing_symbols, offsets_of};
 pub use layout::{Layout, LayoutMap, Term};
 pub use outputs::Results;
-pub use pages::prefer_huge_pages;
+pub use pages::HugePages;
 pub use program::{
     BAD_RANK, BAD_SHAPES, CONSTRUCTORS, Callable, DESTRUCTORS, LlvmFunction, Program, Slot,
 };

@@ -35,7 +35,6 @@ impl View {
     fn copied(&self) -> Numbers {
         let size = (self.placement.count() as usize).saturating_mul(self.dtype.bytes());
         let mut bytes = Vec::with_capacity(size);
-        pages::prefer_huge_pages(&mut bytes);
         self.runs().for_each(|run| bytes.extend_from_slice(run));
         if self.dtype == ElemType::I1 {
             // LLVM leaves the other bits open, and NumPy reads them.

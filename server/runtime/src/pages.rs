@@ -2,7 +2,10 @@
 
 #![allow(unsafe_code)]
 
-use std::ffi::{c_int, c_void};
+use std::{
+    alloc::{GlobalAlloc, Layout, System},
+    ffi::{c_int, c_void},
+};
 
 const HUGE_PAGE: usize = 2 << 20;
 
@@ -10,11 +13,39 @@ pub fn is_large(bytes: &[u8]) -> bool {
     bytes.len() >= HUGE_PAGE
 }
 
-/// For the room that is left in `bytes`. Small pages take longer to fault in than to fill.
-pub fn prefer_huge_pages(bytes: &mut Vec<u8>) {
-    let spare = bytes.spare_capacity_mut();
-    // SAFETY: this advice changes no contents.
-    unsafe { advise(spare.as_ptr() as usize, spare.len(), libc::MADV_HUGEPAGE) }
+/// The system's allocator, which asks for huge pages for large blocks. Small pages take longer to
+/// fault in than to fill.
+pub struct HugePages;
+
+fn prefer_huge_pages(block: *mut u8, size: usize) -> *mut u8 {
+    if size >= HUGE_PAGE && !block.is_null() {
+        // SAFETY: this advice changes no contents.
+        unsafe { advise(block.addr(), size, libc::MADV_HUGEPAGE) }
+    }
+    block
+}
+
+// SAFETY: each call goes to the system's allocator as it came.
+unsafe impl GlobalAlloc for HugePages {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: as above.
+        prefer_huge_pages(unsafe { System.alloc(layout) }, layout.size())
+    }
+
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: as above. Such a block may be meant to stay mostly untouched.
+        unsafe { System.alloc_zeroed(layout) }
+    }
+
+    unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        // SAFETY: as above.
+        prefer_huge_pages(unsafe { System.realloc(block, layout, size) }, size)
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        // SAFETY: as above.
+        unsafe { System.dealloc(block, layout) }
+    }
 }
 
 /// Gives the memory under large `bytes` back, whoever allocated it.

@@ -42,6 +42,19 @@ fn unix_lines(text: &str) -> String {
     BREAK.replace_all(text.trim_start_matches('\u{feff}'), "\n").into_owned()
 }
 
+/// The pieces of a text that lie outside its long strings of hex digits, each with its offset.
+fn around_weights(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let (bytes, mut start) = (text.as_bytes(), 0);
+    let strings = memchr::memmem::find_iter(bytes, "\"0x").filter_map(move |at| {
+        let length = memchr::memchr3(b'"', b'\n', b' ', &bytes[at + 1..])?;
+        (length > 1 << 12).then_some(at + 1..at + 1 + length)
+    });
+    strings.chain(std::iter::once(text.len()..text.len())).map(move |string| {
+        let from = std::mem::replace(&mut start, string.end);
+        (from, &text[from..string.start])
+    })
+}
+
 fn line_starts(text: &str) -> Vec<usize> {
     [0].into_iter().chain(memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1)).collect()
 }
@@ -74,26 +87,29 @@ impl Source {
 
     pub fn new(text: &str, fill: Option<Placeholders>) -> Self {
         let submitted = unix_lines(text);
-        let (mut text, mut edits, mut copied) = (String::new(), vec![], 0);
+        let (mut text, mut edits, mut copied) = (String::with_capacity(submitted.len()), vec![], 0);
         let mut strings = StringScanner::default();
-        for found in EDITS.captures_iter(&submitted) {
+        let pieces = around_weights(&submitted);
+        let all = pieces.flat_map(|(at, piece)| EDITS.captures_iter(piece).map(move |it| (at, it)));
+        for (at, found) in all {
             let kinds = ["func", "lit", "space", "invisible", "placeholder"];
             let Some((kind, old)) = kinds.iter().find_map(|&k| Some((k, found.name(k)?))) else {
                 continue;
             };
+            let (word, old) = (old.as_str(), at + old.start()..at + old.end());
             let new = match (kind, fill) {
-                ("placeholder", Some(fill)) => fill.value_of(old.as_str()),
+                ("placeholder", Some(fill)) => fill.value_of(word),
                 ("placeholder" | "func", None) => continue,
                 // Templates are kept in this form, so there it is no news.
                 ("func", _) => "func.func".into(),
-                _ if strings.is_inside(&submitted, old.start()) => continue,
+                _ if strings.is_inside(&submitted, old.start) => continue,
                 ("space", _) => " ".into(),
                 _ => String::new(),
             };
-            text += &submitted[copied..old.start()];
-            edits.push(Edit { old: old.range(), new: text.len()..text.len() + new.len() });
+            text += &submitted[copied..old.start];
+            copied = old.end;
+            edits.push(Edit { old, new: text.len()..text.len() + new.len() });
             text += &new;
-            copied = old.end();
         }
         text += &submitted[copied..];
         let (lines, submitted_lines) = (line_starts(&text), line_starts(&submitted));

@@ -7,7 +7,7 @@ use bytes::Bytes;
 use lowerdeck_api::{
     Diagnostic, GpuRun, Input, Nanos, Request, RunRequest, Tensor, WrittenArgument,
 };
-use lowerdeck_runtime::{Program, gpu::cuda::Card, prefer_huge_pages};
+use lowerdeck_runtime::{Program, gpu::cuda::Card};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::{
     io::{self, BufWriter, Read, Write},
@@ -167,7 +167,6 @@ pub fn receive<T: Message>(mut from: impl Read) -> io::Result<T> {
         from.read_exact(&mut length)?;
         let length = u64::from_be_bytes(length);
         let mut frame = Vec::with_capacity(length as usize);
-        prefer_huge_pages(&mut frame);
         match from.by_ref().take(length).read_to_end(&mut frame)? as u64 == length {
             true => Ok(frame),
             false => Err(io::Error::from(io::ErrorKind::UnexpectedEof)),

@@ -2,7 +2,6 @@
 
 use crate::protocol::{self, HEADER, Message};
 use bytes::Bytes;
-use lowerdeck_runtime::prefer_huge_pages;
 use std::{io, mem, os::unix::net};
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt, BufReader, BufWriter},
@@ -60,7 +59,6 @@ impl Socket {
         while let missing @ 1.. = length.saturating_sub(self.partial.len()) {
             if self.partial.capacity() < length {
                 self.partial.try_reserve_exact(missing)?;
-                prefer_huge_pages(&mut self.partial);
             }
             if (&mut self.stream).take(missing as u64).read_buf(&mut self.partial).await? == 0 {
                 return Err(io::ErrorKind::UnexpectedEof.into());

@@ -5,7 +5,6 @@ use crate::cli::terminal::printable;
 use anyhow::{Context, bail, ensure};
 use itertools::Itertools;
 use lowerdeck_api::{ElemType, Input, Numbers, element_count};
-use lowerdeck_runtime::prefer_huge_pages;
 use std::{
     fs::File,
     io::{BufRead, BufReader, Read},
@@ -71,7 +70,6 @@ fn array(mut file: impl Read) -> anyhow::Result<Input> {
         let axes = shape.iter().map(|&size| size as usize).filter(|&size| size > 1);
         let axes = axes.scan(dtype.bytes(), |next, size| Some((size, replace(next, *next * size))));
         let mut rows = Vec::with_capacity(bytes.len());
-        prefer_huge_pages(&mut rows);
         gather(&bytes, &axes.collect_vec(), dtype.bytes(), &mut rows);
         bytes = rows;
     }
@@ -85,7 +83,6 @@ fn data(mut file: impl Read, shape: &[u64], dtype: ElemType) -> anyhow::Result<V
     let mut bytes = Vec::new();
     let size = size.filter(|&size| bytes.try_reserve_exact(size as usize).is_ok());
     let size = size.with_context(|| format!("its shape {shape:?} is too large for memory"))?;
-    prefer_huge_pages(&mut bytes);
     let found = file.by_ref().take(size).read_to_end(&mut bytes).context("cannot read it")?;
     ensure!(
         found as u64 == size,

@@ -16,9 +16,9 @@ pub const PASS: Pass = Pass {
     run,
 };
 
-/// Past these, a loop would run out of registers, and fusing would take quadratic time.
+/// Past these, fusing would take quadratic time. A stencil has an input for each neighbour and weight.
 const MAX_OPS: usize = 128;
-const MAX_INPUTS: usize = 12;
+const MAX_INPUTS: usize = 32;
 
 fn run(module: Op, options: &Options) -> Result<(), Failure> {
     let worth = Worth::new(module, options.number(LEAST_WORK.0, 0..=1 << 62, module)?);
