@@ -30,6 +30,7 @@ mod task;
 mod toolchain;
 mod trial;
 mod twin;
+mod weights;
 mod work;
 
 pub use assistant::{Advice, Tried};
@@ -46,3 +47,4 @@ pub use settings::Settings;
 pub use task::{errand, read_pipeline, source_step};
 pub use toolchain::{describe_options, explanations, initialize, pass_summaries};
 pub use twin::Twin;
+pub use weights::lift as lift_weights;

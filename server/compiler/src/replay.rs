@@ -2,7 +2,7 @@
 
 use crate::{
     Settings, census::Census, foreign, planner::Planner, report::Reporter, source, task::Task,
-    toolchain::Stage, trial::Trial,
+    toolchain::Stage, trial::Trial, weights,
 };
 use itertools::Itertools;
 use lowerdeck_api::{Request, StepIndex, StepKind, Toolchain, Trace};
@@ -20,7 +20,7 @@ pub struct Replay {
 impl Replay {
     /// `None` if the source does not parse.
     pub fn open(request: &Request, settings: &Settings) -> Option<Self> {
-        let (task, source) = Task::read(request, settings).ok()?;
+        let (task, source) = Task::read(&weights::or_restored(request, settings), settings).ok()?;
         // The closure is empty, so this leaks nothing.
         let mut reporter =
             Reporter::new(source, task.rewriter.clone(), Box::leak(Box::new(|_| ())));

@@ -2,7 +2,7 @@
 
 use crate::{
     Event, Outcome, Rehearsal, Settings, Stop, backend, foreign, lowering::Lowering,
-    report::Reporter, source, task::Task, toolchain,
+    report::Reporter, source, task::Task, toolchain, weights,
 };
 use itertools::Itertools;
 use lowerdeck_api::{Language, Request, StepKind};
@@ -25,6 +25,7 @@ pub fn compile(
     if request.language == Language::Log {
         return show_log(request, sink);
     }
+    let request = &weights::or_restored(request, settings);
     let (task, source) = Task::read(request, settings).map_err(|error| {
         sink(Event::Diagnostic(error));
         Stop::Reported

@@ -1,6 +1,7 @@
 //! What a compilation needs besides its request.
 
 use crate::{foreign::Visit, rewrites::Translation};
+use bytes::Bytes;
 use std::sync::Arc;
 
 #[derive(Clone)]
@@ -15,4 +16,6 @@ pub struct Settings {
     pub patterns: Option<Translation>,
     /// Likewise, what the request's toolchain made of it.
     pub visit: Option<Arc<Visit>>,
+    /// The hex digits of the constants that were lifted out of its source.
+    pub weights: Vec<Bytes>,
 }

@@ -6,13 +6,14 @@ use crate::{
     rewrites::Rewriter,
     toolchain::{self, Builtin, Toolchain},
 };
+use bytes::Bytes;
 use lowerdeck_api::{Diagnostic, Kind, Language, Limit, PassInfo, Request, Step};
 use lowerdeck_llvm::{Arch, Cpu};
 use lowerdeck_tensorflow::kernels;
 use lowerdeck_text::{
-    frameworks::has_weights,
     pipeline::Reading,
     source::{Placeholders, Source},
+    weights::has_weights,
 };
 use std::{rc::Rc, sync::Arc};
 
@@ -28,6 +29,7 @@ pub struct Task {
     pub toolchain: Rc<dyn Toolchain>,
     /// What a tool has done first, if the request is for one.
     pub visit: Option<Arc<Visit>>,
+    pub weights: Vec<Bytes>,
     /// The pipeline goes on in our MLIR.
     pub takes_over: bool,
 }
@@ -75,6 +77,7 @@ impl Task {
                 rewriter,
                 toolchain,
                 visit,
+                weights: settings.weights.clone(),
                 takes_over,
             },
             source,

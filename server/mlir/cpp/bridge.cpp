@@ -6,9 +6,11 @@
 #include "mlir/CAPI/Pass.h"
 #include "mlir/CAPI/Support.h"
 #include "mlir/CAPI/Utils.h"
+#include "mlir/IR/DialectResourceBlobManager.h"
 #include "mlir/Parser/Parser.h"
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassRegistry.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/CrashRecoveryContext.h"
@@ -81,6 +83,38 @@ MlirModule lowerdeckParse(MlirContext context, MlirStringRef text, MlirStringRef
   return wrap(
       detail::constructContainerOpForParserIfNecessary<ModuleOp>(&block, unwrap(context), file)
           .release());
+}
+
+// Makes each resource whose name is `prefix` and a number the constant that those digits spell.
+bool lowerdeckReplaceResources(MlirModule module, MlirStringRef prefix, const MlirStringRef *digits,
+                               size_t count) {
+  bool fits = true;
+  AttrTypeReplacer replacer;
+  replacer.addReplacement([&](DenseResourceElementsAttr resource) -> std::optional<Attribute> {
+    StringRef name = resource.getRawHandle().getKey();
+    // A context adds a suffix to a name that it has met before.
+    size_t at;
+    if (!name.consume_front(unwrap(prefix)) || name.consumeInteger(10, at) || at >= count)
+      return std::nullopt;
+    const ShapedType type = resource.getType();
+    const Type element = type.getElementType();
+    std::string bytes;
+    bool isSplat;
+    fits = fits && type.hasStaticShape() &&
+           (element.isIntOrIndexOrFloat() || isa<ComplexType>(element)) &&
+           digits[at].length % 2 == 0 && llvm::tryGetFromHex(unwrap(digits[at]), bytes);
+    const ArrayRef<char> raw(bytes.data(), bytes.size());
+    fits = fits && DenseElementsAttr::isValidRawBuffer(type, raw, isSplat);
+    return fits ? Attribute(DenseElementsAttr::getFromRawBuffer(type, raw)) : Attribute(resource);
+  });
+  unwrap(module)->walk([&](Operation *op) {
+    replacer.replaceElementsIn(op);
+    // An op of no known dialect has its properties as one attribute.
+    if (!op->isRegistered())
+      if (Attribute &properties = *op->getPropertiesStorage().as<Attribute *>())
+        properties = replacer.replace(properties);
+  });
+  return fits;
 }
 
 void lowerdeckPrint(MlirModule module, MlirOpPrintingFlags flags, MlirStringCallback text,

@@ -16,6 +16,12 @@ unsafe extern "C" {
         origin: Option<unsafe extern "C" fn(MlirOperation, usize, *mut c_void)>,
         user: *mut c_void,
     ) -> MlirModule;
+    pub fn lowerdeckReplaceResources(
+        module: MlirModule,
+        prefix: MlirStringRef,
+        digits: *const MlirStringRef,
+        count: usize,
+    ) -> bool;
     pub fn lowerdeckPrint(
         of: MlirModule,
         flags: MlirOpPrintingFlags,

@@ -2,12 +2,15 @@
 
 use crate::{
     Location, Module, Op,
-    bridge::{gather, lowerdeckFingerprint, lowerdeckParse, lowerdeckPrint, raw},
+    bridge::{
+        gather, lowerdeckFingerprint, lowerdeckParse, lowerdeckPrint, lowerdeckReplaceResources,
+        raw,
+    },
     context,
 };
 use lowerdeck_api::PrintOptions;
 use melior::ir::operation::OperationPrintingFlags;
-use mlir_sys::MlirOperation;
+use mlir_sys::{MlirOperation, MlirStringRef};
 use std::ffi::c_void;
 
 /// Each op, and the byte at which it stands in the parsed text.
@@ -37,6 +40,15 @@ impl Module {
             origins.extend(found.into_iter().map(|(op, offset)| (stamp.op(op), offset)));
         }
         Some(module)
+    }
+
+    /// Makes each resource whose name is `prefix` and a number the dense constant that the hex digits
+    /// at that place spell. False if some do not fit their type.
+    pub fn replace_resources(&self, prefix: &str, digits: &[impl AsRef<[u8]>]) -> bool {
+        let view = |it: &[u8]| MlirStringRef { data: it.as_ptr().cast(), length: it.len() };
+        let digits: Vec<_> = digits.iter().map(|it| view(it.as_ref())).collect();
+        // SAFETY: the module is live and loses no op, and the texts outlive the call.
+        unsafe { lowerdeckReplaceResources(self.raw(), raw(prefix), digits.as_ptr(), digits.len()) }
     }
 
     /// What `mlir-opt` writes for it. It must have passed the verifier.

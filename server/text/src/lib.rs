@@ -10,6 +10,7 @@ pub mod prose;
 pub mod source;
 pub mod tool;
 pub mod upgrade;
+pub mod weights;
 pub mod words;
 
 pub use names::{has, matches};

@@ -1,6 +1,6 @@
 //! The text that MLIR is given, and the way back from a place in it to the text as submitted.
 
-use crate::{upgrade::Upgrade, words::regex};
+use crate::{upgrade::Upgrade, weights, words::regex};
 use lowerdeck_api::{Diagnostic, ElemType, Position, Target};
 use regex::Regex;
 use std::sync::LazyLock;
@@ -42,19 +42,6 @@ fn unix_lines(text: &str) -> String {
     BREAK.replace_all(text.trim_start_matches('\u{feff}'), "\n").into_owned()
 }
 
-/// The pieces of a text that lie outside its long strings of hex digits, each with its offset.
-fn around_weights(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let (bytes, mut start) = (text.as_bytes(), 0);
-    let strings = memchr::memmem::find_iter(bytes, "\"0x").filter_map(move |at| {
-        let length = memchr::memchr3(b'"', b'\n', b' ', &bytes[at + 1..])?;
-        (length > 1 << 12).then_some(at + 1..at + 1 + length)
-    });
-    strings.chain(std::iter::once(text.len()..text.len())).map(move |string| {
-        let from = std::mem::replace(&mut start, string.end);
-        (from, &text[from..string.start])
-    })
-}
-
 fn line_starts(text: &str) -> Vec<usize> {
     [0].into_iter().chain(memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1)).collect()
 }
@@ -89,7 +76,7 @@ impl Source {
         let submitted = unix_lines(text);
         let (mut text, mut edits, mut copied) = (String::with_capacity(submitted.len()), vec![], 0);
         let mut strings = StringScanner::default();
-        let pieces = around_weights(&submitted);
+        let pieces = weights::pieces_around(&submitted);
         let all = pieces.flat_map(|(at, piece)| EDITS.captures_iter(piece).map(move |it| (at, it)));
         for (at, found) in all {
             let kinds = ["func", "lit", "space", "invisible", "placeholder"];

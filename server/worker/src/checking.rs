@@ -2,9 +2,9 @@
 
 use crate::{
     Pool, PoolError,
-    compilation::{Compilation, compiled_part},
+    compilation::{Compilation, Subject},
     order::{Order, Outcome, Ran},
-    protocol::{self, Goal, Job},
+    protocol::{Goal, Job},
     turn::Turn,
 };
 use lowerdeck_api::{Device, Diagnostic, Kind, Request, Run, RunRequest, Step};
@@ -94,18 +94,15 @@ impl Checking<'_> {
         turn: &mut Turn<'_>,
         is_optimized: bool,
     ) -> Result<Arc<Compilation>, PoolError> {
-        let (request, pipeline) =
-            (compiled_part(self.request), self.compilation.trace.pipeline.clone());
+        let (subject, pipeline) =
+            (Subject::of(self.request), self.compilation.trace.pipeline.clone());
         let twin = Twin { pipeline, has_kernels: self.program.device.is_some(), is_optimized };
-        let key = (
-            turn.host().processor,
-            protocol::encode(&(&request, &twin, &self.compilation.trace.tool))?,
-        );
+        let key = subject.key(turn.host().processor, (&twin, &self.compilation.trace.tool))?;
         if let Some(cached) = self.pool.cache.get(&key) {
             return Ok(cached);
         }
-        let job = Job::Compile(Box::new(request), Goal::Twin(twin));
-        let built = turn.perform(job.into(), &mut |_| ControlFlow::Continue(())).await?;
+        let order = subject.order(|it| Job::Compile(it, Goal::Twin(twin)));
+        let built = turn.perform(order, &mut |_| ControlFlow::Continue(())).await?;
         let Outcome::Compiled(conclusion) = built else { return Err(PoolError::out_of_order()) };
         let finished = conclusion.finished;
         let twin = Arc::new(Compilation::new(Step::default()).conclude(*conclusion));

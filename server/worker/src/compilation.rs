@@ -1,13 +1,19 @@
 //! What a compile job produced, built up from its events, and the cache of such results.
 
-use crate::{ending::Ending, host::Processor};
+use crate::{
+    ending::Ending,
+    host::Processor,
+    order::Order,
+    protocol::{self, Job},
+};
+use bytes::Bytes;
 use foldhash::fast::RandomState;
 use lowerdeck_api::{Input, Request, RunRequest, Step, Trace};
 use lowerdeck_compiler::{Advice, Event, Stop};
 use lowerdeck_runtime::Program;
 use lowerdeck_text::pipeline::run_line;
 use serde::{Deserialize, Serialize};
-use std::sync::Arc;
+use std::{io, sync::Arc};
 use tokio::sync::OnceCell;
 
 const MAX_STEPS: usize = 20_000;
@@ -114,7 +120,38 @@ fn size_of_code(program: &Program) -> usize {
 }
 
 /// The part of a request that decides its steps.
-pub fn compiled_part(request: &Request) -> Request {
+#[derive(Clone)]
+pub struct Subject {
+    pub request: Request,
+    pub weights: Vec<Bytes>,
+}
+
+impl Subject {
+    pub fn of(request: &Request) -> Self {
+        match lowerdeck_compiler::lift_weights(request) {
+            Some((light, weights)) => {
+                Self { request: Request { source: Some(light), ..compiled_part(request) }, weights }
+            }
+            None => Self::whole(request),
+        }
+    }
+
+    /// With its weights left in its text.
+    pub fn whole(request: &Request) -> Self {
+        Self { request: compiled_part(request), weights: Vec::new() }
+    }
+
+    pub fn order(self, job: impl FnOnce(Box<Request>) -> Job) -> Order {
+        Order { weights: self.weights, ..job(Box::new(self.request)).into() }
+    }
+
+    /// `more` is what else the result depends on.
+    pub fn key(&self, processor: Processor, more: impl Serialize) -> io::Result<Key> {
+        Ok((processor, protocol::encode(&(&self.request, more))?, self.weights.clone()))
+    }
+}
+
+fn compiled_part(request: &Request) -> Request {
     let shape_only = |input: &Input| Input { shape: input.given_shape(), ..Input::default() };
     let shapes = |run: &RunRequest| RunRequest {
         inputs: run.inputs.iter().map(shape_only).collect(),
@@ -124,12 +161,15 @@ pub fn compiled_part(request: &Request) -> Request {
     Request { run, inline_text: false, ..request.clone() }
 }
 
-/// Keyed by the whole encoded request, so that no job's result can answer for another's.
-pub type Cache = moka::sync::Cache<(Processor, Vec<u8>), Arc<Compilation>, RandomState>;
+/// It holds the whole request, so that no job's result can answer for another's.
+pub type Key = (Processor, Vec<u8>, Vec<Bytes>);
+
+pub type Cache = moka::sync::Cache<Key, Arc<Compilation>, RandomState>;
 
 pub fn cache(bytes: u64) -> Cache {
-    let weigh = |(_, key): &(Processor, Vec<u8>), value: &Arc<Compilation>| {
-        u32::try_from(key.len() as u64 + value.size()).unwrap_or(u32::MAX)
+    let weigh = |(_, request, weights): &Key, value: &Arc<Compilation>| {
+        let key = request.len() + weights.iter().map(Bytes::len).sum::<usize>();
+        u32::try_from(key as u64 + value.size()).unwrap_or(u32::MAX)
     };
     let policy = moka::policy::EvictionPolicy::lru();
     moka::sync::Cache::builder()

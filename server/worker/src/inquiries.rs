@@ -2,7 +2,7 @@
 
 use crate::{
     Found, Pool, PoolError,
-    compilation::{Compilation, compiled_part},
+    compilation::{Compilation, Subject},
     host::Need,
     losses::Losses,
     order::{Order, Outcome},
@@ -28,17 +28,17 @@ type Reply = Found<Option<(Answer, String)>>;
 impl Turn<'_> {
     async fn ask(
         &mut self,
-        request: &Request,
+        subject: Subject,
         inquiry: Inquiry,
         within: Option<Duration>,
     ) -> Result<Reply, PoolError> {
         let (start, allowed) = (Instant::now(), inquiry.soonest_deadline());
-        let (job, mut last) = (Job::Inquire(Box::new(compiled_part(request)), inquiry), None);
+        let (order, mut last) = (subject.order(|it| Job::Inquire(it, inquiry)), None);
         let keep = &mut |event| {
             last = Some(event);
             ControlFlow::Continue(())
         };
-        let outcome = self.perform(Order { within, ..job.into() }, keep).await?;
+        let outcome = self.perform(Order { within, ..order }, keep).await?;
         Ok(match (last, outcome) {
             (Some(Event::Answer(it)), Outcome::Inquired { printed, .. }) => {
                 Found::new(Some((it, printed)), start.elapsed() < allowed)
@@ -55,18 +55,18 @@ impl Turn<'_> {
         samples: Profile,
     ) -> Result<Option<Profile>, PoolError> {
         let inquiry = Inquiry::Profile(Box::new(with_changed_texts(trace)), Box::new(samples));
-        Ok(match self.ask(request, inquiry, None).await?.into_parts() {
+        Ok(match self.ask(Subject::of(request), inquiry, None).await?.into_parts() {
             (Some((Answer::Profile(profile), _)), _) => Some(*profile),
             _ => None,
         })
     }
 
     /// With no answer, `auto` chooses each pass as it goes.
-    pub async fn rehearse(&mut self, request: &Request) -> Result<Found<Rehearsal>, PoolError> {
-        if !lowerdeck_compiler::needs_rehearsal(request) {
+    pub async fn rehearse(&mut self, subject: &Subject) -> Result<Found<Rehearsal>, PoolError> {
+        if !lowerdeck_compiler::needs_rehearsal(&subject.request) {
             return Ok(Found::Settled(Rehearsal::default()));
         }
-        let reply = self.ask(request, Inquiry::Rehearsal, Some(FOR_A_SEARCH)).await?;
+        let reply = self.ask(subject.clone(), Inquiry::Rehearsal, Some(FOR_A_SEARCH)).await?;
         Ok(match reply.into_parts() {
             (Some((Answer::Rehearsal(it), _)), is_settled) => Found::new(it, is_settled),
             _ => Found::Hurried(Rehearsal::default()),
@@ -85,7 +85,13 @@ impl Pool {
         let mut losses = Losses::default();
         loop {
             let mut turn = self.turn(&Need::for_request(request), &losses).await?;
-            if let Some(answer) = losses.absorb(turn.ask(request, inquiry(), within).await)? {
+            let inquiry = inquiry();
+            // A fix may be a whole new source.
+            let subject = match inquiry {
+                Inquiry::Advice { .. } => Subject::whole(request),
+                _ => Subject::of(request),
+            };
+            if let Some(answer) = losses.absorb(turn.ask(subject, inquiry, within).await)? {
                 return Ok(answer);
             }
         }
@@ -169,7 +175,7 @@ impl Pool {
             let from = next;
             let inquiry = Inquiry::Candidates { trace: Box::new(trace.clone()), step, from };
             let allowed = inquiry.soonest_deadline().min(PER_PASS);
-            let job = Job::Inquire(Box::new(compiled_part(request)), inquiry);
+            let order = Subject::of(request).order(|it| Job::Inquire(it, inquiry));
             let mut turn = self.turn(&Need::for_request(request), &losses).await?;
             let mut heard = Instant::now();
             let take_in = &mut |event| {
@@ -184,7 +190,7 @@ impl Pool {
                 let goes_on = found.len() < MAX_CANDIDATES && Instant::now() < deadline;
                 if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             };
-            let order = Order { patience: Some(PER_PASS), ..job.into() };
+            let order = Order { patience: Some(PER_PASS), ..order };
             let Some(outcome) = losses.absorb(turn.perform(order, take_in).await)? else {
                 continue;
             };

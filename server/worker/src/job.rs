@@ -84,6 +84,7 @@ pub fn main(limits: &Limits, mut settings: Settings, address_space: u64, ahead: 
         match receive() {
             Job::Patterns(translation) => settings.patterns = Some(translation),
             Job::Visit(visit) => settings.visit = Some(visit),
+            Job::Weights(weights) => settings.weights = weights,
             Job::Compile(request, Goal::Twin(twin)) => {
                 send(Event::Compiled(Box::new(
                     twin.build(&request, &settings).map_err(Stop::Error),

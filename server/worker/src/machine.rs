@@ -156,7 +156,7 @@ impl<'a> Slot<'a> {
 
     pub async fn perform(
         &mut self,
-        Order { job, within, patience }: Order,
+        Order { job, weights, within, patience }: Order,
         on_event: OnEvent<'_>,
     ) -> Result<Outcome, PoolError> {
         let PoolOptions { limits, toolchains, .. } = &self.machine.options;
@@ -176,6 +176,7 @@ impl<'a> Slot<'a> {
             _ => self.machine.supervisor(Profile::Cpu).await?,
         };
         let mut supervisor = within.into_iter().fold(supervisor, Supervisor::within);
+        supervisor.give(weights).await;
         Ok(match (job, patience) {
             (Job::Compile(request, goal), _) => {
                 self.compile(supervisor, *request, goal, on_event).await?

@@ -12,6 +12,8 @@ use std::{ops::ControlFlow, time::Duration};
 #[derive(Serialize, Deserialize)]
 pub struct Order {
     pub job: Job,
+    /// Those of the job's request.
+    pub weights: Vec<Bytes>,
     /// A time that is shorter than the worker's limit.
     pub within: Option<Duration>,
     /// For an inquiry with many answers: how long each may take.
@@ -20,13 +22,13 @@ pub struct Order {
 
 impl Message for Order {
     fn payloads(&mut self) -> Vec<&mut Bytes> {
-        self.job.payloads()
+        self.job.payloads().into_iter().chain(&mut self.weights).collect()
     }
 }
 
 impl From<Job> for Order {
     fn from(job: Job) -> Self {
-        Self { job, within: None, patience: None }
+        Self { job, weights: Vec::new(), within: None, patience: None }
     }
 }
 

@@ -56,6 +56,8 @@ pub enum Job {
     Patterns(lowerdeck_compiler::Translation),
     /// Likewise, if it is for a toolchain.
     Visit(Arc<lowerdeck_compiler::Visit>),
+    /// Likewise, if some were lifted out of its source.
+    Weights(Vec<Bytes>),
     Compile(Box<Request>, Goal),
     Run {
         program: Arc<Program>,
@@ -74,8 +76,11 @@ pub enum Job {
 
 impl Message for Job {
     fn payloads(&mut self) -> Vec<&mut Bytes> {
-        let Self::Run { run, .. } = self else { return Vec::new() };
-        run.inputs.iter_mut().filter_map(Input::payload).collect()
+        match self {
+            Self::Run { run, .. } => run.inputs.iter_mut().filter_map(Input::payload).collect(),
+            Self::Weights(weights) => weights.iter_mut().collect(),
+            _ => Vec::new(),
+        }
     }
 }
 

@@ -3,14 +3,14 @@
 use crate::{
     Found, Pool, PoolError,
     checking::Checking,
-    compilation::{Compilation, compiled_part},
+    compilation::{Compilation, Subject},
     gpu::no_card,
     host::{Need, Processor},
     losses::Losses,
     mca,
     order::Outcome,
     pool::Place,
-    protocol::{self, Event, Goal, Job},
+    protocol::{Event, Goal, Job},
     screening,
     turn::Turn,
 };
@@ -189,11 +189,8 @@ impl<'a> Build<'a> {
         processors: &BTreeSet<Processor>,
         turn: &mut Option<Turn<'a>>,
     ) -> Result<(Processor, Arc<Compilation>), PoolError> {
-        let (cache, to_compile) = (&self.pool.cache, compiled_part(self.request));
-        let mut key = (
-            Processor(0),
-            protocol::encode(&(&to_compile, self.pool.builds_for(&to_compile).await))?,
-        );
+        let (cache, subject) = (&self.pool.cache, Subject::of(self.request));
+        let mut key = subject.key(Processor(0), self.pool.builds_for(&subject.request).await)?;
         for &processor in processors {
             key.0 = processor;
             if let Some(cached) = cache.get(&key) {
@@ -205,10 +202,10 @@ impl<'a> Build<'a> {
             Some(turn) => turn,
             None => turn.insert(self.first_turn().await?),
         };
-        let (compilation, is_settled) = self.compile(to_compile, turn).await?.into_parts();
+        let (compilation, is_settled) = self.compile(subject, turn).await?.into_parts();
         let (processor, compilation) = (turn.host().processor, Arc::new(compilation));
         if is_settled {
-            cache.insert((processor, key.1), Arc::clone(&compilation));
+            cache.insert((processor, key.1, key.2), Arc::clone(&compilation));
             // Left to itself, the cache would stay over its size for a while.
             cache.run_pending_tasks();
         }
@@ -217,11 +214,11 @@ impl<'a> Build<'a> {
 
     async fn compile(
         &mut self,
-        request: Request,
+        subject: Subject,
         turn: &mut Turn<'_>,
     ) -> Result<Found<Compilation>, PoolError> {
         self.has_compiled = true;
-        let (rehearsal, is_settled) = turn.rehearse(&request).await?.into_parts();
+        let (rehearsal, is_settled) = turn.rehearse(&subject).await?.into_parts();
         let mut compilation = Compilation::new(self.shown[0].clone());
         let on_event = &mut |event| {
             let index = compilation.trace.steps.len();
@@ -233,8 +230,8 @@ impl<'a> Build<'a> {
             }
             ControlFlow::Continue(())
         };
-        let job = Job::Compile(Box::new(request), Goal::Trace(rehearsal));
-        let Outcome::Compiled(conclusion) = turn.perform(job.into(), on_event).await? else {
+        let order = subject.order(|it| Job::Compile(it, Goal::Trace(rehearsal)));
+        let Outcome::Compiled(conclusion) = turn.perform(order, on_event).await? else {
             return Err(PoolError::out_of_order());
         };
         let is_settled = is_settled && conclusion.finished;

@@ -84,8 +84,14 @@ pub fn zygote_main() -> io::Result<()> {
     lowerdeck_compiler::initialize();
     let max_passes = setup.limits.passes;
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let settings =
-        Settings { max_passes, cores, libdevice: read_libdevice(), patterns: None, visit: None };
+    let settings = Settings {
+        max_passes,
+        cores,
+        libdevice: read_libdevice(),
+        patterns: None,
+        visit: None,
+        weights: Vec::new(),
+    };
     let code = if setup.warm_up { warm_up(&settings) } else { Code::default() };
     Zygote { setup, settings, code, children: Vec::new(), hushed_by: None }.serve()
 }

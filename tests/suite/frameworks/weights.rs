@@ -38,3 +38,32 @@ fn elide_shows_them_again() {
     let trace = Server::start().compile(request);
     assert!(trace.ok().text_after("parse").contains("dense<\"0x0000000001000000"));
 }
+
+#[test]
+fn two_models_that_differ_in_one_weight_are_not_taken_for_each_other() {
+    let server = Server::start();
+    for dialect in ["arith", "stablehlo"] {
+        let source = lookup(900, dialect);
+        let other = source.replace("0x0000000001000000", "0x0000000007000000");
+        for (source, value) in [(&source, 1), (&other, 7)] {
+            assert_eq!(server.run(source, &["0", "1"]).outputs(), [format!("i32 [] [{value}]")]);
+        }
+        let short = source.replace("0x00000000", "0x");
+        server.run(&short, &["0", "1"]).fails_with(&["hex"]);
+    }
+}
+
+#[test]
+fn a_pass_sees_them_as_constants_and_old_syntax_is_still_read() {
+    let source = lookup(900, "arith").replace(
+        "%i: index, %j: index) -> i32 {",
+        ") -> i32 {
+        %i = arith.constant 2 : index
+        %j = arith.constant 1 : index",
+    );
+    let server = Server::start();
+    for source in [source.clone(), source.replace("func.func", "func")] {
+        let trace = server.compile(json!({"source": source, "pipeline": "canonicalize"}));
+        assert!(trace.ok().last_mlir().contains("arith.constant 513 : i32"));
+    }
+}

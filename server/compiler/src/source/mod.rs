@@ -8,8 +8,9 @@ use crate::{
     Stop, foreign,
     report::{Reporter, timed_step},
     task::Task,
+    weights,
 };
-use lowerdeck_api::{Kind, Language, Request, Step, StepKind};
+use lowerdeck_api::{Diagnostic, Kind, Language, Request, Step, StepKind};
 use lowerdeck_mlir::{Module, context};
 use lowerdeck_tensorflow::graph;
 use lowerdeck_text::log;
@@ -19,14 +20,17 @@ use std::time::Instant;
 /// before that one, which is sent here.
 pub fn read(task: &Task, reporter: &mut Reporter<'_>) -> Result<(Module, Step), Stop> {
     let request = task.request();
-    if let Some(visit) = &task.visit {
-        return foreign::take_over(visit, reporter);
-    }
     context().set_allow_unregistered_dialects(request.allow_unregistered);
-    match request.language {
-        Language::Graphdef => read_graph(reporter),
-        _ => read_mlir(request, reporter),
+    let (module, step) = match (&task.visit, request.language) {
+        (Some(visit), _) => foreign::take_over(visit, reporter)?,
+        (_, Language::Graphdef) => read_graph(reporter)?,
+        _ => read_mlir(request, reporter)?,
+    };
+    if !weights::put_in(&module, &task.weights) {
+        let message = "A constant in hex does not have the digits that its type calls for.";
+        return Err(Diagnostic::error(Kind::Syntax, message).into());
     }
+    Ok((module, step))
 }
 
 fn read_mlir(request: &Request, reporter: &mut Reporter<'_>) -> Result<(Module, Step), Stop> {

@@ -4,7 +4,7 @@ mod mhlo;
 
 pub use mhlo::as_stablehlo;
 
-use crate::{has, words::regex};
+use crate::words::regex;
 use itertools::Itertools;
 use regex::Regex;
 use std::{collections::BTreeSet, sync::LazyLock};
@@ -40,15 +40,6 @@ pub fn is_in_bytecode(bytes: &[u8]) -> bool {
 
 pub fn is_bytecode(bytes: &[u8]) -> bool {
     bytes.starts_with(b"ML\xefR")
-}
-
-/// Whether a text holds so much in constants that its steps should leave those out. MLIR prints a
-/// large constant on one line.
-pub fn has_weights(text: &str) -> bool {
-    let long = text
-        .lines()
-        .filter(|line| line.len() > 1 << 10 && (has(line, "dense<") || has(line, ": \"")));
-    long.map(str::len).sum::<usize>() > 64 << 10
 }
 
 /// For each function of a module that a tool has printed, the places of its unsigned tensors among

@@ -37,6 +37,13 @@ impl<'a> Supervisor<'a> {
         Self { process, limits, toolchains, deadline: Deadline::after(limits.time, hush) }
     }
 
+    /// Before a compile or an inquiry. If the process has died, that says how.
+    pub async fn give(&mut self, weights: Vec<bytes::Bytes>) {
+        if !weights.is_empty() {
+            drop(self.send(Job::Weights(weights)).await);
+        }
+    }
+
     async fn send(&mut self, job: Job) -> Result<(), Ending> {
         if let Job::Compile(request, _) | Job::Inquire(request, _) = &job
             && let Some(pdl) =
