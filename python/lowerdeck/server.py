@@ -37,7 +37,9 @@ class Server:
         return f"Server({self.url!r})"
 
     @contextmanager
-    def _call(self, route: str, body: Sequence[bytes | memoryview] | None) -> Iterator[HTTPResponse]:
+    def _call(
+        self, route: str, body: Sequence[bytes | memoryview] | None
+    ) -> Iterator[HTTPResponse]:
         request = urllib.request.Request(f"{self.url}/api/v1/{route}", body)
         if body is not None:
             request.add_header("Content-Type", "application/octet-stream")

@@ -8,10 +8,9 @@ import urllib.request
 from pathlib import Path
 
 import jax
+import lowerdeck
 import ml_dtypes
 import numpy as np
-
-import lowerdeck
 from lowerdeck.local import default_server
 
 
@@ -51,7 +50,9 @@ class Client(unittest.TestCase):
             self.assertEqual(found.tobytes(), np.array(numbers).astype(dtype).tobytes(), name)
             inputs = [{"data": [str(it) for it in every]}]
             trace = default_server().json("compile", {"source": source, "run": {"inputs": inputs}})
-            np.testing.assert_array_equal(np.array(trace["run"]["outputs"][0]["data"], float), every)
+            np.testing.assert_array_equal(
+                np.array(trace["run"]["outputs"][0]["data"], float), every
+            )
 
     def test_64_megabytes_are_no_burden(self):
         x = np.arange(16 << 20, dtype="float32")

@@ -6,10 +6,9 @@ import unittest
 
 import jax
 import jax.numpy as jnp
+import lowerdeck
 import numpy as np
 from jax import lax
-
-import lowerdeck
 
 jax.config.update("jax_enable_x64", True)
 
@@ -136,7 +135,9 @@ def convolutions(draw):
     layouts = ["".join(draw.random.permutation(list(it + spatial))) for it in ("NC", "OI", "NC")]
     ins = {"N": batch * (groups if by_batch else 1), "C": features * (1 if by_batch else groups)}
     ins |= zip(spatial, draw.ints(count, 5, 8), strict=True)
-    taps = {"O": groups * each, "I": features} | dict(zip(spatial, draw.ints(count, 1, 3), strict=True))
+    taps = {"O": groups * each, "I": features} | dict(
+        zip(spatial, draw.ints(count, 1, 3), strict=True)
+    )
     settings = {
         "window_strides": draw.ints(count, 1, 3),
         "padding": [(draw.int(-1, 2), draw.int(1, 2)) for _ in spatial],
@@ -178,7 +179,7 @@ def reductions(draw):
 def pool_gradients(draw):
     shape = draw.ints(2, 3, 6)
     window = draw.ints(2, 1, 3), draw.ints(2, 1, 2), draw.pick(["SAME", "VALID"])
-    pooled = lambda x: (lax.reduce_window(x, -np.inf, lax.max, *window) ** 2).sum()  # noqa: E731
+    pooled = lambda x: (lax.reduce_window(x, -np.inf, lax.max, *window) ** 2).sum()
     return jax.grad(pooled), draw.array(shape)
 
 
@@ -215,8 +216,8 @@ def indexing(draw):
 
 def control(draw):
     def ops(x, n):
-        step = lambda carried, row: (carried[::-1] + row, carried * row)  # noqa: E731
-        swap = lambda it: (it[0] - 1, it[2], it[1] + it[2])  # noqa: E731
+        step = lambda carried, row: (carried[::-1] + row, carried * row)
+        swap = lambda it: (it[0] - 1, it[2], it[1] + it[2])
         return [
             lax.scan(step, x[0], x),
             lax.while_loop(lambda it: it[0] > 0, swap, (n, x, -x)),

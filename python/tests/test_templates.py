@@ -6,10 +6,9 @@ Each is tried on one of its types. TYPES=all tries them all.
 import os
 import unittest
 
+import lowerdeck
 import numpy as np
 from scipy import special
-
-import lowerdeck
 
 F, C, B = "float16 float32 float64 ", "complex64 complex128 ", "bool "
 S, U = "int8 int16 int32 int64 ", "uint8 uint16 uint32 uint64 "
@@ -112,9 +111,8 @@ ROWS = [
     ("SelectV2", F + C + S + U + B, "x y EQ y x select", lambda x, y: x + np.zeros_like(y)),
 ]
 # fmt: on
-OF_CHLO = "acos acosh asin asinh atan atanh conj cosh sinh erf erfc lgamma digamma is_inf".split()
-PAIRS = """add subtract multiply divide remainder power atan2 maximum minimum and or xor complex
-    shift_left shift_right_arithmetic shift_right_logical next_after zeta polygamma""".split()
+OF_CHLO = ["acos", "acosh", "asin", "asinh", "atan", "atanh", "conj", "cosh", "sinh", "erf", "erfc", "lgamma", "digamma", "is_inf"]
+PAIRS = ["add", "subtract", "multiply", "divide", "remainder", "power", "atan2", "maximum", "minimum", "and", "or", "xor", "complex", "shift_left", "shift_right_arithmetic", "shift_right_logical", "next_after", "zeta", "polygamma"]
 
 
 def literal(number, dtype):
@@ -184,7 +182,9 @@ def branch(words, dtype, ranks):
         lines += [f"{view[0]} = mhlo.{reshape} -> tensor<{view[2]}elem_type>"]
         operands[name] = view
     more, (name, element, shape) = expression(words, dtype, operands)
-    return "\n".join([*lines, *more, f"%cast = tensor.cast {name} : tensor<{shape}{element}> to {OUT}"])
+    return "\n".join(
+        [*lines, *more, f"%cast = tensor.cast {name} : tensor<{shape}{element}> to {OUT}"]
+    )
 
 
 def template(name, words, dtype, for_one=None):

@@ -27,7 +27,7 @@ def main() -> None:
     parser.add_argument(
         "what",
         nargs="?",
-        choices="latency kernels linalg exports weights browser load scale files workers gpu".split(),
+        choices=["latency", "kernels", "linalg", "exports", "weights", "browser", "load", "scale", "files", "workers", "gpu"],
         default="latency",
         help="latency: beside mlir-opt, mlir-runner and NumPy; kernels: beside TensorFlow too; "
         "linalg: matmuls and their kin, beside XLA and NumPy; "
@@ -36,7 +36,9 @@ def main() -> None:
         "files: a large .npy, beside NumPy; workers: over NATS; "
         "gpu: kernels on this machine's card",
     )
-    parser.add_argument("only", nargs="*", help="names of kernels, `special`, or words in programs' names")
+    parser.add_argument(
+        "only", nargs="*", help="names of kernels, `special`, or words in programs' names"
+    )
     shared = Path(os.environ.get("LOWERDECK_SHARED", REPOSITORY.parent / "shared"))
     parser.add_argument("--corpus", type=Path, default=shared / "corpus")
     options = parser.parse_args()

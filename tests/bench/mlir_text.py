@@ -44,7 +44,9 @@ class Function:
     ) -> Tensor:
         dtype = dtype or inputs[0].dtype
         out = self.full(shape, dtype, start or ("0" if dtype[0] == "i" else "0.0"))
-        return self.add(shape, dtype, f"{op} ins({listed(inputs)}) outs({listed((out,))}) -> RESULT")
+        return self.add(
+            shape, dtype, f"{op} ins({listed(inputs)}) outs({listed((out,))}) -> RESULT"
+        )
 
     def apply(self, op: str, *inputs: Tensor) -> Tensor:
         return self.add(inputs[0].shape, inputs[0].dtype, f"{op} {self.names(inputs)} : RESULT")

@@ -87,7 +87,9 @@ def convolution(layout: str, batch: int, side: int, c: int, f: int, k: int, by: 
     numbers = (layout, "HWIO" if is_last else "OIHW", layout)
     return Program(
         f"conv {layout} {batch}x{side}, {c} to {f}, {k}x{k}/{by}",
-        [(batch, side, side, c), (k, k, c, f)] if is_last else [(batch, c, side, side), (f, c, k, k)],
+        [(batch, side, side, c), (k, k, c, f)]
+        if is_last
+        else [(batch, c, side, side), (f, c, k, k)],
         lambda it, x, w: it.named(op, shape, x, w),
         peer,
         xla=lambda x, w: jax.lax.conv_general_dilated(x, w, (by, by), "VALID", None, None, numbers),
@@ -188,7 +190,11 @@ ALL = [
         "max pool 4x113, 64, 3x3/2",
         [(4, 113, 113, 64)],
         lambda f, x: f.named(
-            window("pooling_nhwc_max", 2), (4, 56, 56, 64), x, f.empty((3, 3), "f32"), start="0xFF800000"
+            window("pooling_nhwc_max", 2),
+            (4, 56, 56, 64),
+            x,
+            f.empty((3, 3), "f32"),
+            start="0xFF800000",
         ),
         lambda _, x: windows(x, 3, 2, (1, 2)).max((4, 5)),
         xla=lambda x: jax.lax.reduce_window(
@@ -215,5 +221,7 @@ ALL = [
         attention,
         lambda xp, q, k, v: softmax(xp, q @ k.transpose(0, 2, 1) * 0.125) @ v,
     ),
-    Program("math chain 2M", [(1 << 21,)] * 2, chain, lambda xp, x, y: xp.exp(-x * x) * xp.tanh(y) + x),
+    Program(
+        "math chain 2M", [(1 << 21,)] * 2, chain, lambda xp, x, y: xp.exp(-x * x) * xp.tanh(y) + x
+    ),
 ]
