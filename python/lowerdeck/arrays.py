@@ -51,7 +51,8 @@ def dtype_of(name: str) -> np.dtype[Any]:
     if name == "i1":
         return np.dtype(bool)
     if name.startswith("f8"):
-        return np.dtype(getattr(ml_dtypes, f"float8_{name[2:]}"))
+        # `ml_dtypes` has made these names known to NumPy.
+        return np.dtype(f"float8_{name[2:]}")
     kind = name.rstrip("0123456789")
     kinds = {"i": "int", "ui": "uint", "f": "float", "bf": "bfloat", "c": "complex"}
     return np.dtype(kinds[kind] + name.removeprefix(kind))

@@ -27,19 +27,18 @@ def _started() -> Server:
             "there is no `lowerdeck` on PATH to start a server with. Install it, or set "
             "LOWERDECK_BINARY to its path, or LOWERDECK_SERVER to a server's address"
         )
-    log = tempfile.TemporaryFile("w+")
-    # In a session of its own it outlives an interrupt of a notebook's cell.
-    server = subprocess.Popen(
-        [binary, "serve", "--listen", "127.0.0.1:0", "--until-input-ends"],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=log,
-        text=True,
-        start_new_session=True,
-    )
-    atexit.register(server.communicate)
-    greeting = server.stdout.readline() if server.stdout else ""
-    with log:
+    with tempfile.TemporaryFile("w+") as log:
+        # In a session of its own it outlives an interrupt of a notebook's cell.
+        server = subprocess.Popen(
+            [binary, "serve", "--listen", "127.0.0.1:0", "--until-input-ends"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=log,
+            text=True,
+            start_new_session=True,
+        )
+        atexit.register(server.communicate)
+        greeting = server.stdout.readline() if server.stdout else ""
         if not greeting.startswith(GREETING):
             server.wait()
             log.seek(0)

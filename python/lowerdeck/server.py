@@ -37,9 +37,8 @@ class Server:
         return f"Server({self.url!r})"
 
     @contextmanager
-    def _call(
-        self, route: str, body: Sequence[bytes | memoryview] | None
-    ) -> Iterator[HTTPResponse]:
+    def _call(self, route: str, body: Sequence[Any] | None) -> Iterator[HTTPResponse]:
+        """`body` is in pieces, of bytes or views of them."""
         request = urllib.request.Request(f"{self.url}/api/v1/{route}", body)
         if body is not None:
             request.add_header("Content-Type", "application/octet-stream")
@@ -72,7 +71,10 @@ class Server:
         if run is not None:
             listed = [fields for fields, _ in described]
             request = {**request, "run": {"inputs": listed, **run, "whole_outputs": True}}
-        frames = [json.dumps(request).encode(), *(it for _, it in described if it is not None)]
+        frames: list[Any] = [
+            json.dumps(request).encode(),
+            *(it for _, it in described if it is not None),
+        ]
         body = [piece for frame in frames for piece in (LENGTH.pack(len(frame)), frame)]
         with self._call("compile/bytes", body) as response:
             trace = json.loads(_frame(response))

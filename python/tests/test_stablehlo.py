@@ -12,8 +12,8 @@ from jax import lax
 
 jax.config.update("jax_enable_x64", True)
 
-FIRST = int(os.environ.get("FIRST_SEED", 0))
-SEEDS = range(FIRST, FIRST + int(os.environ.get("SEEDS", 1)))
+FIRST = int(os.environ.get("FIRST_SEED", "0"))
+SEEDS = range(FIRST, FIRST + int(os.environ.get("SEEDS", "1")))
 INTEGERS = ["int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64"]
 FLOATS = ["float16", "bfloat16", "float32", "float64"]
 TOLERANCES = {"float16": 2e-2, "bfloat16": 5e-2, "float32": 1e-4, "complex64": 1e-4}

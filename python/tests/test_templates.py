@@ -87,8 +87,8 @@ ROWS = [
     ("Minimum", F + S + U, "x y minimum", np.minimum),
     ("FloorDiv", F, "x y divide floor", lambda x, y: np.floor(x / y)),
     ("FloorMod", U, "x y remainder", np.mod),
-    ("FloorMod", F + S, "x y remainder 0 NE y 0 LT x y remainder 0 LT NE and "
-        "y x y remainder add x y remainder select", np.mod),
+    ("FloorMod", F + S, ("x y remainder 0 NE y 0 LT x y remainder 0 LT NE and "
+        "y x y remainder add x y remainder select"), np.mod),
     ("TruncateDiv", F, "x y divide 0 LT x y divide ceil x y divide floor select",
         lambda x, y: np.trunc(x / y)),
     ("DivNoNan", F + C, "x 0 EQ 0 y x divide select", lambda x, y: np.where(x == 0, 0, y / x)),
@@ -110,9 +110,12 @@ ROWS = [
     ("RightShift", U, "x y shift_right_logical", np.right_shift),
     ("SelectV2", F + C + S + U + B, "x y EQ y x select", lambda x, y: x + np.zeros_like(y)),
 ]
+OF_CHLO = ["acos", "acosh", "asin", "asinh", "atan", "atanh", "conj", "cosh", "sinh", "erf", "erfc",
+    "lgamma", "digamma", "is_inf"]
+PAIRS = ["add", "subtract", "multiply", "divide", "remainder", "power", "atan2", "maximum", "minimum",
+    "and", "or", "xor", "complex", "shift_left", "shift_right_arithmetic", "shift_right_logical",
+    "next_after", "zeta", "polygamma"]
 # fmt: on
-OF_CHLO = ["acos", "acosh", "asin", "asinh", "atan", "atanh", "conj", "cosh", "sinh", "erf", "erfc", "lgamma", "digamma", "is_inf"]
-PAIRS = ["add", "subtract", "multiply", "divide", "remainder", "power", "atan2", "maximum", "minimum", "and", "or", "xor", "complex", "shift_left", "shift_right_arithmetic", "shift_right_logical", "next_after", "zeta", "polygamma"]
 
 
 def literal(number, dtype):

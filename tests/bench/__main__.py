@@ -27,7 +27,19 @@ def main() -> None:
     parser.add_argument(
         "what",
         nargs="?",
-        choices=["latency", "kernels", "linalg", "exports", "weights", "browser", "load", "scale", "files", "workers", "gpu"],
+        choices=[
+            "latency",
+            "kernels",
+            "linalg",
+            "exports",
+            "weights",
+            "browser",
+            "load",
+            "scale",
+            "files",
+            "workers",
+            "gpu",
+        ],
         default="latency",
         help="latency: beside mlir-opt, mlir-runner and NumPy; kernels: beside TensorFlow too; "
         "linalg: matmuls and their kin, beside XLA and NumPy; "

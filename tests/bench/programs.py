@@ -70,7 +70,7 @@ def window(op: str, stride: int) -> str:
 
 def windows(x: Any, size: int, stride: int, axes: tuple[int, int]) -> Any:
     every = [slice(None, None, stride if axis in axes else 1) for axis in range(4)]
-    return sliding_window_view(x, (size, size), axes)[tuple(every)]  # type: ignore[call-overload]
+    return sliding_window_view(x, (size, size), axes)[tuple(every)]
 
 
 def convolution(layout: str, batch: int, side: int, c: int, f: int, k: int, by: int) -> Program:

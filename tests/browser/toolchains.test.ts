@@ -28,7 +28,10 @@ check("a toolchain is picked, completes its passes, and is compared in one click
 check("a link names its tool, and a notebook can frame it", async (it) => {
   await it.open("?example=jax_mlp");
   const post = async (route: string, data: object) =>
-    (await it.page.request.post(`api/v1/${route}`, { data })).json();
+    (await (await it.page.request.post(`api/v1/${route}`, { data })).json()) as Record<
+      string,
+      string
+    >;
   const { id } = await post("compile", { source: TWICE, toolchain: "old", pipeline: "cse,auto" });
   const { url } = await post("links", { trace: id });
   await it.page.goto("healthz");

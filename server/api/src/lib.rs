@@ -37,6 +37,7 @@ mod tensor;
 mod times;
 mod toolchain;
 mod trace;
+pub mod tune;
 pub mod workers;
 
 pub use derived::{Derived, DerivedAttribute};

@@ -2,9 +2,10 @@
 
 use crate::{
     Pool, PoolError,
-    compilation::{Compilation, Subject},
+    compilation::Compilation,
     order::{Order, Outcome, Ran},
     protocol::{Goal, Job},
+    subject::Subject,
     turn::Turn,
 };
 use lowerdeck_api::{Device, Diagnostic, Kind, Request, Run, RunRequest, Step};

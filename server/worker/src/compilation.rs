@@ -1,19 +1,14 @@
 //! What a compile job produced, built up from its events, and the cache of such results.
 
-use crate::{
-    ending::Ending,
-    host::Processor,
-    order::Order,
-    protocol::{self, Job},
-};
+use crate::{ending::Ending, host::Processor};
 use bytes::Bytes;
 use foldhash::fast::RandomState;
-use lowerdeck_api::{Input, Request, RunRequest, Step, Trace};
+use lowerdeck_api::{Step, Trace};
 use lowerdeck_compiler::{Advice, Event, Stop};
 use lowerdeck_runtime::Program;
 use lowerdeck_text::pipeline::run_line;
 use serde::{Deserialize, Serialize};
-use std::{io, sync::Arc};
+use std::sync::Arc;
 use tokio::sync::OnceCell;
 
 const MAX_STEPS: usize = 20_000;
@@ -117,48 +112,6 @@ fn size_of_code(program: &Program) -> usize {
         simulation.chain(device.ptx.iter().map(String::len)).sum()
     });
     program.object.len() + device
-}
-
-/// The part of a request that decides its steps.
-#[derive(Clone)]
-pub struct Subject {
-    pub request: Request,
-    pub weights: Vec<Bytes>,
-}
-
-impl Subject {
-    pub fn of(request: &Request) -> Self {
-        match lowerdeck_compiler::lift_weights(request) {
-            Some((light, weights)) => {
-                Self { request: Request { source: Some(light), ..compiled_part(request) }, weights }
-            }
-            None => Self::whole(request),
-        }
-    }
-
-    /// With its weights left in its text.
-    pub fn whole(request: &Request) -> Self {
-        Self { request: compiled_part(request), weights: Vec::new() }
-    }
-
-    pub fn order(self, job: impl FnOnce(Box<Request>) -> Job) -> Order {
-        Order { weights: self.weights, ..job(Box::new(self.request)).into() }
-    }
-
-    /// `more` is what else the result depends on.
-    pub fn key(&self, processor: Processor, more: impl Serialize) -> io::Result<Key> {
-        Ok((processor, protocol::encode(&(&self.request, more))?, self.weights.clone()))
-    }
-}
-
-fn compiled_part(request: &Request) -> Request {
-    let shape_only = |input: &Input| Input { shape: input.given_shape(), ..Input::default() };
-    let shapes = |run: &RunRequest| RunRequest {
-        inputs: run.inputs.iter().map(shape_only).collect(),
-        ..RunRequest::default()
-    };
-    let run = request.run.as_ref().filter(|_| request.specialize).map(shapes);
-    Request { run, inline_text: false, ..request.clone() }
 }
 
 /// It holds the whole request, so that no job's result can answer for another's.

@@ -2,11 +2,12 @@
 
 use crate::{
     Found, Pool, PoolError,
-    compilation::{Compilation, Subject},
+    compilation::Compilation,
     host::Need,
     losses::Losses,
     order::{Order, Outcome},
     protocol::{Event, Job},
+    subject::Subject,
     turn::Turn,
 };
 use lowerdeck_api::{

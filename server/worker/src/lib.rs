@@ -28,6 +28,7 @@ mod protocol;
 mod sandbox;
 mod screening;
 mod socket;
+mod subject;
 mod supervisor;
 mod ticket;
 pub mod tool;

@@ -3,7 +3,7 @@
 use crate::{
     Found, Pool, PoolError,
     checking::Checking,
-    compilation::{Compilation, Subject},
+    compilation::Compilation,
     gpu::no_card,
     host::{Need, Processor},
     losses::Losses,
@@ -12,6 +12,7 @@ use crate::{
     pool::Place,
     protocol::{Event, Goal, Job},
     screening,
+    subject::Subject,
     turn::Turn,
 };
 use lowerdeck_api::{Diagnostic, Kind, Request, Run, RunRequest, Status, Step, Target, Trace};

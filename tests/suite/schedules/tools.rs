@@ -3,7 +3,7 @@
 use super::{matmul, scripts::TWO_TILINGS};
 use crate::server::{Checks, Server, binary, refused, text, typed};
 use itertools::Itertools;
-use lowerdeck_api::{Roofline, script::Tune};
+use lowerdeck_api::{Roofline, tune::Tune};
 use serde_json::json;
 
 #[test]

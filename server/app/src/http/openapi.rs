@@ -7,8 +7,8 @@ use lowerdeck_api::{
     browser::{self, Kind},
     lesson::{Answer, Lesson, LessonList, Tour, Verdict},
     link::{KeptElements, Link, LinkAddress, NewLink},
-    script::Tune,
     study::{Offers, Plot, Speed, StudyRequest, Sweep},
+    tune::Tune,
     workers::WorkerList,
 };
 use schemars::{JsonSchema, SchemaGenerator, generate::SchemaSettings};

@@ -17,8 +17,8 @@ use axum::{
 use futures_util::{StreamExt, stream};
 use lowerdeck_api::{
     Request, Roofline, Trace,
-    script::Tune,
     study::{Offers, Plot, Speed, StudyRequest, Sweep},
+    tune::Tune,
 };
 use lowerdeck_studies::{Runner, Subject, Sweeper, Timed, Tuner};
 use lowerdeck_tensorflow::kernels;

@@ -1,7 +1,7 @@
 //! Which sizes to try next: one size at a time, from the best so far, until none gains.
 
 use itertools::Itertools;
-use lowerdeck_api::script::{ScriptSize, Tune};
+use lowerdeck_api::{script::ScriptSize, tune::Tune};
 
 pub const MAX_TRIES: usize = 64;
 /// Up to here a size counts registers or rows, and one more or less matters.

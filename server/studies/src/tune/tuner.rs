@@ -12,8 +12,8 @@ use crate::{
 use lowerdeck_api::{
     Device, Request, Trace,
     agreement::Tolerance,
-    script::{Try, Tune},
     study::{self, ObstacleKind},
+    tune::{Try, Tune},
 };
 
 /// The side of the inputs that are made up for dynamic sizes.

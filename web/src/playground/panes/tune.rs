@@ -5,7 +5,7 @@ use crate::{
     playground::work::{Playground, tuning::Tuning},
 };
 use leptos::prelude::*;
-use lowerdeck_api::script::{Try, Tune};
+use lowerdeck_api::tune::{Try, Tune};
 use lowerdeck_model::{playground::Action, units};
 
 const METHOD: &str = "Tries other values for each size of the transform script, from the best so \

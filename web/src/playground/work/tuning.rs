@@ -6,7 +6,7 @@ use crate::{
 };
 use futures::StreamExt;
 use leptos::prelude::*;
-use lowerdeck_api::{Request, script::Tune, study::StudyRequest};
+use lowerdeck_api::{Request, study::StudyRequest, tune::Tune};
 use std::pin::pin;
 
 #[derive(Clone, Copy, Default)]

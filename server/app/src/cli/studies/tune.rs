@@ -5,7 +5,7 @@ use crate::cli::{progress::Progress, terminal::printable};
 use anyhow::bail;
 use clap::Args;
 use itertools::Itertools;
-use lowerdeck_api::script::Tune;
+use lowerdeck_api::tune::Tune;
 use lowerdeck_studies::Tuner;
 use std::{
     io::{self, Write},
