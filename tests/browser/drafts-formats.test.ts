@@ -18,7 +18,9 @@ async function restore(it: Playground, name: string): Promise<void> {
 async function hasSettings(it: Playground): Promise<void> {
   assert.equal(await it.field("Passes to run").inputValue(), "--cse --convert-to-llvm");
   assert.equal(await it.field("Input 1").inputValue(), "21");
+  await it.page.getByRole("button", { name: "Options" }).click();
   assert.equal(await it.field("Optimization level").inputValue(), "1");
+  await it.page.keyboard.press("Escape");
   await endsWith(it.page.getByRole("textbox", { name: "Rewrites" }), "// my pattern");
   await it.isAt("cse");
 }

@@ -94,8 +94,10 @@ check("a dropped file opens, and its RUN line is offered", async (it) => {
   const names = await it.passes.getByRole("option").locator(".name").allTextContents();
   assert.deepEqual(names.slice(1), ["parse", "cse"]);
 
-  await it.drop("twice.mlirbc", "ML\u00efR\0");
+  await it.drop("twice.bin", "ML\u00efR\0");
   await shows(it.notice, "is not text");
+  await it.drop("twice.mlirbc", "ML\u00efR\0");
+  await shows(it.notice, "was not opened");
   await shows(it.editor, "@twice");
 });
 

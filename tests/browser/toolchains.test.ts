@@ -34,7 +34,8 @@ check("a link names its tool, and a notebook can frame it", async (it) => {
     >;
   const { id } = await post("compile", { source: TWICE, toolchain: "old", pipeline: "cse,auto" });
   const { url } = await post("links", { trace: id });
-  await it.page.goto("healthz");
+  // A page of ours may frame nothing, so the notebook is a blank one.
+  await it.page.goto("about:blank");
   await it.page.setContent(`<iframe src="${url}?embed=1" width="1000" height="640"></iframe>`);
   const frame = it.page.frameLocator("iframe");
   await shows(frame.locator(".link-head"), /old \(.*version 19/);

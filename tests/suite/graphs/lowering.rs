@@ -42,7 +42,10 @@ fn graphs_give_what_tensorflow_gives() {
         let forms = ["pb", "pbtxt"].map(|extension| case.with_extension(extension));
         let source = server.text_of(forms.iter().find(|file| file.exists()).unwrap());
         let trace = check(&case, |run| server.graph(&source, json!({"run": run})));
-        assert_eq!(trace.names()[1..5], PASSES);
+        // `auto` leaves out a pass that it has seen do nothing.
+        let mut passes = PASSES.to_vec();
+        passes.retain(|&it| it != "tfg-inline-calls" || source.contains("node_def"));
+        assert_eq!(trace.names()[1..=passes.len()], passes);
         assert_eq!(trace.entry.as_deref(), Some("_mlir_lifted_graph"));
     }
 }
@@ -113,7 +116,7 @@ fn a_node_that_cannot_be_lowered_is_named() {
         (node("y", "Invert", &["x"], ""), "`tf.Invert` has no kernel for `f32`"),
         (node("y", "Neg", &["x"], &attr("T", "type: DT_INT32")), "Its `T` is `i32`, but"),
         (node("y", "Mul", &["x"], ""), "does not take `tensor<*xf32>` as inputs"),
-        (node("y", "BiasAdd", &["x", "x"], &attr("data_format", "s: 'NCHW'")), "only for"),
+        (node("y", "BiasAdd", &["x", "x"], &attr("data_format", "s: 'NCHW'")), "a `shape`"),
         (node("y", "Placeholder", &[], ""), "Node `y` (op `Placeholder`) needs a `dtype`"),
         (node("y", "Neg", &["z"], "") + &node("z", "Neg", &["x", "^y"], ""), "`y`, `z`, `y`"),
         (node("y", "PartitionedCall", &["x"], &attr("f", "func { name: 'g' }")), "library lacks"),

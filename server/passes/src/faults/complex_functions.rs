@@ -9,10 +9,11 @@ use crate::{
     gpu,
     kernel::inline_math::{INLINED_MATH, call_libdevice, inline},
     math_library::Library,
+    rename_libm_functions::hides_library,
 };
 use itertools::Itertools;
 use lowerdeck_mlir::{
-    Builder, Failure, Op, Options, Pass, Symbols, Type, TypeExt, Value, attr, function_type,
+    Builder, Failure, Op, Options, Pass, RENAMED, Symbols, Type, TypeExt, Value, attr, function_type,
     symbol, ty, types_of,
 };
 
@@ -45,6 +46,10 @@ fn run(module: Op, _: &Options) -> Result<(), Failure> {
     for (holder, ops) in
         spoiled(module, spoils).into_iter().chunk_by(|&op| module_of(op)).into_iter()
     {
+        // The library's forms call libm, whose names the module may have taken.
+        for own in holder.body().ops().into_iter().filter(|&op| hides_library(op)) {
+            own.rename(&(own.symbol().unwrap_or_default() + RENAMED));
+        }
         let mut symbols = Symbols::of(holder);
         ops.for_each(|op| spell_out(as_call(op), &mut library, &mut symbols));
         module.set_attribute(INLINED_MATH, attr("unit"));
