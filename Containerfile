@@ -10,6 +10,7 @@ COPY --from=build /lowerdeck.deb /tmp/
 COPY --from=build /root/.cache/lowerdeck/cuda /usr/local/cuda
 RUN apt-get update \
     && apt-get install -y --no-install-recommends /tmp/lowerdeck.deb libomp-22-dev ca-certificates \
+        llvm-22 llvm-22-tools \
     && rm -r /tmp/lowerdeck.deb /var/lib/apt/lists \
     && useradd --system --create-home --home-dir /data lowerdeck
 USER lowerdeck

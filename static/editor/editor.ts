@@ -12,6 +12,7 @@ import {
 } from "@codemirror/view";
 import { type Json, read } from "../wire/json";
 import type { DerivedRow, Heat, Lit, Underline } from "../wire/types";
+import { checks, setChecks } from "./checks";
 import { DerivedAttributes } from "./derived";
 import { heat, setHeat } from "./heat";
 import { light, lights, reveal } from "./lights";
@@ -39,6 +40,7 @@ export class Editor {
     this.extensions = [
       lights,
       heat,
+      checks,
       this.derived.hover,
       lineNumbers({ domEventHandlers: { click: (view, line) => choose(view, line.from) } }),
       keymap.of([{ key: "Shift-Alt-Enter", run: (view) => choose(view) }]),
@@ -75,6 +77,10 @@ export class Editor {
       message,
     }));
     this.view.dispatch(setDiagnostics(state, diagnostics));
+  }
+
+  markChecks(json: Json<Underline[]>): void {
+    setChecks(this.view, json);
   }
 
   light(json: Json<Lit[]>): void {

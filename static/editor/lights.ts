@@ -4,6 +4,7 @@ import { StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
 import { type Json, read } from "../wire/json";
 import type { Lit } from "../wire/types";
+import { unfold } from "./folds";
 
 const relight = StateEffect.define<DecorationSet>();
 
@@ -23,6 +24,10 @@ export function light(view: EditorView, json: Json<Lit[]>): void {
     return Decoration.mark({ class: className }).range(from + part[0], from + part[1]);
   });
   view.dispatch({ effects: relight.of(Decoration.set(ranges, true)) });
+  unfold(
+    view,
+    within.map(({ row }) => doc.line(row + 1).to),
+  );
 }
 
 /** A line that is in sight stays where it is, unless the text is `fresh`. */

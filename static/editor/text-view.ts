@@ -3,8 +3,9 @@
 import { Compartment, EditorState, Text } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import type { Json } from "../wire/json";
-import type { DerivedRow, Heat, Lit, NoteRow } from "../wire/types";
+import type { DerivedRow, FoldedRows, Heat, Lit, NoteRow } from "../wire/types";
 import { DerivedAttributes } from "./derived";
+import { folds, setFolds } from "./folds";
 import { heat, setHeat } from "./heat";
 import { light, lights, reveal } from "./lights";
 import { paint, type Painter } from "./paint";
@@ -64,6 +65,10 @@ export class TextView {
     setHeat(this.view, json);
   }
 
+  fold(json: Json<FoldedRows[]>): void {
+    setFolds(this.view, json);
+  }
+
   derive(json: Json<DerivedRow[]>): void {
     this.derived.set(json);
   }
@@ -117,6 +122,7 @@ export class TextView {
     return [
       lights,
       heat,
+      folds,
       this.derived.hover,
       this.wrapping.of(this.wraps ? EditorView.lineWrapping : []),
       keymap.of(["Enter", "Shift-Alt-Enter"].map((key) => ({ key, run: press }))),

@@ -45,6 +45,13 @@ export type DerivedRow = {
   row: number;
 };
 
+/** Rows that stand folded, from the first to the last. */
+export type FoldedRows = {
+  first: number;
+  label: string;
+  last: number;
+};
+
 /** What a run did on a GPU, real or simulated. */
 export type GpuRun = {
   /** The card's name. A simulation has none. */

@@ -10,6 +10,7 @@ import files
 import gpu
 import latency
 import load
+import reduce
 import scale
 import weights
 import workers
@@ -33,6 +34,7 @@ def main() -> None:
             "linalg",
             "exports",
             "weights",
+            "reduce",
             "browser",
             "load",
             "scale",
@@ -44,6 +46,7 @@ def main() -> None:
         help="latency: beside mlir-opt, mlir-runner and NumPy; kernels: beside TensorFlow too; "
         "linalg: matmuls and their kin, beside XLA and NumPy; "
         "exports: the same as JAX exports them; weights: 40 MB of them, beside mlir-runner; "
+        "reduce: a crash, beside mlir-reduce; "
         "browser: the index; load: 64 clients; scale: long modules and logs; "
         "files: a large .npy, beside NumPy; workers: over NATS; "
         "gpu: kernels on this machine's card",
@@ -64,6 +67,9 @@ def main() -> None:
         return
     if options.what == "weights":
         weights.measure()
+        return
+    if options.what == "reduce":
+        reduce.measure()
         return
     with serve() as server:
         # The first index is built in the background, which would disturb the clocks.

@@ -165,7 +165,7 @@ fn a_renamed_runtime_function_gets_its_successor() {
 
 #[test]
 fn no_fix_is_offered_where_none_works() {
-    let source = "func.func @f() {\n  emitc.verbatim \"x\"\n  return\n}";
+    let source = "func.func @f() {\n  smt.reset\n  return\n}";
     let trace = Server::start().compile(json!({"source": source, "pipeline": "cse", "run": {}}));
     assert!(trace.fails_with(&["is left"]).diagnostics.iter().all(|it| it.fix.is_none()));
 }
@@ -183,13 +183,13 @@ fn a_files_run_line_is_offered() {
 fn a_run_line_is_the_fix_where_auto_does_not_get_through() {
     let source = "// RUN: mlir-opt %s --symbol-privatize=exclude=main --symbol-dce -convert-to-llvm
       func.func @unused() {
-        emitc.verbatim \"x\"
+        smt.reset
         return
       }
       func.func @main() { return }";
     let (server, request) = (Server::start(), json!({"source": source, "run": {}}));
     let trace = server.compile(request.clone());
-    assert_eq!(fix_of(trace.fails_with(&["`emitc.verbatim` is left"])).label, "Use the RUN line");
+    assert_eq!(fix_of(trace.fails_with(&["`smt.reset` is left"])).label, "Use the RUN line");
     assert!(server.compile(applied(request, fix_of(&trace))).ok().run.is_some());
 }
 

@@ -48,6 +48,8 @@ fn meets(trace: &Trace, key: &str, expected: &Value) -> bool {
             trace.run.as_ref().is_some_and(|run| without_addresses(&run.stdout) == *expected)
         }
         "mentions" => expected.as_array().unwrap().iter().all(mentions),
+        "avoids" => !expected.as_array().unwrap().iter().any(mentions),
+        "fix" => *expected == trace.diagnostics.iter().any(|it| it.fix.is_some()),
         "outputs" => {
             let wanted: Vec<Tensor> = serde_json::from_value(expected.clone()).unwrap();
             let got = trace.run.as_ref().map_or(&[][..], |run| &run.outputs);

@@ -191,3 +191,24 @@ fn the_wrong_language_is_named() {
     let copied_out = dump("After CSE (cse)", "func.func @f() {\n  return\n}");
     server.compile(json!({"source": copied_out})).ok();
 }
+
+#[test]
+fn a_log_of_dumps_before_credits_each_change_to_its_pass() {
+    let server = Server::start();
+    let scope = ["--mlir-disable-threading", "--mlir-print-ir-module-scope"];
+    for flags in [&scope[..1], &scope] {
+        let [before, after] = ["before", "after"]
+            .map(|when| log_of(&[&[&*format!("--mlir-print-ir-{when}-all")], flags].concat()));
+        let [before, after] = [&before, &after].map(|it| open(&server, it));
+        let steps = |it: &[lowerdeck_api::Step]| {
+            it.iter().map(|it| (it.name.clone(), it.text.clone())).collect::<Vec<_>>()
+        };
+        // The one lacks the input, and the other what the last pass did.
+        assert_eq!(steps(&before.steps[2..]), steps(&after.steps[1..after.steps.len() - 1]));
+        assert!(before.messages().contains("ends before `lower-affine`"));
+    }
+    let folder = crate::cli::folder_with(log_of(&["--mlir-print-ir-after-all"]));
+    let listed =
+        crate::cli::lowerdeck(folder.path(), &["run", "x.mlir", "--language", "log"]).stdout;
+    assert!(listed.contains("symbol-dce") && !listed.contains(" ms"), "{listed}");
+}

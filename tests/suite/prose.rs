@@ -33,6 +33,13 @@ fn a_pass_that_wants_another_anchor() {
 }
 
 #[test]
+fn a_pass_that_a_tool_lacks() {
+    let flag = "--pass-pipeline=builtin.module(nope)";
+    let said = llvm_tool("mlir-opt").args([flag, "/dev/null"]).output().unwrap().stderr;
+    assert!(prose::tells_of_unknown_pass(&String::from_utf8(said).unwrap()));
+}
+
+#[test]
 fn the_parser_and_the_verifier() {
     let cases = [
         ("\"toy.op\"() : () -> ()", Said::UnregisteredDialect(None)),
@@ -42,6 +49,8 @@ fn the_parser_and_the_verifier() {
         ("arith.mul", Said::UnknownOp),
         ("\"arith.mul\"() : () -> ()", Said::UnknownOp),
         ("func.func private @f()\nfunc.func private @f()", Said::Redefinition),
+        ("%a = arith.addi %b, %b : i8", Said::UndefinedValue),
+        ("func.func @f(%b: f32) { arith.addi %b, %b : i8 }", Said::UsedAs("i8")),
         (WRONG_RETURN, Said::CurrentOperation),
     ];
     check(|| llvm_tool("mlir-opt"), &cases);

@@ -1,5 +1,6 @@
 //! The server's routes. Dropping a call's future closes its connection, which ends its job.
 
+use crate::kept_logs;
 use futures::{Stream, stream};
 use gloo_net::http::{Request as Http, RequestBuilder, Response};
 use gloo_timers::future::TimeoutFuture;
@@ -90,6 +91,13 @@ pub async fn compile_stream(
     Call::post("compile/stream", request).await?.lines()
 }
 
+/// Sends a log again that the server has forgotten, and gives the text with its new id.
+pub async fn with_log_anew(text: &str, log: JsValue) -> Result<String, Error> {
+    let trace: Trace = Call::post_body("compile", &log).await?.json().await?;
+    kept_logs::keep(trace.id, log);
+    Ok(kept_logs::named_in(text).map_or_else(|| text.into(), |it| it.1))
+}
+
 struct Lines {
     reader: ReadableStreamDefaultReader,
     unread: Vec<u8>,
@@ -127,7 +135,15 @@ impl Drop for Connection {
 
 impl Call {
     pub async fn get(route: &str) -> Result<Self, Error> {
-        Self::send(Http::get, route, None).await
+        let Some((log, current)) = kept_logs::named_in(route) else {
+            return Self::send(Http::get, route, None).await;
+        };
+        match Self::send(Http::get, &current, None).await {
+            Err(Error::Expired) => {
+                Self::send(Http::get, &with_log_anew(route, log).await?, None).await
+            }
+            answer => answer,
+        }
     }
 
     pub async fn post(route: &str, request: &impl Serialize) -> Result<Self, Error> {

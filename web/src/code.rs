@@ -1,8 +1,8 @@
 //! The editor and the read-only view of `static/editor`, coloured by `lowerdeck_listing`.
 
-use lowerdeck_api::{Derived, Diagnostic, LineShare, RewriteLanguage};
+use lowerdeck_api::{Derived, Diagnostic, Fold, LineShare, RewriteLanguage};
 use lowerdeck_listing::{Change, Row, Syntax, colour, value_at};
-use lowerdeck_wire::{DerivedRow, Heat, LinePaint, Lit, Tint, Underline, json};
+use lowerdeck_wire::{DerivedRow, FoldedRows, Heat, LinePaint, Lit, Tint, Underline, json};
 use std::{ops::Range, rc::Rc};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlElement;
@@ -18,6 +18,8 @@ extern "C" {
     pub fn open(this: &Editor, text: &str);
     #[wasm_bindgen(method, js_name = underline)]
     fn underline_json(this: &Editor, problems: &str);
+    #[wasm_bindgen(method, js_name = markChecks)]
+    fn checks_json(this: &Editor, checks: &str);
     #[wasm_bindgen(method, js_name = light)]
     fn light_json(this: &Editor, lit: &str);
     #[wasm_bindgen(method)]
@@ -47,6 +49,8 @@ extern "C" {
     pub fn derive(this: &TextView, rows: &str);
     #[wasm_bindgen(method)]
     pub fn heat(this: &TextView, rows: &str);
+    #[wasm_bindgen(method, js_name = fold)]
+    fn fold_json(this: &TextView, folds: &str);
     #[wasm_bindgen(method)]
     pub fn review(this: &TextView, notes: &str, on_pick: &JsValue);
     #[wasm_bindgen(method, js_name = onChoose)]
@@ -79,11 +83,12 @@ impl Editor {
     }
 
     pub fn underline(&self, diagnostics: &[Diagnostic]) {
-        let placed = diagnostics.iter().filter_map(|it| {
-            let (line, column) = (it.line?, it.column.unwrap_or(1));
-            Some(Underline { severity: it.severity, message: it.message.clone(), line, column })
-        });
-        self.underline_json(&json(&*placed.collect::<Vec<_>>()));
+        self.underline_json(&placed(diagnostics));
+    }
+
+    /// An error is a check that failed, and any other one that passed.
+    pub fn mark_checks(&self, checks: &[Diagnostic]) {
+        self.checks_json(&placed(checks));
     }
 
     pub fn light(&self, lit: &[Lit]) {
@@ -91,7 +96,24 @@ impl Editor {
     }
 }
 
+fn placed(diagnostics: &[Diagnostic]) -> String {
+    let placed = diagnostics.iter().filter_map(|it| {
+        let (line, column) = (it.line?, it.column.unwrap_or(1));
+        Some(Underline { severity: it.severity, message: it.message.clone(), line, column })
+    });
+    json(&*placed.collect::<Vec<_>>())
+}
+
 impl TextView {
+    /// Of a whole text.
+    pub fn fold(&self, folds: &[Fold]) {
+        let rows = folds.iter().map(|Fold { first, last, label }| {
+            let label = format!("{} lines {label}", last + 1 - first);
+            FoldedRows { first: first - 1, last: last - 1, label }
+        });
+        self.fold_json(&json(&*rows.collect::<Vec<_>>()));
+    }
+
     pub fn show_text(&self, text: &str, syntax: Syntax, keep_place: bool) {
         self.show(text, text_painter(syntax), gutter(|index| (index + 1).to_string()), keep_place);
     }

@@ -5,6 +5,7 @@ mod client;
 mod code;
 mod controls;
 mod index;
+mod kept_logs;
 mod kernels;
 mod latest;
 mod lessons;

@@ -105,6 +105,9 @@ pub struct Tally {
     /// The first that is past the tolerance.
     #[serde(default, skip_serializing_if = "is_default")]
     pub first: Option<Spot>,
+    /// The next few that are.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub next: Vec<Spot>,
     /// The one that is furthest off, as a share of its tolerance.
     #[serde(default, skip_serializing_if = "is_default")]
     pub worst: Option<Spot>,

@@ -124,3 +124,21 @@ pub struct PassOption {
     #[serde(default, skip_serializing_if = "is_default")]
     pub choices: Vec<String>,
 }
+
+/// `GET /api/v1/traces/{id}/steps/{n}/folds`
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Folds {
+    pub folds: Vec<Fold>,
+}
+
+/// Lines of a template's step that a reader can pass over.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Fold {
+    /// From 1.
+    pub first: usize,
+    pub last: usize,
+    /// What they are for.
+    pub label: String,
+}

@@ -86,6 +86,9 @@ pub struct Facts {
     pub limit: Option<Limit>,
     #[serde(skip_serializing_if = "is_default")]
     pub signal: Option<i32>,
+    /// Of a crash of the compiler: its calls, innermost first.
+    #[serde(skip_serializing_if = "is_default")]
+    pub backtrace: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -22,6 +22,7 @@ mod numbers;
 mod opt_command;
 mod packed;
 mod performance;
+pub mod question;
 mod request;
 mod rewrites;
 #[cfg(feature = "schema")]
@@ -46,8 +47,8 @@ pub use elem_type::{ElemType, TypeClass};
 pub use element::Element;
 pub use gpu::{DeviceCode, GpuRun, KernelResources, Launch, Writes};
 pub use inquiry::{
-    Candidate, Candidates, Occurrence, Occurrences, PassInfo, PassList, PassOption, Provenance,
-    RelatedLines,
+    Candidate, Candidates, Fold, Folds, Occurrence, Occurrences, PassInfo, PassList, PassOption,
+    Provenance, RelatedLines,
 };
 pub use kernel::{Kernel, KernelList, TypePair};
 pub use kind::{Facts, Kind, Limit};
@@ -58,7 +59,7 @@ pub use request::{Language, PrintOptions, Request, RunRequest, Target};
 pub use rewrites::{RewriteLanguage, Rewrites};
 pub use signature::{Container, Function, Parameter, ValueType};
 pub use small_floats::SmallFloat;
-pub use step::{Step, StepIndex, StepKind};
+pub use step::{Stage, Step, StepIndex, StepKind};
 pub use strings::{Strings, quote};
 pub use summary::Summary;
 pub use tensor::{Fill, Input, Tensor, element_count};

@@ -16,7 +16,7 @@ pub struct OptCommand {
 
 /// The fields of a request that `mlir-opt` has flags for, as they were in effect: set in the
 /// request itself, or by a flag in its `pipeline`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct OptFlags {
@@ -26,4 +26,11 @@ pub struct OptFlags {
     pub print: PrintOptions,
     #[serde(skip_serializing_if = "is_default")]
     pub part: Option<usize>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub split_marker: Option<String>,
+    /// These two are of the tools that a command pipes on into.
+    #[serde(skip_serializing_if = "is_default")]
+    pub opt_level: Option<u8>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub llvm_passes: Option<String>,
 }

@@ -18,6 +18,9 @@ pub struct Request {
     /// Which part of a text cut by `// -----`, from 1.
     #[serde(skip_serializing_if = "is_default")]
     pub part: Option<usize>,
+    /// What cuts the text into parts, in place of `// -----`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub split_marker: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub allow_unregistered: bool,
     #[serde(skip_serializing_if = "is_default")]
@@ -43,6 +46,9 @@ pub struct Request {
     pub until: Option<StepKind>,
     #[serde(skip_serializing_if = "is_default")]
     pub opt_level: Option<u8>,
+    /// LLVM's passes, as `opt -passes` takes them, in place of those of `opt_level`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub llvm_passes: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub fast_math: bool,
     #[serde(skip_serializing_if = "is_default")]
@@ -195,6 +201,7 @@ impl Request {
         };
         let rules = [
             (self.source.is_some() != self.kernel.is_some(), "give either `source` or `kernel`"),
+            (self.split_marker.as_deref() != Some(""), "`split_marker` is empty"),
             (self.part != Some(0), "`part` counts from 1"),
             (self.opt_level.is_none_or(|level| level <= 3), "`opt_level` is 0, 1, 2 or 3"),
             (factors(&self.tile_size, Self::MAX_TILE_SIZE), "`tile_size` is from 1 to 2^40"),

@@ -15,6 +15,9 @@ pub type StepIndex = usize;
 pub struct Step {
     pub name: String,
     pub kind: StepKind,
+    /// How far down an MLIR step is. It is no higher than that of the step before.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub stage: Option<Stage>,
     pub micros: u64,
     /// The text differs from that of the step before.
     pub changed: bool,
@@ -33,6 +36,9 @@ pub struct Step {
     /// The toolchain that made this step, unless that is the MLIR inside.
     #[serde(default, skip_serializing_if = "is_default")]
     pub toolchain: Option<String>,
+    /// Inside a named pipeline: this pass, as an entry of its own.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub entry: Option<String>,
     /// Inside a named pipeline: those of its passes that come after this one.
     #[serde(default, skip_serializing_if = "is_default")]
     pub pending: Vec<String>,
@@ -68,7 +74,21 @@ pub enum StepKind {
     #[default]
     Source,
     Mlir,
+    /// What EmitC becomes, in place of all that follow.
+    Cpp,
     LlvmIr,
     Asm,
     Ptx,
+}
+
+/// What the code of an MLIR step works on, from the highest to the lowest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum Stage {
+    Tensors,
+    /// Whole buffers, as linalg's ops take them.
+    Buffers,
+    Loops,
+    Llvm,
 }

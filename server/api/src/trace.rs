@@ -40,6 +40,10 @@ pub struct Trace {
     pub gpu: Option<DeviceCode>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub run: Option<Run>,
+    /// In a trace that a question has left: its [`crate::question::Answer`].
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<crate::question::Answer>"))]
+    pub answer: Option<serde_json::Value>,
 }
 
 impl Trace {
@@ -66,6 +70,21 @@ impl Trace {
         let pending = step.map_or(&[][..], |step| &step.pending);
         let next = step.and_then(|step| step.pass_index).map_or(0, |index| index + 1);
         [pending, self.passes.get(next..).unwrap_or_default()].concat()
+    }
+
+    /// The entries that lead to an MLIR step's text, unless that is inside a script.
+    pub fn passes_through(&self, step: StepIndex) -> Vec<String> {
+        let Some(last @ Step { pass_index: Some(at), .. }) = self.steps.get(step) else {
+            return Vec::new();
+        };
+        let whole = self.passes.iter().take(at + usize::from(last.pending.is_empty()));
+        let begun = self.steps[..=step].iter().filter(|it| it.pass_index == last.pass_index);
+        let begun = begun.filter(|_| !last.pending.is_empty()).filter_map(|it| it.entry.as_ref());
+        whole.chain(begun).cloned().collect()
+    }
+
+    pub fn first_error(&self) -> Option<&Diagnostic> {
+        self.diagnostics.iter().find(|it| it.is_error())
     }
 
     /// Roughly the bytes that it takes in memory, where a step that changed nothing shares its text.

@@ -15,7 +15,7 @@ use crate::{
 };
 use itertools::Itertools;
 use lowerdeck_api::{
-    Diagnostic, Kind, Position, Rewrites, Step, StepKind, Toolchain, script::Schedule,
+    Diagnostic, Kind, Position, Rewrites, Step, StepKind, Toolchain, Trace, script::Schedule,
 };
 use lowerdeck_mlir::{Module, Raised};
 use lowerdeck_passes::cpu::schedule::script;
@@ -104,7 +104,7 @@ impl<'a, 'sink> Lowering<'a, 'sink> {
         for (entry, stages) in entries.iter().zip(stages) {
             for (index, stage) in stages.iter().enumerate() {
                 let pending = stages[index + 1..].iter().map(|stage| stage.text.clone()).collect();
-                self.run_stage(stage, pending)?;
+                self.run_stage(stage, pending, stages.len() > 1)?;
             }
             self.passes.push(entry.to_string());
         }
@@ -140,9 +140,39 @@ impl<'a, 'sink> Lowering<'a, 'sink> {
         Ok(())
     }
 
+    pub fn is_for_cpp(&self) -> bool {
+        self.census.has("emitc.*") || self.task.reading.translation == Some(StepKind::Cpp)
+    }
+
+    /// What `auto` and `plain` do to a module that is partly in EmitC.
+    pub fn run_to_emitc(&mut self) -> Result<(), Stop> {
+        match self.census.has("arith.* memref.* scf.*") {
+            true => self.run(pipeline::parse("convert-to-emitc,reconcile-unrealized-casts")?),
+            false => Ok(()),
+        }
+    }
+
+    pub fn finish_in_cpp(self) -> Stop {
+        backend::show_cpp(self.module.root(), self.reporter)
+    }
+
+    /// If a flag asks for them.
+    pub fn tell_passes(&mut self) {
+        if self.task.reading.prints_passes {
+            let llvm =
+                self.task.request().llvm_passes.iter().map(|it| format!("\nThen LLVM's: {it}"));
+            let (mlir, llvm) = (Trace::pipeline_of(&self.passes), llvm.collect::<String>());
+            self.reporter.report(Diagnostic::note(format!("The passes: {mlir}{llvm}")));
+        }
+    }
+
     /// The module, if the passes have taken all of it to the LLVM dialect.
     pub fn finish(self) -> Result<Lowered, Stop> {
         let leftovers = self.leftovers();
+        if !leftovers.is_empty() && self.task.reading.translation.is_some() {
+            leftovers.into_iter().for_each(|error| self.reporter.report(error));
+            return Err(Stop::Reported);
+        }
         if !leftovers.is_empty() {
             return Err(Stop::Short(leftovers));
         }
@@ -159,7 +189,12 @@ impl<'a, 'sink> Lowering<'a, 'sink> {
         leftovers::describe(module.root(), census, history, *is_planned, reporter)
     }
 
-    fn run_stage(&mut self, stage: &Stage, pending: Vec<String>) -> Result<(), Stop> {
+    fn run_stage(
+        &mut self,
+        stage: &Stage,
+        pending: Vec<String>,
+        is_part: bool,
+    ) -> Result<(), Stop> {
         let (name, root) = (&stage.name, self.module.root());
         self.reporter.begin(name);
         if name == "gpu-module-to-binary" && self.census.has("gpu.module") {
@@ -188,7 +223,8 @@ impl<'a, 'sink> Lowering<'a, 'sink> {
         let step = timed_step(name, stage.summary, StepKind::Mlir, took);
         let (pass_index, script_op) = (Some(self.passes.len()), last.map(|it| it.op.into()));
         let schedule = (name == script::PASS.name).then(|| self.schedule()).flatten();
-        let step = Step { pass_index, pending, script_op, sizes: ran.sizes, schedule, ..step };
+        let (entry, sizes) = (is_part.then(|| stage.text.clone()), ran.sizes);
+        let step = Step { pass_index, entry, pending, script_op, sizes, schedule, ..step };
         if untouched && !shown {
             self.history.record(name, &self.census, &self.census);
             self.reporter.repeat_step(self.counted(step));

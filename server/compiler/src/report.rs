@@ -1,7 +1,7 @@
 //! Sends steps and diagnostics out as they come, each placed in the source as submitted.
 
 use crate::{Event, Stop, rewrites::Rewriter};
-use lowerdeck_api::{Diagnostic, Kind, Position, Step, StepIndex, StepKind};
+use lowerdeck_api::{Diagnostic, Fix, Kind, Position, Step, StepIndex, StepKind};
 use lowerdeck_mlir::{AttributeLike, Listener, Location, Op, Origins, Raised, Value, context};
 use lowerdeck_text::{
     source::{INPUT_NAME, Source},
@@ -27,6 +27,8 @@ pub struct Reporter<'a> {
     lines: usize,
     reported: usize,
     errors: usize,
+    /// One cause may raise many errors, and the first has its fix.
+    fixes: Vec<Fix>,
 }
 
 impl<'a> Reporter<'a> {
@@ -48,6 +50,7 @@ impl<'a> Reporter<'a> {
             lines: 0,
             reported: 0,
             errors: 0,
+            fixes: Vec::new(),
         }
     }
 
@@ -87,6 +90,8 @@ impl<'a> Reporter<'a> {
     pub fn report(&mut self, mut diagnostic: Diagnostic) {
         self.errors += usize::from(diagnostic.is_error());
         self.reported += 1;
+        diagnostic.fix.take_if(|fix| self.fixes.contains(fix));
+        self.fixes.extend(diagnostic.fix.as_deref().cloned());
         // The first error always goes out: it is what makes the trace an error.
         if self.reported <= MAX_DIAGNOSTICS || (diagnostic.is_error() && self.errors == 1) {
             let end = diagnostic.message.floor_char_boundary(MAX_MESSAGE_BYTES);

@@ -43,6 +43,9 @@ fn follow(task: &Task, rehearsal: Rehearsal, reporter: &mut Reporter<'_>) -> Out
         foreign::check_readiness(&dialects, &visit.toolchain.name, task.takes_over)?;
     }
     let (module, parsed) = source::read(task, reporter)?;
+    if task.reading.rest.is_some() {
+        source::refuse_loose_ops(&module, task, reporter)?;
+    }
     let checks = match Risk::of(module.root(), &task.reading.entries) {
         Risk::None if task.visit.is_none() => Checks::Needless,
         _ => Checks::Due,
@@ -52,14 +55,20 @@ fn follow(task: &Task, rehearsal: Rehearsal, reporter: &mut Reporter<'_>) -> Out
     let mut lowering = Lowering::start(module, parsed, task, reporter);
     let planner = task.reading.rest.map(|mode| lowering.planner(mode));
     lowering.run(task.reading.entries.clone())?;
-    if let Some(planner) = planner {
-        lowering.run_planned(planner, rehearsal)?;
+    match planner {
+        Some(_) if lowering.is_for_cpp() => lowering.run_to_emitc()?,
+        Some(planner) => lowering.run_planned(planner, rehearsal)?,
+        None => {}
     }
+    lowering.tell_passes();
     if task.request().until == Some(StepKind::Mlir) {
         return Err(Stop::as_asked());
     }
 
     // Hand over to the back end that the result is for.
+    if lowering.is_for_cpp() {
+        return Err(lowering.finish_in_cpp());
+    }
     let program = backend::generate(lowering.finish()?, task, reporter)?;
     Ok(Program { checks, ..program })
 }

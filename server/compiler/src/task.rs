@@ -114,7 +114,10 @@ fn source_of(request: &Request, reading: &Reading) -> Result<Source, Diagnostic>
     let text = submitted(request)?;
     let source = match (request.language, reading.request.part) {
         (Language::Graphdef, _) => Source::new(text, None),
-        (_, Some(part)) => Source::of_part(text, part, placeholders(request, text))?,
+        (_, Some(part)) => {
+            let marker = reading.request.split_marker.as_deref();
+            Source::of_part(text, part, marker, placeholders(request, text))?
+        }
         (_, None) => Source::new(text, placeholders(request, text)),
     };
     Ok(foreign::toolchain_of(request)

@@ -107,6 +107,7 @@ impl Program {
             _ if self.is_tablegen => Notation::Cpp,
             StepKind::Source if self.options.language == Language::Graphdef => Notation::Graphdef,
             StepKind::Source | StepKind::Mlir => Notation::Mlir,
+            StepKind::Cpp => Notation::Cpp,
             StepKind::LlvmIr => Notation::LlvmIr,
             StepKind::Asm => Notation::Asm,
             StepKind::Ptx => Notation::Ptx,

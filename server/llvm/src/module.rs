@@ -19,6 +19,8 @@ pub struct LlvmModule<'m> {
     pub(super) raw: LLVMModuleRef,
     machine: &'m Machine,
     weights: Vec<Weight>,
+    /// What [`Self::optimize`] runs in place of the passes of the machine's level.
+    pub passes: Option<String>,
 }
 
 impl<'m> LlvmModule<'m> {
@@ -40,7 +42,7 @@ impl<'m> LlvmModule<'m> {
             LLVMSetTarget(raw, triple);
             LLVMDisposeMessage(triple);
             LLVMSetDataLayout(raw, c_string(&machine.data_layout()).as_ptr());
-            Some(Self { raw, machine, weights: Vec::new() })
+            Some(Self { raw, machine, weights: Vec::new(), passes: None })
         }
     }
 
@@ -121,7 +123,8 @@ impl<'m> LlvmModule<'m> {
         // No target has instructions for the matrix intrinsics, and the default passes leave them.
         let has_matrices = self.functions().any(|it| name_of(it).starts_with("llvm.matrix."));
         let first = if has_matrices { "function(lower-matrix-intrinsics)," } else { "" };
-        self.run_passes(&format!("{first}default<O{level}>"), self.machine.raw)
+        let passes = self.passes.clone().unwrap_or_else(|| format!("{first}default<O{level}>"));
+        self.run_passes(&passes, self.machine.raw)
     }
 
     pub(super) fn run_passes(

@@ -1,4 +1,4 @@
-//! What cpp/bridge.cpp defines.
+//! What cpp/bridge.cpp and cpp/emitc.cpp define.
 
 use melior::StringRef;
 use mlir_sys::{
@@ -28,6 +28,7 @@ unsafe extern "C" {
         text: Text,
         user: *mut c_void,
     );
+    pub fn lowerdeckTranslateToCpp(op: MlirOperation, at_top: bool, text: Text, user: *mut c_void);
     pub fn lowerdeckFingerprint(of: MlirModule) -> usize;
     pub fn lowerdeckListPasses(text: Text, user: *mut c_void);
     pub fn lowerdeckPrintPassHelp(name: MlirStringRef);

@@ -4,7 +4,7 @@ use crate::{
     Location, Module, Op,
     bridge::{
         gather, lowerdeckFingerprint, lowerdeckParse, lowerdeckPrint, lowerdeckReplaceResources,
-        raw,
+        lowerdeckTranslateToCpp, raw,
     },
     context,
 };
@@ -74,6 +74,15 @@ impl Module {
 }
 
 impl Op {
+    /// Of a module in EmitC. The errors go to the context's handler.
+    pub fn to_cpp(self) -> Option<String> {
+        // C cannot jump past a declaration, so a function of several blocks has them all first.
+        let at_top = self.walk().iter().any(|op| !op.successors().is_empty());
+        // SAFETY: the op is live, and is only read.
+        gather(|text, user| unsafe { lowerdeckTranslateToCpp(self.raw(), at_top, text, user) })
+            .pop()
+    }
+
     /// Of a `builtin.module`. It is equal before and after a pass only if that changed nothing.
     pub fn fingerprint(self) -> usize {
         assert_eq!(self.name(), "builtin.module");

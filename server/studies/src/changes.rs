@@ -36,6 +36,20 @@ pub fn changes([then, now]: [&Trace; 2]) -> Vec<Change> {
     found
 }
 
+/// Among the steps that changed anything, the first pair whose texts differ.
+pub fn first_difference(traces: [&Trace; 2]) -> Option<Change> {
+    let [a, b] = traces.map(|it| it.steps.iter().enumerate().skip(1).filter(|it| it.1.changed));
+    let mut pairs = a.zip_longest(b).map(EitherOrBoth::left_and_right);
+    let text_of =
+        |it: Option<(usize, &Step)>| it.and_then(|it| it.1.text.clone()).unwrap_or_default();
+    let (a, b) = pairs.find(|&(a, b)| text_of(a).trim_end() != text_of(b).trim_end())?;
+    let [in_a, in_b] =
+        [a, b].map(|it| it.map_or("none".into(), |(at, it)| format!("`{}` (step {at})", it.name)));
+    let text = format!("The first steps that differ are {in_a} in A and {in_b} in B.");
+    let (steps, parting) = ([a, b].map(|it| Some(it?.0)), parting(&text_of(a), &text_of(b)));
+    Some(Change { steps, parting, ..change(ChangeKind::Step, text) })
+}
+
 fn change(kind: ChangeKind, text: impl Into<String>) -> Change {
     Change { kind, text: text.into(), steps: [None; 2], parting: None }
 }

@@ -67,12 +67,27 @@ pub enum Obstacle {
 
     #[error("No transform script with sizes ran. `auto` writes one for large linalg ops on a CPU.")]
     NoScript,
-    #[error("The program does not give the same answer twice, so no try could be checked. {why}")]
+    #[error(
+        "The program does not give the same answer twice, so no other can be held against it. {why}"
+    )]
     Unsteady { why: String },
+
+    #[error("The entry takes what a run cannot pass, so there are no inputs to try.")]
+    NoInputs,
+    #[error("There is nothing to reduce: every pass runs, and none changes the answer.")]
+    NothingToReduce,
+    #[error("The failure does not come every time, and the reduced program did not show it again.")]
+    Elusive,
+    #[error("A test is of a pass on MLIR. Choose such a step.")]
+    NoStepToTest,
+    #[error("A test is written for a step of up to {most} lines.")]
+    TooLongToTest { most: usize },
+    #[error("This step's pass does not give the same IR when it runs alone. {why}")]
+    Untestable { why: String },
 }
 
 fn first_error(trace: &Trace) -> &str {
-    trace.diagnostics.iter().find(|it| it.is_error()).map_or("", |it| &it.message)
+    trace.first_error().map_or("", |it| &it.message)
 }
 
 impl Obstacle {
@@ -83,7 +98,9 @@ impl Obstacle {
             NoSuchEntry { .. } | NoEntry | NotUnary | FixedLength | NotReal | NotElementwise => {
                 ObstacleKind::Signature
             }
-            CannotGrow { .. } | NothingToGrow => ObstacleKind::Signature,
+            CannotGrow { .. } | NothingToGrow | NoInputs => ObstacleKind::Signature,
+            Elusive | Untestable { .. } => ObstacleKind::Failed,
+            NothingToReduce | NoStepToTest | TooLongToTest { .. } => ObstacleKind::Options,
             Backwards | TooFewValues { .. } => ObstacleKind::Range,
             NoUlp { .. } | NoTemplateToWiden | FusedAtF64 => ObstacleKind::NoReference,
             FailsAtF64(_) | StillNarrow { .. } | NoLongDouble(_) => ObstacleKind::NoReference,

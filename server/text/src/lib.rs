@@ -2,12 +2,17 @@
 
 #![forbid(unsafe_code)]
 
+pub mod backtrace;
 pub mod frameworks;
+pub mod generic;
+pub mod lit;
 pub mod log;
 mod names;
+mod pasted;
 pub mod pipeline;
 pub mod prose;
 pub mod source;
+mod tokens;
 pub mod tool;
 pub mod upgrade;
 pub mod weights;

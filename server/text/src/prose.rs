@@ -23,10 +23,15 @@ pub enum Said<'a> {
     /// A part of a PDLL match is not linked to its root.
     UnlinkedMatch,
     UndefinedReference,
+    /// The parser has met a value that nothing defines.
+    UndefinedValue,
+    /// An op takes a value as this type, which is not the one that it has.
+    UsedAs(&'a str),
 }
 
 /// By a part of the message.
-const WORDINGS: [(&str, Said<'_>); 10] = [
+const WORDINGS: [(&str, Said<'_>); 11] = [
+    ("undeclared SSA value", Said::UndefinedValue),
     ("unregistered operation", Said::UnknownOp),
     ("is unknown", Said::UnknownOp),
     ("redefinition", Said::Redefinition),
@@ -46,6 +51,9 @@ pub fn read(message: &str) -> Option<Said<'_>> {
     if let Some(rest) = message.strip_prefix("Dialect `") {
         return Some(Said::UnreadableDialect(rest.split('\'').next()?));
     }
+    if let Some((_, types)) = message.split_once("different type than prior uses: '") {
+        return Some(Said::UsedAs(types.rsplit_once("' vs '")?.0));
+    }
     if message.contains("unregistered dialect") {
         let named = regex(r#"[#!]"?(\w+)"#).captures(message).and_then(|found| found.get(1));
         return Some(Said::UnregisteredDialect(named.map(|name| name.as_str())));
@@ -62,6 +70,11 @@ pub fn names_op(message: &str, op: &str) -> bool {
 pub fn anchor_wanted(printed: &str) -> Option<&str> {
     let named = printed.split_once("restricted to '").and_then(|it| it.1.split('\'').next());
     named.or(printed.contains("unable to schedule pass").then_some("func.func"))
+}
+
+/// Whether a tool has refused a pipeline for a pass that it does not have.
+pub fn tells_of_unknown_pass(printed: &str) -> bool {
+    printed.contains("does not refer to a registered pass")
 }
 
 /// Whether a process has printed what LLVM, libstdc++ or Rust do when an allocation fails.

@@ -1,6 +1,6 @@
 //! The text that MLIR is given, and the way back from a place in it to the text as submitted.
 
-use crate::{upgrade::Upgrade, weights, words::regex};
+use crate::{pasted::unwrapped, upgrade::Upgrade, weights, words::regex};
 use lowerdeck_api::{Diagnostic, ElemType, Position, Target};
 use regex::Regex;
 use std::sync::LazyLock;
@@ -22,14 +22,32 @@ static EDITS: LazyLock<Regex> = LazyLock::new(|| {
         r"(?m)^[ \t]*(?:module\s*\{[ \t]*)?(?<func>(?:builtin\.)?func)[ \t]+[@p]",
         r"|^[ \t]*(?<lit>RUN:.*)",
         r"|(?<space>[\u{a0}\u{202f}])|(?<invisible>[\u{feff}\u{200b}\x0c\x1a]|\x1b\[[0-9;]*m)",
+        r"|(?<quote>[\u{201c}\u{201d}])",
         r"|(?<placeholder>platform|_?elem_type|_?output_type|scalar_type)",
     ))
 });
 
 static SEPARATOR: LazyLock<Regex> = LazyLock::new(|| regex(r"(?m)^[ \t]*// -----[ \t]*$"));
 
-pub fn count_parts(text: &str) -> usize {
-    SEPARATOR.find_iter(&unix_lines(text)).count() + 1
+/// `marker` stands in for `// -----`.
+pub fn count_parts(text: &str, marker: Option<&str>) -> usize {
+    parts(&cleaned(text), marker).len()
+}
+
+/// A marker of the user's may stand anywhere, but for the `RUN:` line that names it.
+fn parts<'a>(text: &'a str, marker: Option<&str>) -> Vec<&'a str> {
+    let Some(marker) = marker else { return SEPARATOR.split(text).collect() };
+    let (mut parts, mut start, mut line_start) = (Vec::new(), 0, 0);
+    for line in text.split_inclusive('\n') {
+        for (at, _) in
+            line.match_indices(marker).take(if line.contains("RUN:") { 0 } else { usize::MAX })
+        {
+            parts.push(&text[start..line_start + at]);
+            start = line_start + at + marker.len();
+        }
+        line_start += line.len();
+    }
+    parts.into_iter().chain([&text[start..]]).collect()
 }
 
 /// A template with its placeholders filled in.
@@ -37,9 +55,10 @@ pub fn expand(template: &str, placeholders: Placeholders) -> String {
     Source::new(template, Some(placeholders)).text
 }
 
-fn unix_lines(text: &str) -> String {
+/// With Unix line ends, and out of any fences and quote marks.
+pub fn cleaned(text: &str) -> String {
     static BREAK: LazyLock<Regex> = LazyLock::new(|| regex(r"\r\n?"));
-    BREAK.replace_all(text.trim_start_matches('\u{feff}'), "\n").into_owned()
+    unwrapped(BREAK.replace_all(text.trim_start_matches('\u{feff}'), "\n").into_owned())
 }
 
 fn line_starts(text: &str) -> Vec<usize> {
@@ -67,19 +86,20 @@ impl Source {
     pub fn of_part(
         text: &str,
         part: usize,
+        marker: Option<&str>,
         fill: Option<Placeholders>,
     ) -> Result<Self, Diagnostic> {
-        Ok(Self::new(&only_part(&unix_lines(text), part)?, fill))
+        Ok(Self::new(&only_part(&cleaned(text), part, marker)?, fill))
     }
 
     pub fn new(text: &str, fill: Option<Placeholders>) -> Self {
-        let submitted = unix_lines(text);
+        let submitted = cleaned(text);
         let (mut text, mut edits, mut copied) = (String::with_capacity(submitted.len()), vec![], 0);
         let mut strings = StringScanner::default();
         let pieces = weights::pieces_around(&submitted);
         let all = pieces.flat_map(|(at, piece)| EDITS.captures_iter(piece).map(move |it| (at, it)));
         for (at, found) in all {
-            let kinds = ["func", "lit", "space", "invisible", "placeholder"];
+            let kinds = ["func", "lit", "space", "invisible", "quote", "placeholder"];
             let Some((kind, old)) = kinds.iter().find_map(|&k| Some((k, found.name(k)?))) else {
                 continue;
             };
@@ -91,6 +111,7 @@ impl Source {
                 ("func", _) => "func.func".into(),
                 _ if strings.is_inside(&submitted, old.start) => continue,
                 ("space", _) => " ".into(),
+                ("quote", _) => "\"".into(),
                 _ => String::new(),
             };
             text += &submitted[copied..old.start];
@@ -161,11 +182,11 @@ impl Placeholders {
 }
 
 /// One part, on the lines that it has in the whole.
-fn only_part(text: &str, part: usize) -> Result<String, Diagnostic> {
-    let parts: Vec<_> = SEPARATOR.split(text).collect();
+fn only_part(text: &str, part: usize, marker: Option<&str>) -> Result<String, Diagnostic> {
+    let parts = parts(text, marker);
     let chosen = parts.get(part - 1).ok_or_else(|| {
-        let count = parts.len();
-        let message = format!("There is no part {part}: `// -----` cuts this text into {count}.");
+        let (count, marker) = (parts.len(), marker.unwrap_or("// -----"));
+        let message = format!("There is no part {part}: `{marker}` cuts this text into {count}.");
         Diagnostic::bad_setting("part", message)
     })?;
     let lines_before = parts[..part - 1].iter().map(|part| part.matches('\n').count()).sum();

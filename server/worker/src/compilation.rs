@@ -1,6 +1,6 @@
 //! What a compile job produced, built up from its events, and the cache of such results.
 
-use crate::{ending::Ending, host::Processor};
+use crate::{ending::Ending, host::Processor, stages::stage_of};
 use bytes::Bytes;
 use foldhash::fast::RandomState;
 use lowerdeck_api::{Step, Trace};
@@ -80,6 +80,7 @@ impl Compilation {
                 if self.bytes > max_bytes {
                     return Err(Ending::TraceTooLarge);
                 }
+                step.stage = stage_of(&step, trace.steps.last().and_then(|it| it.stage));
                 step.text = step.text.or_else(|| trace.steps.last()?.text.clone());
                 trace.steps.push(*step);
                 return Ok(trace.steps.last());

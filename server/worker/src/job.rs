@@ -3,7 +3,7 @@
 #![allow(unsafe_code)]
 
 use crate::{
-    Limits,
+    Limits, backtrace,
     code::Code,
     gpu::{Variables, open_card},
     limits::mebibytes,
@@ -77,6 +77,7 @@ fn prepare_for_crashes() {
 
 pub fn main(limits: &Limits, mut settings: Settings, address_space: u64, ahead: &Code) -> ! {
     prepare_for_crashes();
+    backtrace::print_on_crash();
     ahead.map();
     let confined = sandbox::confine(limits, address_space).map_err(|error| error.to_string());
     send(Event::Ready(confined.clone()));
@@ -96,6 +97,7 @@ pub fn main(limits: &Limits, mut settings: Settings, address_space: u64, ahead: 
                 send(Event::Compiled(Box::new(outcome)));
             }
             Job::Run { program, run, threads } => {
+                backtrace::stop_printing();
                 run_program(&program, run, threads, limits, limits.sandboxed)
                     .unwrap_or_else(|error| send(Event::Failed(error)));
                 break;
@@ -109,7 +111,7 @@ pub fn main(limits: &Limits, mut settings: Settings, address_space: u64, ahead: 
                 send(Event::Answered);
                 break;
             }
-            Job::Time(_) | Job::ListPasses(_) | Job::Disassemble(..) => break,
+            Job::Time(_) | Job::ListPasses(_) | Job::Disassemble(..) | Job::Invoke(_) => break,
         }
     }
     end()

@@ -4,6 +4,7 @@
 //! that it reaches through [`nats`]. A machine starts the zygote, a single-threaded process with
 //! MLIR set up and warm, which forks the job processes. `Job` goes in and `Event` comes out.
 
+mod backtrace;
 mod checking;
 mod code;
 mod compilation;
@@ -13,6 +14,7 @@ mod found;
 pub mod gpu;
 mod host;
 mod inquiries;
+mod invoking;
 mod job;
 mod limits;
 mod losses;
@@ -28,8 +30,10 @@ mod protocol;
 mod sandbox;
 mod screening;
 mod socket;
+mod stages;
 mod subject;
 mod supervisor;
+mod symbols;
 mod ticket;
 pub mod tool;
 mod tool_orders;

@@ -4,6 +4,7 @@ use crate::{
     PoolError, PoolOptions,
     compilation::Compilation,
     host::{Host, Need, Processor},
+    invoking,
     order::{OnEvent, Order, Outcome},
     process::{JobProcess, ZygoteHandle},
     protocol::{Event, Goal, Job, Profile},
@@ -167,6 +168,11 @@ impl<'a> Slot<'a> {
             (Job::Disassemble(file, chosen), _) => {
                 return Ok(Outcome::Text(
                     toolchains.text_of(file, chosen.as_deref(), limits).await,
+                ));
+            }
+            (Job::Invoke(invocation), _) => {
+                return Ok(Outcome::Invoked(
+                    invoking::invoke(invocation, toolchains, limits).await,
                 ));
             }
             (Job::Run { program, run, .. }, _) if Need::of(program, run).card => {

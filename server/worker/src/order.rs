@@ -40,6 +40,7 @@ pub enum Outcome {
     Inquired { finished: bool, printed: String },
     Passes(Result<Vec<PassInfo>, Diagnostic>),
     Text(Result<String, Diagnostic>),
+    Invoked(Result<lowerdeck_text::lit::Invoked, Diagnostic>),
 }
 
 /// The run, if the program started, and what there is to say of it.

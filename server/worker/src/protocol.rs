@@ -68,10 +68,12 @@ pub enum Job {
     Time(Duration),
     /// In place of all the others.
     Inquire(Box<Request>, lowerdeck_compiler::Inquiry),
-    /// A worker has a tool do these two, and needs no job process. The passes of a toolchain.
+    /// A worker has a tool do these three, and needs no job process. The passes of a toolchain.
     ListPasses(String),
     /// A file of bytecode as text, by the toolchain that was chosen, if one was.
     Disassemble(Bytes, Option<String>),
+    /// A program of a test's `RUN:` line.
+    Invoke(lowerdeck_text::lit::Invocation),
 }
 
 impl Message for Job {

@@ -25,6 +25,7 @@ pub struct Ticket {
     pool: Arc<Pool>,
     request: Arc<Request>,
     source: Step,
+    seeks_fix: bool,
     _place: Place,
 }
 
@@ -32,11 +33,22 @@ impl Pool {
     pub fn admit(self: &Arc<Self>, request: Arc<Request>) -> Result<Ticket, PoolError> {
         request.check().map_err(PoolError::Malformed)?;
         let source = lowerdeck_compiler::source_step(&request).map_err(PoolError::malformed)?;
-        Ok(Ticket { pool: Arc::clone(self), request, source, _place: self.place()? })
+        Ok(Ticket {
+            pool: Arc::clone(self),
+            request,
+            source,
+            seeks_fix: true,
+            _place: self.place()?,
+        })
     }
 }
 
 impl Ticket {
+    /// For a request whose error nobody will read. The search for a fix may take seconds.
+    pub fn without_fix(self) -> Self {
+        Self { seeks_fix: false, ..self }
+    }
+
     /// Gives a trace with every step's text and no id. Dropping the future ends the job.
     pub async fn execute(
         self,
@@ -81,7 +93,9 @@ impl Ticket {
         trace.diagnostics.extend(late.into_iter().map(|late| Diagnostic { step, ..late }));
         if trace.diagnostics.iter().any(Diagnostic::is_error) {
             trace.status = Status::Error;
-            pool.add_advice(request, &compilation, &mut trace).await;
+            if self.seeks_fix {
+                pool.add_advice(request, &compilation, &mut trace).await;
+            }
         }
         Ok((trace, compilation.program.clone().ok()))
     }

@@ -4,7 +4,8 @@ use crate::{
     Pool, PoolError, Toolchains, host::Need, losses::Losses, order::Outcome, protocol::Job,
 };
 use bytes::Bytes;
-use lowerdeck_api::{PassInfo, Toolchain};
+use lowerdeck_api::{Diagnostic, PassInfo, Toolchain};
+use lowerdeck_text::lit::{Invocation, Invoked, Program};
 use std::{collections::BTreeSet, ops::ControlFlow};
 
 impl Pool {
@@ -30,6 +31,23 @@ impl Pool {
         match self.order(Some(name.clone()), Job::ListPasses(name)).await? {
             Outcome::Passes(passes) => passes.map_err(PoolError::malformed),
             _ => Err(PoolError::out_of_order()),
+        }
+    }
+
+    /// The inner error says why the program was not run, or did not end.
+    pub async fn invoke(
+        &self,
+        invocation: Invocation,
+    ) -> Result<Result<Invoked, Diagnostic>, PoolError> {
+        let tool = match &invocation.program {
+            Program::MlirOpt(tool) => tool.clone(),
+            _ => None,
+        };
+        match self.order(tool, Job::Invoke(invocation)).await {
+            Ok(Outcome::Invoked(invoked)) => Ok(invoked),
+            Ok(_) => Err(PoolError::out_of_order()),
+            Err(PoolError::NoTool(error)) => Ok(Err(*error)),
+            Err(error) => Err(error),
         }
     }
 

@@ -104,7 +104,11 @@ fn every_op_class_leads_to_its_definition_and_its_header() {
     assert_eq!(upstream, 2633);
 
     let mut ours = 0;
-    for (stem, count) in [("op_definitions/tf/TFOps", 86), ("op_definitions/tfg/TFGOps", 7)] {
+    for (stem, count) in [
+        ("op_definitions/tf/TFOps", 86),
+        ("op_definitions/tfg/TFGOps", 7),
+        ("op_definitions/hlo/HloOps", 87),
+    ] {
         // Generated anew, so that the copy in the binary is checked too.
         let source = repository().join(format!("{stem}.td"));
         let mut tblgen = llvm_tool("mlir-tblgen");

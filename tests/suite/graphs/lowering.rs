@@ -138,7 +138,7 @@ fn a_node_that_cannot_be_lowered_is_named() {
     server.graph(&handle, json!({})).fails_with(&["input `x` is a `tensor<*x!tf_type.resource>`"]);
     server.graph(&node("y", "NoOp", &[], ""), json!({})).fails_with(&["has no outputs"]);
 
-    let several = [X.into(), node("a", "Sum", &["x"], ""), node("b", "Tile", &["a"], "")];
+    let several = [X.into(), node("a", "Unique", &["x"], ""), node("b", "FFT", &["a"], "")];
     let trace = server.graph(&several.join("\n"), json!({}));
     let lines: Vec<_> = trace.diagnostics.iter().map(|error| error.line).collect();
     assert_eq!(lines, [Some(2), Some(3)]);

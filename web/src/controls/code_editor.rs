@@ -28,6 +28,9 @@ pub fn CodeEditor(
     /// For the gutter: where a run's time went.
     #[prop(into, optional)]
     shares: Signal<Vec<LineShare>>,
+    /// For the gutter: the verdicts on a test's checks.
+    #[prop(into, optional)]
+    checks: Signal<Vec<Diagnostic>>,
     /// Takes the line whose number was clicked.
     #[prop(into, optional)]
     on_choose: Option<Callback<usize>>,
@@ -45,8 +48,8 @@ pub fn CodeEditor(
         };
         let choose = move |line| on_choose.into_iter().for_each(|it| it.run(line));
         let editor = Rc::new(Mounted(Editor::mount(&host, edit, choose)));
-        let [reader, opener, underliner, deriver, heater, lighter] =
-            [(); 6].map(|()| editor.clone());
+        let [reader, opener, underliner, deriver, heater, lighter, checker] =
+            [(); 7].map(|()| editor.clone());
         Effect::new(move || reader.0.read_as(label, syntax.get()));
         Effect::new(move || {
             let text = text.get();
@@ -55,6 +58,7 @@ pub fn CodeEditor(
                 held.set_value(Some(text));
             }
         });
+        Effect::new(move || checker.0.mark_checks(&checks.read()));
         Effect::new(move || underliner.0.underline(&problems.get()));
         Effect::new(move || {
             deriver.0.derive(&derived_rows(&derived.read(), &|op| op.source_line?.checked_sub(1)));

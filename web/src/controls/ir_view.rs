@@ -3,7 +3,7 @@
 use super::Review;
 use crate::code::{TextView, derived_rows, heat_rows, units};
 use leptos::{html::Div, prelude::*};
-use lowerdeck_api::{Derived, LineShare};
+use lowerdeck_api::{Derived, Fold, LineShare};
 use lowerdeck_listing::{Diff, Lines, Row, Rows, Side, Syntax};
 use lowerdeck_wire::Lit;
 use std::{cell::RefCell, collections::HashMap, iter, ops::Range, rc::Rc, sync::Arc};
@@ -65,6 +65,9 @@ pub fn IrView(
     /// For the gutter of the new text: where a run's time went.
     #[prop(into, optional)]
     shares: Signal<Vec<LineShare>>,
+    /// Of the text that is shown, unless that is a diff.
+    #[prop(into, optional)]
+    folds: Signal<Vec<Fold>>,
     #[prop(into, optional)] on_choose: Option<Callback<Chosen>>,
     #[prop(default = None)] review: Option<Review>,
 ) -> impl IntoView {
@@ -78,7 +81,7 @@ pub fn IrView(
         let views = [TextView::new(&old, &format!("{label} before")), TextView::new(&new, label)];
         views[0].scroll_with(&views[1]);
         let [old, new] = views.map(|view| Column::new(view, on_choose));
-        let mut before = None::<Drawn>;
+        let (mut before, mut folded) = (None::<Drawn>, Vec::new());
         Effect::new(move || {
             let (Some(shown), lights) = (shown.get(), lights.read()) else { return };
             let (layout @ [is_split, _], sight) = ([is_split.get(), wrap.get()], lights.sight);
@@ -95,6 +98,12 @@ pub fn IrView(
                 show([&old, &new], &shown, layout, kept.is_some());
                 // Notes would put the two sides out of level.
                 review.inspect(|it| it.attach(&new.view, new.rows.borrow().clone(), !is_split));
+            }
+            // What a reader has unfolded stays so.
+            let folds = if shown.diff.is_none() { folds.get() } else { Vec::new() };
+            if !is_same || folds != folded {
+                new.view.fold(&folds);
+                folded = folds;
             }
             let rows = new.rows.borrow();
             let rows = Rows(rows.as_deref());

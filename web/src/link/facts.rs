@@ -6,14 +6,15 @@ use crate::{
     controls::{CopyButton, LaunchMap},
     latest::Latest,
     on_demand::on_demand,
-    results::{comparison, run},
+    results::{answers, comparison, run},
     site::{Address, sections},
 };
 use leptos::prelude::*;
 use lowerdeck_api::{
     Diagnostic, Parameter, Request, Status, Times, agreement::Agreement, link::Link,
+    question::Answer,
 };
-use lowerdeck_model::link::inputs;
+use lowerdeck_model::{link::inputs, units};
 use serde_json::Value;
 use std::sync::Arc;
 
@@ -39,8 +40,20 @@ pub fn Facts(reader: Reader) -> impl IntoView {
         let both = on_demand!(tools, |reader: Reader, other: Arc<Link>| compared(reader, &other));
         Some(part("Comparison", both))
     };
+    // A comparison's answer stands with its two sides, while both are open.
+    let answer = move || {
+        let is_paired = reader.other.link.get().is_some_and(|it| it.is_ok());
+        reader
+            .link()
+            .trace
+            .answer
+            .as_ref()
+            .filter(|it| !(is_paired && it.get("compare").is_some()))?;
+        Some(part("Answer", on_demand!(tools, |reader: Reader| answered(reader))))
+    };
     view! {
         <aside class="link-facts">
+            {answer}
             {comparison}
             {notes}
             {said}
@@ -53,6 +66,16 @@ pub fn Facts(reader: Reader) -> impl IntoView {
 
 fn part(name: &'static str, content: impl IntoView + 'static) -> AnyView {
     view! { <section aria-label=name><h3>{name}</h3>{content}</section> }.into_any()
+}
+
+fn answer_of(link: &Link) -> Option<Answer> {
+    serde_json::from_str(&link.trace.answer.as_ref()?.to_string()).ok()
+}
+
+fn answered(reader: Reader) -> AnyView {
+    let go_to = Callback::new(move |line| reader.go_to_line(0, line));
+    let shown = answer_of(&reader.link()).map(|it| answers::answer(&it, go_to));
+    view! { <div class="study">{shown}</div> }.into_any()
 }
 
 fn ran(link: &Link) -> AnyView {
@@ -134,8 +157,12 @@ fn compared(reader: Reader, other: &Link) -> AnyView {
     };
     let swapped = Address::new(sections::LINKS, &other.id).with("view", "comparison");
     let swapped = swapped.with("against", &link.id).to_string();
-    let agreement = RwSignal::new(None);
-    if other.trace.run.is_some() && link.trace.run.is_some() {
+    let (agreement, mut stored) = (RwSignal::new(None), None);
+    if let Some(Answer::Compare(it)) = answer_of(&link)
+        && it.other_trace == other.trace.id
+    {
+        stored = Some(view! { <div class="comparison">{answers::comparison(&it)}</div> });
+    } else if other.trace.run.is_some() && link.trace.run.is_some() {
         let (a, b) = (other.id.clone(), link.id.clone());
         Latest::scoped().start(async move {
             let answer = client::agreement([&a, &b]).await;
@@ -145,6 +172,7 @@ fn compared(reader: Reader, other: &Link) -> AnyView {
     view! {
         {side("A", other)}
         {side("B", &link)}
+        {stored}
         {both([&other.id, &link.id], agreement.into())}
         <p class="hint">"The diff leads from A to B. " <a href=swapped>"Swap them"</a></p>
     }
@@ -160,7 +188,9 @@ pub fn both(ids: [&str; 2], agreement: Signal<Option<Result<Agreement, String>>>
     let times = move || answer.get().map(comparison::times);
     let verdict = move || {
         let run_ratio = answer.get()?.ok().and_then(|times: Times| times.run_ratio);
-        Some(comparison::verdict(agreement.get()?, run_ratio))
+        let speed =
+            run_ratio.map(|it| format!("B takes {} times as long as A.", units::three_digits(it)));
+        Some(comparison::verdict(agreement.get()?, speed.unwrap_or_default()))
     };
     view! { <div class="comparison">{verdict}{times}</div> }.into_any()
 }

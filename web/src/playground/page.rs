@@ -7,6 +7,7 @@ use super::{
 };
 use crate::{
     controls::{Axis, Splitter},
+    on_demand::on_demand,
     site::is_command,
     viewer::keys,
 };
@@ -27,6 +28,7 @@ pub fn PlaygroundPage(
     // In percent. Charts and maps need more room than values do, and two editors more than one.
     let fitting = Memo::new(move |_| match page.study.get() {
         Study::Plot | Study::Sweep => 25.0,
+        Study::Bisect | Study::Reduce => 32.0,
         _ if has_rewrites.get() => 72.0,
         _ if page.state.read().call.simulate => 38.0,
         _ => 60.0,
@@ -37,7 +39,9 @@ pub fn PlaygroundPage(
     view! {
         <Toolbar page />
         <Cautions page />
-        <LogBar page />
+        <Show when=move || page.is_log.get()>
+            {on_demand!(tools, |page: Playground| view! { <LogBar page /> })}
+        </Show>
         <main
             class="playground"
             class:dragging=dragging
@@ -50,7 +54,7 @@ pub fn PlaygroundPage(
                 <div class="source-slot" style:height=percent(height)>
                     <SourcePane page />
                     <Show when=move || has_rewrites.get()>
-                        <RewritesPane page />
+                        {on_demand!(tools, |page: Playground| view! { <RewritesPane page /> })}
                     </Show>
                 </div>
                 <Splitter label="Height of the source" axis=Axis::Y percent=height />

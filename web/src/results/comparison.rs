@@ -9,13 +9,12 @@ use lowerdeck_api::{
 use lowerdeck_model::units;
 
 /// The server's answer on two runs, and their speeds.
-pub fn verdict(agreement: Result<Agreement, String>, run_ratio: Option<f64>) -> AnyView {
+pub fn verdict(agreement: Result<Agreement, String>, speed: String) -> AnyView {
     let Agreement { verdict, summary, findings } = match agreement {
         Ok(agreement) => agreement,
         Err(cause) => return fault(format!("The outputs were not compared: {cause}")),
     };
-    let speed = run_ratio.map(units::three_digits);
-    let speed = speed.map(|ratio| format!(" B takes {ratio} times as long as A."));
+    let speed = (!speed.is_empty()).then(|| format!(" {speed}"));
     let findings = findings.into_iter().map(|finding| view! { <li>{finding.text}</li> });
     view! {
         <div class="verdict">

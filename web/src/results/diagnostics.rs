@@ -15,7 +15,9 @@ pub fn list(all: &[Diagnostic], parts: &dyn Fn(&Diagnostic) -> [AnyView; 2]) -> 
             Severity::Note => "note",
         };
         let ([place, under], message) = (parts(diagnostic), diagnostic.message.clone());
-        view! { <li class=severity><b>{severity}</b>{place}<div><p>{message}</p>{under}</div></li> }
+        let frames = Some(diagnostic.facts.backtrace.join("\n")).filter(|it| !it.is_empty());
+        let backtrace = frames.map(|it| view! { <details open><summary>"Backtrace"</summary><pre tabindex="0">{it}</pre></details> });
+        view! { <li class=severity><b>{severity}</b>{place}<div><p>{message}</p>{under}{backtrace}</div></li> }
     };
     let rows = all.iter().take(MAX_LISTED).map(row).collect_view();
     let more = all.len().checked_sub(MAX_LISTED).filter(|&more| more > 0);

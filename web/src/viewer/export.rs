@@ -3,6 +3,7 @@
 use super::{Viewer, inquiry::Answer};
 use crate::{
     controls::{CopyButton, fault, hint},
+    kept_logs,
     on_demand::on_demand,
 };
 use leptos::prelude::*;
@@ -45,7 +46,8 @@ fn ways(viewer: Viewer) -> impl IntoView {
 
 /// The address of the zip of all steps, with their reproducer.
 pub fn archive(trace: &Trace) -> String {
-    format!("api/v1/traces/{}/archive", trace.id)
+    let address = format!("api/v1/traces/{}/archive", trace.id);
+    kept_logs::named_in(&address).map_or(address, |it| it.1)
 }
 
 fn copyable(command: &OptCommand) -> AnyView {

@@ -23,6 +23,8 @@ pub struct Frame {
     pub other: Option<Signal<Option<Arc<Compiled>>>>,
     /// Of a run of the trace that is shown.
     pub profile: Signal<Option<Arc<Profile>>>,
+    /// Those of a template's inputs, as `2x3,3`. Code that they do not take is folded.
+    pub shapes: Signal<Option<String>>,
     /// For a stored trace: compiles it again, since only today's can answer an inquiry.
     pub replay: Option<Replay>,
 }
@@ -44,7 +46,7 @@ impl Frame {
         viewing: Signal<Viewing>,
         on_look: Callback<Look>,
     ) -> Self {
-        let (on_error, on_candidate, other, profile, replay) = Default::default();
+        let (on_error, on_candidate, other, profile, shapes, replay) = Default::default();
         Self {
             shown,
             current: shown,
@@ -54,6 +56,7 @@ impl Frame {
             on_candidate,
             other,
             profile,
+            shapes,
             replay,
         }
     }

@@ -1,9 +1,12 @@
 //! A step's text, or its diff.
 
-use super::{Switch, Viewer, lights};
-use crate::controls::{Choice, Chosen, IrView, KernelTable, Picker, Review, Shown};
+use super::{Switch, Viewer, inquiry::Question, lights};
+use crate::{
+    controls::{Choice, Chosen, IrView, KernelTable, Picker, Review, Shown},
+    on_demand::on_demand,
+};
 use leptos::prelude::*;
-use lowerdeck_api::StepKind;
+use lowerdeck_api::{DeviceCode, Folds, StepKind};
 use lowerdeck_model::trace::{Look, Spot, Toggle, View, steps};
 
 #[component]
@@ -28,7 +31,12 @@ pub fn StepIr(viewer: Viewer, review: Option<Review>) -> impl IntoView {
     };
     let resources = move || {
         let listing = viewer.listing.get().filter(|it| it.step().kind == StepKind::Ptx)?;
-        listing.compiled.trace.gpu.clone().map(|code| view! { <KernelTable code /> })
+        listing
+            .compiled
+            .trace
+            .gpu
+            .clone()
+            .map(|code| on_demand!(tools, |code: DeviceCode| view! { <KernelTable code /> }))
     };
     // A step that changed nothing has the ops of the last that did.
     let derived = Signal::derive(move || {
@@ -44,6 +52,18 @@ pub fn StepIr(viewer: Viewer, review: Option<Review>) -> impl IntoView {
             _ => Vec::new(),
         }
     });
+    let answer = viewer.inquirer.ask::<Folds>(0, move || {
+        let listing =
+            viewer.listing.get().filter(|it| it.base.is_none() && it.compiled.is_finished())?;
+        listing.compiled.trace.steps[..=listing.index]
+            .iter()
+            .find(|it| it.name == steps::BROADCAST)?;
+        let (id, shapes) = (&listing.compiled.trace.id, viewer.frame.shapes.get()?);
+        Some(Question::Route(format!("traces/{id}/steps/{}/folds?shapes={shapes}", listing.index)))
+    });
+    let folds = Signal::derive(move || {
+        answer.read().given().map(|it| it.folds.clone()).unwrap_or_default()
+    });
     view! {
         {resources}
         <Show when=move || viewer.shows_diff() && viewer.viewing.read().view != View::Compare>
@@ -58,6 +78,7 @@ pub fn StepIr(viewer: Viewer, review: Option<Review>) -> impl IntoView {
             review
             derived
             shares
+            folds
             on_choose=choose
         />
     }

@@ -6,7 +6,7 @@ use super::{
     pass_rows::{fold, row, row_id, stage},
 };
 use leptos::{html::Div, prelude::*};
-use lowerdeck_api::{Status, StepIndex, StepKind};
+use lowerdeck_api::{Stage, Status, Step, StepIndex, StepKind};
 use lowerdeck_model::trace::{Compiled, Look, Toggle};
 use std::ops::Range;
 
@@ -22,18 +22,30 @@ enum Row {
     Fold(Range<StepIndex>),
 }
 
+fn stage_name(step: &Step) -> &'static str {
+    match (step.kind, step.stage) {
+        (_, Some(Stage::Tensors)) => "Tensors",
+        (_, Some(Stage::Buffers)) => "Buffers",
+        (_, Some(Stage::Loops)) => "Loops",
+        (_, Some(Stage::Llvm)) => "LLVM dialect",
+        (StepKind::Source | StepKind::Mlir, _) => "MLIR",
+        (StepKind::Cpp, _) => "C",
+        _ => "LLVM",
+    }
+}
+
 /// Each stage scales its own bars: beside LLVM's time, no MLIR pass would show.
 fn rows(compiled: &Compiled, listed: &[StepIndex]) -> Vec<Row> {
     let steps = &compiled.trace.steps;
-    let mlir = steps.iter().take_while(|step| step.kind <= StepKind::Mlir).count();
-    let stages = [("MLIR", compiled.first()..mlir), ("LLVM", mlir..steps.len())];
+    // The source stands with its parse.
+    let name_at = |index: StepIndex| stage_name(steps.get(index.max(1)).unwrap_or(&steps[index]));
+    let all: Vec<_> = (compiled.first()..steps.len()).collect();
     let is_folded = |index: &StepIndex| listed.binary_search(index).is_err();
     let mut rows = Vec::new();
-    for (name, range) in stages.into_iter().filter(|(_, range)| !range.is_empty()) {
-        let times = steps[range.clone()].iter().map(|step| step.micros);
+    for indices in all.chunk_by(|&a, &b| name_at(a) == name_at(b)) {
+        let (name, times) = (name_at(indices[0]), indices.iter().map(|&at| steps[at].micros));
         let (micros, slowest) = (times.clone().sum(), times.max().unwrap_or(0));
         rows.push(Row::Stage { name, micros });
-        let indices: Vec<_> = range.collect();
         rows.extend(indices.chunk_by(|a, b| is_folded(a) && is_folded(b)).map(|run| {
             match run[0] {
                 first if is_folded(&first) => Row::Fold(first..first + run.len()),

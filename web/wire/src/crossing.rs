@@ -1,8 +1,8 @@
 //! The list of the types that cross. No other can be sent.
 
 use crate::{
-    ChartSpec, Deed, DerivedRow, GraphSpec, Heat, LinePaint, Lit, Move, NoteRow, Structure,
-    Underline,
+    ChartSpec, Deed, DerivedRow, FoldedRows, GraphSpec, Heat, LinePaint, Lit, Move, NoteRow,
+    Structure, Underline,
 };
 use lowerdeck_api::{
     GpuRun,
@@ -31,6 +31,6 @@ macro_rules! crossing {
 }
 
 crossing! {
-    ChartSpec, Deed, DerivedRow, GpuRun, GraphSpec, Heat, LinePaint, Lines, Lit, Mark, Move,
+    ChartSpec, Deed, DerivedRow, FoldedRows, GpuRun, GraphSpec, Heat, LinePaint, Lines, Lit, Mark, Move,
     Names, NoteRow, Structure, Underline
 }

@@ -65,3 +65,12 @@ pub struct NoteRow {
     pub line: usize,
     pub text: String,
 }
+
+/// Rows that stand folded, from the first to the last.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct FoldedRows {
+    pub first: usize,
+    pub last: usize,
+    pub label: String,
+}

@@ -14,6 +14,6 @@ mod typescript;
 pub use chart::{ChartAxis, ChartSpec, Marks, Series};
 pub use code_view::{Deed, Structure};
 pub use crossing::{Crossing, json};
-pub use editor::{DerivedRow, Heat, LinePaint, Lit, NoteRow, Tint, Underline};
+pub use editor::{DerivedRow, FoldedRows, Heat, LinePaint, Lit, NoteRow, Tint, Underline};
 pub use graph::{GraphEdge, GraphNode, GraphSpec};
 pub use history::Move;

@@ -1,7 +1,8 @@
 //! Which commands there are.
 
 use super::{
-    doctor, environment, fetch, generate, links, manual, run, serve, share, studies, worker,
+    doctor, environment, fetch, generate, links, manual, questions, run, serve, share, studies,
+    worker,
 };
 use clap::{
     CommandFactory, Parser,
@@ -19,6 +20,14 @@ pub enum Command {
     Worker(Box<worker::Worker>),
     /// Compile a file or replay a link, and run it if it takes no inputs or they are given
     Run(Box<run::Run>),
+    /// Find the first pass after which the answer is another
+    Bisect(Box<questions::BisectCommand>),
+    /// Run two sources, pipelines or toolchains on the same inputs
+    Compare(Box<questions::CompareCommand>),
+    /// Shrink a crash, a failing pass or a changed answer, and print the smallest source
+    Reduce(Box<questions::ReduceCommand>),
+    /// Run the `RUN:` lines of lit tests, or write a test
+    Test(Box<questions::TestCommand>),
     /// Draw a function of one input over a range, and its error in ulp
     Plot(Box<studies::PlotCommand>),
     /// Time a function, beside a copy of as many bytes
@@ -67,6 +76,10 @@ impl Command {
             Self::Serve(serve) => serve.execute().await,
             Self::Worker(worker) => worker.execute().await,
             Self::Run(run) => run.execute().await,
+            Self::Bisect(bisect) => Ok(bisect.execute().await),
+            Self::Compare(compare) => Ok(compare.execute().await),
+            Self::Reduce(reduce) => reduce.execute().await,
+            Self::Test(test) => test.execute().await,
             Self::Plot(plot) => plot.execute().await,
             Self::Speed(speed) => speed.execute().await,
             Self::Sweep(sweep) => sweep.execute().await,

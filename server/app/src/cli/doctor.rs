@@ -17,11 +17,12 @@ use std::{
 
 /// What it is, a file of it in the toolchain's folder, its Debian package, and whether a server
 /// is of use without it.
-const PARTS: [(&str, &str, &str, bool); 5] = [
+const PARTS: [(&str, &str, &str, bool); 6] = [
     ("MLIR's runner libraries", "lib/libmlir_runner_utils.so", "libmlir-22-dev", false),
     ("MLIR's headers, for the browser", "include/mlir/IR/OpBase.td", "libmlir-22-dev", false),
     ("mlir-tblgen, for the ODS playground", "bin/mlir-tblgen", "mlir-22-tools", false),
     ("mlir-pdll, for rewrites in PDLL", "bin/mlir-pdll", "mlir-22-tools", false),
+    ("FileCheck, for lit tests", "bin/FileCheck", "llvm-22-tools", true),
     ("OpenMP's library, for programs with omp ops", "lib/libomp.so.5", "libomp-22-dev", true),
 ];
 

@@ -18,6 +18,12 @@ pub struct ExpectFlags {
     /// A .npy file that an output must agree with, once for each
     #[arg(long, value_name = "FILE", conflicts_with = "no_run")]
     expect: Vec<PathBuf>,
+    #[command(flatten)]
+    tolerance: ToleranceFlags,
+}
+
+#[derive(Args, Clone)]
+pub struct ToleranceFlags {
     /// An element may be off by ATOL + RTOL * |expected| [default: a few roundings of its type]
     #[arg(long, allow_negative_numbers = true)]
     rtol: Option<f64>,
@@ -26,9 +32,15 @@ pub struct ExpectFlags {
     atol: Option<f64>,
 }
 
+impl ToleranceFlags {
+    pub fn given(&self) -> anyhow::Result<Tolerance> {
+        Tolerance::new(self.rtol, self.atol).map_err(|cause| anyhow!(cause))
+    }
+}
+
 impl ExpectFlags {
     pub fn tolerance(&self) -> anyhow::Result<Tolerance> {
-        Tolerance::new(self.rtol, self.atol).map_err(|cause| anyhow!(cause))
+        self.tolerance.given()
     }
 
     /// Each tensor, under its file's name.

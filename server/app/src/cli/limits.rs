@@ -4,7 +4,7 @@ use clap::{Args, builder::RangedI64ValueParser, value_parser};
 use lowerdeck_worker::Limits;
 use std::time::Duration;
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Limits of a job")]
 pub struct LimitFlags {
     /// Wall time, to compile and run

@@ -2,9 +2,10 @@
 
 use super::{limits::LimitFlags, terminal::printable};
 use anyhow::anyhow;
-use lowerdeck_api::{Request, Trace};
-use lowerdeck_studies::Runner;
-use lowerdeck_worker::{Pool, PoolOptions, Toolchains};
+use lowerdeck_api::{Diagnostic, Request, Trace};
+use lowerdeck_studies::{Invoker, Runner};
+use lowerdeck_text::lit::{Invocation, Invoked};
+use lowerdeck_worker::{Pool, PoolOptions, Ticket, Toolchains};
 use std::sync::Arc;
 
 pub struct Local(pub Arc<Pool>);
@@ -21,15 +22,27 @@ impl Local {
             toolchains,
         }))
     }
+
+    fn admit(&self, request: Request) -> anyhow::Result<Ticket> {
+        // A refusal may quote the request, which may be a stranger's.
+        self.0.admit(Arc::new(request)).map_err(|refusal| anyhow!(printable(&refusal.to_string())))
+    }
 }
 
 impl Runner for Local {
     type Error = anyhow::Error;
 
     async fn execute(&self, request: Request) -> anyhow::Result<Trace> {
-        // A refusal may quote the request, which may be a stranger's.
-        let ticket = self.0.admit(Arc::new(request));
-        let ticket = ticket.map_err(|refusal| anyhow!(printable(&refusal.to_string())))?;
-        Ok(ticket.execute(&mut |_| ()).await?)
+        Ok(Box::pin(self.admit(request)?.execute(&mut |_| ())).await?)
+    }
+
+    async fn probe(&self, request: Request) -> anyhow::Result<Trace> {
+        Ok(Box::pin(self.admit(request)?.without_fix().execute(&mut |_| ())).await?)
+    }
+}
+
+impl Invoker for Local {
+    async fn invoke(&self, invocation: Invocation) -> anyhow::Result<Result<Invoked, Diagnostic>> {
+        Ok(Box::pin(self.0.invoke(invocation)).await?)
     }
 }

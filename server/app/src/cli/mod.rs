@@ -19,6 +19,7 @@ mod nats;
 mod npy;
 mod profile;
 mod progress;
+mod questions;
 mod replay;
 mod report;
 mod request;

@@ -17,7 +17,12 @@ impl Progress {
     }
 
     pub fn show(&self, done: usize, label: &str) {
-        let (total, full) = (self.total, (BAR * done / self.total.max(1)).min(BAR));
+        Self::show_once(done, self.total, label);
+    }
+
+    /// For work whose total changes. The line stays until some [`Self::clear`].
+    pub fn show_once(done: usize, total: usize, label: &str) {
+        let full = (BAR * done / total.max(1)).min(BAR);
         let bar = "█".repeat(full) + &"░".repeat(BAR - full);
         replace_line(&format!("{bar} {done}/{total} {label:.MAX_LABEL$}"));
     }

@@ -2,7 +2,9 @@
 
 use super::{profile, terminal::printable};
 use itertools::Itertools;
-use lowerdeck_api::{Device, DeviceCode, GpuRun, Parameter, Run, StepKind, Tensor, Trace};
+use lowerdeck_api::{
+    Device, DeviceCode, Diagnostic, GpuRun, Parameter, Run, StepKind, Tensor, Trace,
+};
 use std::{
     io::{self, Write},
     time::Duration,
@@ -29,6 +31,7 @@ pub fn diagnostics(trace: &Trace, file: &str, out: &mut impl Write) -> io::Resul
                 .map(|c| if c == '\t' { c } else { ' ' });
             writeln!(out, "{}\n{}^", printable(line), indent.collect::<String>())?;
         }
+        backtrace(diagnostic, out)?;
         if let Some(fix) = &diagnostic.fix {
             let flags = [
                 fix.allow_unregistered.map(|_| "--allow-unregistered".into()),
@@ -47,27 +50,32 @@ pub fn diagnostics(trace: &Trace, file: &str, out: &mut impl Write) -> io::Resul
     Ok(())
 }
 
+pub fn backtrace(error: &Diagnostic, out: &mut dyn Write) -> io::Result<()> {
+    let mut frames = error.facts.backtrace.iter().enumerate();
+    frames.try_for_each(|(at, frame)| writeln!(out, "  #{at} {}", printable(frame)))
+}
+
 pub fn passes(trace: &Trace, out: &mut impl Write) -> io::Result<()> {
     let steps = || trace.steps.iter().enumerate().filter(|(_, step)| step.kind != StepKind::Source);
     let Some(width) = steps().map(|(_, step)| step.name.len()).max() else { return Ok(()) };
-    let millis = |micros: u64| micros as f64 / 1000.0;
-    writeln!(out, "  #  {:width$}  {:>11}  {:>7}  {:>7}", "step", "time", "ops", "lines")?;
+    // A log has no times.
+    let total: u64 = steps().map(|(_, step)| step.micros).sum();
+    let column = |text: String| if total > 0 { format!("  {text:>11}") } else { String::new() };
+    let time = |micros: u64| column(format!("{:.3} ms", micros as f64 / 1000.0));
+    writeln!(out, "  #  {:width$}{}  {:>7}  {:>7}", "step", column("time".into()), "ops", "lines")?;
     for (index, step) in steps() {
         let (name, note) = (printable(&step.name), if step.changed { "" } else { "  unchanged" });
         writeln!(
             out,
-            "{index:3}  {name:width$}  {:8.3} ms  {:7}  {:7}{note}",
-            millis(step.micros),
+            "{index:3}  {name:width$}{}  {:7}  {:7}{note}",
+            time(step.micros),
             step.ops,
             step.lines
         )?;
     }
-    writeln!(
-        out,
-        "     {:width$}  {:8.3} ms\n",
-        "total",
-        millis(steps().map(|(_, step)| step.micros).sum())
-    )?;
+    if total > 0 {
+        writeln!(out, "     {:width$}{}\n", "total", time(total))?;
+    }
     trace.gpu.iter().try_for_each(|code| resources(code, out))
 }
 

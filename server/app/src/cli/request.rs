@@ -35,7 +35,7 @@ fn input_list(json: &str) -> Result<InputList, serde_json::Error> {
     serde_json::from_str(&with_constants_quoted(json.into())).map(InputList)
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Compiling")]
 pub struct CompileFlags {
     /// A built-in template, in place of FILE
@@ -52,8 +52,8 @@ pub struct CompileFlags {
     pipeline: Option<String>,
     /// Run the passes in this *-opt program, or in one that is offered under NAME
     #[arg(long, value_name = "NAME[=PATH]")]
-    toolchain: Option<Choice>,
-    /// Stop after the last step of this kind: source, mlir, llvm-ir, asm or ptx
+    pub toolchain: Option<Choice>,
+    /// Stop after the last step of this kind: source, mlir, cpp, llvm-ir, asm or ptx
     #[arg(long, value_name = "KIND", value_parser = word::<StepKind>)]
     until: Option<StepKind>,
     /// cpu or gpu
@@ -65,6 +65,9 @@ pub struct CompileFlags {
     /// Which part of a text cut by `// -----`, from 1
     #[arg(long, value_name = "N")]
     part: Option<usize>,
+    /// What cuts the text into parts [default: // -----]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    split_marker: Option<String>,
     /// Accept ops of dialects that Lowerdeck lacks
     #[arg(long, alias = "allow-unregistered-dialect")]
     allow_unregistered: bool,
@@ -80,6 +83,9 @@ pub struct CompileFlags {
     /// LLVM's level [default: 2]
     #[arg(long, short = 'O', value_name = "0-3")]
     opt_level: Option<u8>,
+    /// LLVM's passes, as `opt -passes` takes them, in place of those of the level
+    #[arg(long, value_name = "PASSES")]
+    llvm_passes: Option<String>,
     /// Let LLVM treat floats as real numbers
     #[arg(long)]
     fast_math: bool,
@@ -140,6 +146,7 @@ impl CompileFlags {
             kernel: self.kernel,
             language: language.or(self.language).unwrap_or_default(),
             part: self.part,
+            split_marker: self.split_marker,
             allow_unregistered: self.allow_unregistered,
             print: PrintOptions {
                 generic: self.print_generic,
@@ -153,6 +160,7 @@ impl CompileFlags {
             pipeline: self.pipeline,
             until: self.until,
             opt_level: self.opt_level,
+            llvm_passes: self.llvm_passes,
             fast_math: self.fast_math,
             cpu: self.cpu,
             gpu_arch: self.gpu_arch,
@@ -166,7 +174,7 @@ impl CompileFlags {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Running")]
 pub struct RunFlags {
     /// An input, once for each: `2.5`, `[[1, 2], [3, 4]]`, `random:1024x1024`, `x.npy`,

@@ -7,7 +7,7 @@ use std::{path::Path, sync::OnceLock};
 /// The flag's path, and that file's text.
 static FILE: OnceLock<(String, String)> = OnceLock::new();
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 pub struct RewriteFlags {
     /// Apply PDLL patterns (.pdll) or a transform script (.mlir): first, or where the pipeline
     /// says `apply-rewrites`

@@ -16,6 +16,7 @@ pub fn step_files<'a>(request: &Request, trace: &'a Trace) -> Vec<File<'a>> {
         let extension = match step.kind {
             StepKind::Source if request.language == Language::Graphdef => "pbtxt",
             StepKind::Source | StepKind::Mlir => "mlir",
+            StepKind::Cpp => "cpp",
             StepKind::LlvmIr => "ll",
             StepKind::Asm => "s",
             StepKind::Ptx => "ptx",

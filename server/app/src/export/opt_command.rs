@@ -8,7 +8,8 @@ const UPGRADE: &str = "upgrade-syntax";
 
 pub fn opt_command(request: &Request, trace: &Trace, registry: &PassList) -> OptCommand {
     let flags = flags_of(request);
-    let OptFlags { allow_unregistered, print, part } = flags;
+    let OptFlags { allow_unregistered, print, part, .. } = flags;
+    let marker = flags.split_marker.as_ref().map(|it| format!("='{}'", it.replace('\'', r"'\''")));
     // One command is of one program, so it ends where a tool hands over.
     let mut parts = trace.passes.split(|it| it == Toolchain::HAND_OVER);
     let pipeline = Trace::pipeline_of(parts.next().unwrap_or_default());
@@ -18,7 +19,7 @@ pub fn opt_command(request: &Request, trace: &Trace, registry: &PassList) -> Opt
         print.generic.then(|| "mlir-print-op-generic".into()),
         print.locations.then(|| "mlir-print-debuginfo".into()),
         print.elide.map(|limit| format!("mlir-elide-elementsattrs-if-larger={limit}")),
-        part.map(|_| "split-input-file".into()),
+        part.map(|_| format!("split-input-file{}", marker.unwrap_or_default())),
         Some(format!("pass-pipeline='{}'", pipeline.replace('\'', r"'\''"))),
     ];
     let text = format!("mlir-opt input.mlir --{}", words.into_iter().flatten().join(" --"));
@@ -49,7 +50,8 @@ pub fn opt_command(request: &Request, trace: &Trace, registry: &PassList) -> Opt
 /// A pipeline that cannot be read sets nothing.
 fn flags_of(request: &Request) -> OptFlags {
     let reading = read_pipeline(request).ok();
-    let Request { allow_unregistered, print, part, .. } =
-        *reading.as_ref().map_or(request, |reading| &reading.request);
-    OptFlags { allow_unregistered, print, part }
+    let read = reading.as_ref().map_or(request, |reading| &reading.request);
+    let Request { allow_unregistered, print, part, opt_level, .. } = *read;
+    let (split_marker, llvm_passes) = (read.split_marker.clone(), read.llvm_passes.clone());
+    OptFlags { allow_unregistered, print, part, split_marker, opt_level, llvm_passes }
 }

@@ -6,7 +6,7 @@ use lowerdeck_api::{Request, Trace, browser::OdsResult};
 use lowerdeck_lessons::{Host, Lessons};
 use lowerdeck_links::LinkStore;
 use lowerdeck_studies::Runner;
-use lowerdeck_worker::Pool;
+use lowerdeck_worker::{Pool, Ticket};
 use std::{path::PathBuf, sync::Arc};
 
 #[derive(Clone)]
@@ -29,7 +29,17 @@ impl Runner for App {
     type Error = ApiError;
 
     async fn execute(&self, request: Request) -> Result<Trace, ApiError> {
-        let (ticket, job) = (self.pool.admit(Arc::new(request))?, self.metrics.job());
+        self.redeem(self.pool.admit(Arc::new(request))?).await
+    }
+
+    async fn probe(&self, request: Request) -> Result<Trace, ApiError> {
+        self.redeem(self.pool.admit(Arc::new(request))?.without_fix()).await
+    }
+}
+
+impl App {
+    async fn redeem(&self, ticket: Ticket) -> Result<Trace, ApiError> {
+        let job = self.metrics.job();
         let trace = ticket.execute(&mut |_| ()).await?;
         job.finish(&trace);
         Ok(trace)

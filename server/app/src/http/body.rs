@@ -137,14 +137,16 @@ pub fn check_inputs_size(body: &[u8], limit: usize) -> Result<(), ApiError> {
         source: Option<&'a RawValue>,
         #[serde(borrow)]
         request: Option<Box<Sourced<'a>>>,
+        #[serde(borrow)]
+        other: Option<Box<Sourced<'a>>>,
     }
     if body.len() <= limit {
         return Ok(());
     }
     let text = json_text(body);
-    let Sourced { source, request } = serde_json::from_str(&text).map_err(malformed)?;
-    let source = source.or_else(|| request?.source);
-    if text.len() - source.map_or(0, |source| source.get().len()) <= limit {
+    let Sourced { source, request, other } = serde_json::from_str(&text).map_err(malformed)?;
+    let inner = [request, other].into_iter().flatten().filter_map(|it| it.source);
+    if text.len() - inner.chain(source).map(|it| it.get().len()).sum::<usize>() <= limit {
         return Ok(());
     }
     let message = format!(

@@ -2,8 +2,8 @@
 
 use super::{
     ApiError, App, access, agreement, answer, body, compile, examples, graphs, headers, inquiries,
-    lessons, links, lookups, metrics, ods, openapi, page, preview, steps, studies, toolchains,
-    workers,
+    lessons, links, lookups, metrics, ods, openapi, page, preview, questions, steps, studies,
+    toolchains, workers,
 };
 use axum::{
     Json, Router,
@@ -35,6 +35,7 @@ pub fn router(app: App) -> Router {
         .merge(inquiries::routes())
         .merge(agreement::routes())
         .merge(studies::routes())
+        .merge(questions::routes())
         .merge(lookups::routes())
         .merge(graphs::routes())
         .merge(lessons::routes())

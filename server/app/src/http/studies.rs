@@ -5,28 +5,25 @@ use super::{
     ApiError, App, answer,
     body::{Submitted, malformed},
     budget::Allowance,
+    patient::Patient,
     records::finished,
 };
 use axum::{
     Extension, Json, Router,
     extract::State,
-    http::StatusCode,
     response::Response,
     routing::{get, post},
 };
 use futures_util::{StreamExt, stream};
 use lowerdeck_api::{
-    Request, Roofline, Trace,
+    Request, Roofline,
     study::{Offers, Plot, Speed, StudyRequest, Sweep},
     tune::Tune,
 };
-use lowerdeck_studies::{Runner, Subject, Sweeper, Timed, Tuner};
+use lowerdeck_studies::{Subject, Sweeper, Timed, Tuner};
 use lowerdeck_tensorflow::kernels;
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 use tokio::sync::OnceCell;
-
-/// How often a sweep's point waits out a full queue, as a client would that got the refusal.
-const RETRIES: usize = 3;
 
 /// Under `/api/v1`.
 pub fn routes() -> Router<App> {
@@ -175,23 +172,4 @@ async fn roofline(
 ) -> Result<Json<Roofline>, ApiError> {
     let measure = async || lowerdeck_studies::roofline(&Patient(&app)).await;
     Ok(Json(known.get_or_try_init(measure).await?.clone()))
-}
-
-/// Each point takes its own place in the queue, so that a sweep holds nobody up for long.
-struct Patient<'a>(&'a App);
-
-impl Runner for Patient<'_> {
-    type Error = ApiError;
-
-    async fn execute(&self, request: Request) -> Result<Trace, ApiError> {
-        for _ in 0..RETRIES {
-            match self.0.execute(request.clone()).await {
-                Err(refusal) if refusal.status == StatusCode::SERVICE_UNAVAILABLE => {
-                    tokio::time::sleep(Duration::from_secs(1)).await;
-                }
-                answer => return answer,
-            }
-        }
-        self.0.execute(request).await
-    }
 }

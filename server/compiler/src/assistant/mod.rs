@@ -10,9 +10,9 @@ mod symbols;
 pub use advice::Advice;
 pub use candidates::{FOR_RECOMMENDING, Tried, try_passes};
 
-use crate::{Settings, planner, read_pipeline, replay::Replay};
+use crate::{Rehearsal, Settings, compile, planner, read_pipeline, replay::Replay, source};
 use itertools::Itertools;
-use lowerdeck_api::{Fix, Request, Trace};
+use lowerdeck_api::{Fix, Position, Request, Trace};
 use lowerdeck_text::{
     pipeline::{Entry, due_rewrites, run_line},
     words,
@@ -32,6 +32,13 @@ pub fn advise(request: &Request, settings: &Settings, wants_run: bool) -> Option
     let deadline = Instant::now() + PATIENCE;
     // A fix is sought among our passes, and the pipeline begins with a tool's.
     let replay = Replay::open(request, settings).filter(|it| it.task.visit.is_none())?;
+    if let Some(error) = source::loose_ops(&replay.module, replay.task.request(), &replay.reporter)
+        && let Some(fix) = error.fix
+        && lowers(&Request { source: fix.source.clone(), ..request.clone() }, settings)
+    {
+        let position = error.line.zip(error.column).map(|(line, column)| Position { line, column });
+        return Some(Advice { sentence: error.message, fix: *fix, position });
+    }
     let mended = match replay.task.reading.rest {
         None => mend_pipeline(&replay, request, wants_run, deadline),
         Some(_) if replay.task.reading.entries.iter().all(Entry::applies_rewrites) => {
@@ -40,6 +47,10 @@ pub fn advise(request: &Request, settings: &Settings, wants_run: bool) -> Option
         Some(_) => mend_pipeline(&replay, request, false, deadline),
     };
     mended.or_else(|| symbols::rename(request, settings).filter(|_| wants_run))
+}
+
+fn lowers(request: &Request, settings: &Settings) -> bool {
+    compile(request, settings, Rehearsal::default(), &mut drop).is_ok()
 }
 
 /// Where `auto` does not get through, the file's own `RUN:` line may.

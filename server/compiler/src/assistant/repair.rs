@@ -79,6 +79,8 @@ pub fn repair(
         mender.must_lower = true;
         current = mender.attempt(current.entries.clone(), &current);
     }
+    let is_chosen = |name: &&str| planner::rank(name).is_none() && edits.is_empty();
+    let chosen = current.failed().filter(is_chosen).map(String::from);
     for _ in 0..MAX_ROUNDS {
         let Some((edit, better)) = mender.improve(&current) else { break };
         edits.push(edit);
@@ -88,6 +90,12 @@ pub fn repair(
         let Proposal { edit, entries } = mender.hand_over(&current)?;
         edits.push(edit);
         current = mender.attempt(entries, &current);
+    }
+    // To give up a pass that was the point, and lower by another way, is no help to its user.
+    if edits.len() > 1
+        && chosen.is_some_and(|name| current.entries.iter().all(|it| it.name != name))
+    {
+        return None;
     }
     let lowers = mender.must_lower;
     (current.distance == THERE).then_some(Repair { entries: current.entries, edits, lowers })
@@ -111,6 +119,10 @@ fn respell(entries: Vec<Entry>) -> (Vec<Entry>, Vec<Edit>) {
 }
 
 impl Attempt {
+    fn failed(&self) -> Option<&str> {
+        self.entries.get(self.states.len() - 1).map(|it| &*it.name)
+    }
+
     /// The passes that changed the IR and are no mere lowering: the person chose them for a reason.
     fn purposeful(&self) -> impl Iterator<Item = &str> {
         let effects = self.entries.iter().zip(self.states.iter().tuple_windows());
@@ -127,7 +139,11 @@ impl Attempt {
     /// A pipeline for OpenMP is not mended by lowering its loops before they get there.
     fn keeps_the_point_of(&self, other: &Self) -> bool {
         let chosen = |name: &&str| !matches!(*name, "canonicalize" | "cse");
-        other.purposeful().filter(chosen).all(|name| self.purposeful().contains(name))
+        // The pass that failed had found work to do. If it still runs, it must still find some.
+        let has_run =
+            |name: &&str| self.entries[..self.states.len() - 1].iter().any(|it| it.name == *name);
+        let failed = other.failed().filter(has_run).filter(|name| planner::rank(name).is_none());
+        other.purposeful().chain(failed).filter(chosen).all(|name| self.purposeful().contains(name))
     }
 }
 
@@ -178,7 +194,10 @@ impl Mender {
                 continue;
             }
             let attempt = self.attempt(entries, current);
-            if attempt.distance < bar && attempt.keeps_the_point_of(current) {
+            // A pass that fails at another place has not been helped.
+            let is_put_off = matches!(edit, Edit::Move { .. })
+                && attempt.failed().is_some_and(|it| Some(it) == current.failed());
+            if !is_put_off && attempt.distance < bar && attempt.keeps_the_point_of(current) {
                 bar = attempt.distance;
                 best = Some((edit, attempt));
             }

@@ -1,11 +1,13 @@
 //! The devices that code is made for. Each is one type with the methods of [`Backend`].
 
+mod cpp;
 mod cpu;
 mod cuda;
 mod interface;
 mod steps;
 mod translation;
 
+pub use cpp::show_cpp;
 pub use cuda::simulate_only;
 pub use interface::{Backend, Lowered, Subject};
 pub use steps::instruction;
@@ -66,7 +68,10 @@ fn run_steps(lowered: &Lowered, task: &Task, reporter: &mut Reporter<'_>) -> Out
         return Err(stop);
     }
 
-    let summary = format!("{optimizing} at -O{}", task.opt_level());
+    let summary = match &request.llvm_passes {
+        Some(passes) => format!("{optimizing} with -passes={passes}"),
+        None => format!("{optimizing} at -O{}", task.opt_level()),
+    };
     let step = Timed::start("optimize-llvm-ir", &summary, reporter);
     backend.optimize(&mut module, task)?;
     step.finish_with_ir(&module, module.text(), reporter);

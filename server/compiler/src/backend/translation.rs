@@ -19,6 +19,7 @@ pub fn translate<'m>(
     }
     let mut module = LlvmModule::translate(op, machine)
         .ok_or_else(|| LlvmError("The module does not translate to LLVM IR.".into()))?;
+    module.passes.clone_from(&request.llvm_passes);
     if request.fast_math {
         let root = op.ancestors().last().unwrap_or(op);
         let keep_order = root.attribute(INLINED_MATH).is_some();

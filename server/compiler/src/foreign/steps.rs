@@ -1,12 +1,13 @@
 //! Shows what a tool did, a step for each pass.
 
-use super::visit::{Printed, Visit, as_log};
+use super::visit::{Printed, ToolPass, Visit, as_log};
 use crate::{
     Event, Stop,
     report::{Reporter, timed_step},
 };
 use lowerdeck_api::{Diagnostic, Kind, Severity, Step, StepKind};
 use lowerdeck_text::{
+    backtrace,
     frameworks::aten_ops,
     log::{self, Item},
     prose::{self, Said},
@@ -52,6 +53,9 @@ pub fn show(visit: &Visit, reporter: &mut Reporter<'_>) -> Result<BTreeMap<Strin
                 let pending =
                     visit.passes[next..].iter().filter(|it| Some(it.entry) == made.pass_index);
                 made.pending = pending.map(|it| it.text.clone()).collect();
+                let is_part =
+                    |it: &&ToolPass| found.is_some() && visit.entries[it.entry] != it.text;
+                made.entry = pass.filter(is_part).map(|it| it.text.clone());
             }
             dialects = step.dialects;
             let toolchain = Some(visit.toolchain.name.clone());
@@ -115,7 +119,8 @@ pub fn blame(
         run.failure.clone().filter(|it| it.kind != Kind::PassFailed || !reporter.has_errors());
     if let Some(ending) = ending {
         let place = pass.as_ref().map(|it| format!(" in `{it}`")).unwrap_or_default();
-        let said: Vec<_> = tool::last_words(&run.stderr).take(LAST_LINES).collect();
+        let (backtrace, rest) = backtrace::split(&run.stderr);
+        let said: Vec<_> = tool::last_words(&rest).take(LAST_LINES).collect();
         let message = format!(
             "The toolchain `{}` {}{place}.\n{}",
             visit.toolchain.name,
@@ -124,7 +129,7 @@ pub fn blame(
         );
         reporter.report(
             Diagnostic { message: message.trim_end().into(), ..ending }
-                .with_facts(|it| it.pass = pass),
+                .with_facts(|it| (it.pass, it.backtrace) = (pass, backtrace)),
         );
     }
     Stop::Reported

@@ -67,6 +67,12 @@ impl History {
     }
 }
 
+/// A note for each kind of cast that is left.
+pub fn casts_in(root: Op, reporter: &Reporter<'_>) -> Vec<Diagnostic> {
+    let casts = casts::mismatches(root).into_iter().take(MAX_CASTS);
+    casts.map(|it| Diagnostic::note(it.describe(reporter)).at(reporter.place_of(it.cast))).collect()
+}
+
 /// An error for each kind of op that is left. `planned` says that `auto` chose the passes.
 pub fn describe(
     root: Op,

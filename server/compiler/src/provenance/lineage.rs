@@ -2,7 +2,10 @@
 
 use lowerdeck_api::{Provenance, RelatedLines, StepIndex};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeSet;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::RangeInclusive,
+};
 
 /// Each line of a step that has an op, with a line of the step before that it comes from.
 pub type Edges = Vec<(u32, u32)>;
@@ -23,6 +26,26 @@ impl Lineage {
         let made = self.steps[..=step].iter().flatten().next_back().into_iter().flatten();
         let next = self.steps[step + 1..].iter().flatten().next().into_iter().flatten();
         made.map(|edge| edge.0).chain(next.map(|edge| edge.1)).filter(|&at| at <= line).max()
+    }
+
+    /// For each line of step `to` that has an op: whether all that it comes from is among some
+    /// lines of the earlier step `from`.
+    pub fn heirs(
+        &self,
+        from: StepIndex,
+        lines: RangeInclusive<u32>,
+        to: StepIndex,
+    ) -> BTreeMap<u32, bool> {
+        let own = self.steps.get(from).into_iter().flatten().flatten();
+        let mut known: BTreeMap<_, _> = own.map(|edge| (edge.0, lines.contains(&edge.0))).collect();
+        for edges in self.steps.iter().take(to + 1).skip(from + 1).flatten() {
+            let mut next = BTreeMap::new();
+            for (child, parent) in edges {
+                *next.entry(*child).or_insert(true) &= known.get(parent) == Some(&true);
+            }
+            known = next;
+        }
+        known
     }
 
     /// `None` if there is no such step. The ops' names are left for the caller.

@@ -73,6 +73,9 @@ pub fn trace_lines(replay: &Replay, trace: &Trace) -> Option<Lineage> {
         let mut edges = low_level::follow(replay, &lines, &texts).into_iter();
         steps[first..].iter_mut().for_each(|step| *step = Some(edges.next().unwrap_or_default()));
     }
+    if let Some(cpp) = trace.steps.iter().position(|step| step.kind == StepKind::Cpp) {
+        steps[cpp] = Some(Vec::new());
+    }
     Some(Lineage::new(steps))
 }
 

@@ -1,6 +1,7 @@
 //! Adds the cause and the way out to what MLIR's parser and verifier say.
 
 use lowerdeck_api::{Diagnostic, Fix, Kind, Request};
+use lowerdeck_mlir::{Module, context, silently};
 use lowerdeck_tensorflow::kernels;
 use lowerdeck_text::{
     prose::{self, Said},
@@ -23,6 +24,10 @@ pub fn parse_error(
     let causes = [doubled_star, missing_dialect, unfilled_template, odd_character, unknown_op];
     let explained = causes.iter().find_map(|cause| cause(&place));
     explained.unwrap_or(error)
+}
+
+fn is_sound(text: &str) -> bool {
+    silently(|| Module::parse(text, "", None).is_some_and(|it| it.root().verify())) == Some(true)
 }
 
 struct Place<'a> {
@@ -81,6 +86,15 @@ fn missing_dialect(place: &Place<'_>) -> Option<Diagnostic> {
             place.name()
         )));
     }
+    context().set_allow_unregistered_dialects(true);
+    let helps = is_sound(&place.source.text);
+    context().set_allow_unregistered_dialects(place.request.allow_unregistered);
+    if !helps {
+        return Some(unknown(format!(
+            "{lacks} `allow_unregistered` would not be enough to read this text. Choose the \
+             dialect's own tool as the `toolchain`."
+        )));
+    }
     let label = "Allow unregistered dialects".into();
     let fix = Fix { label, allow_unregistered: Some(true), ..Fix::default() };
     let advice = "Set `allow_unregistered` to view and clean up this IR.";
@@ -108,11 +122,13 @@ fn unfilled_template(place: &Place<'_>) -> Option<Diagnostic> {
     if placeholder && place.request.elem_type.is_none() {
         return Some(place.adding("This is a template: set `elem_type`, for example to `f32`."));
     }
-    let parts = count_parts(&place.source.text);
+    let parts = count_parts(&place.source.text, None);
     (parts > 1 && prose::read(&place.error.message)? == Said::Redefinition).then(|| {
         let advice = format!("`// -----` cuts this text into {parts} parts: set `part` to one.");
         let fix = Fix { label: "Compile part 1".into(), part: Some(1), ..Fix::default() };
-        place.adding(&advice).with_fix(fix)
+        let first = Source::of_part(&place.source.text, 1, None, None);
+        let helps = first.is_ok_and(|it| is_sound(&it.text));
+        Diagnostic { fix: helps.then(|| fix.into()), ..place.adding(&advice) }
     })
 }
 

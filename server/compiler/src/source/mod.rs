@@ -2,7 +2,10 @@
 
 mod explain;
 mod parse;
+mod snippet;
 mod upgrade;
+
+pub use snippet::loose_ops;
 
 use crate::{
     Stop, foreign,
@@ -11,7 +14,7 @@ use crate::{
     weights,
 };
 use lowerdeck_api::{Diagnostic, Kind, Language, Request, Step, StepKind};
-use lowerdeck_mlir::{Module, context};
+use lowerdeck_mlir::{Module, context, definitions};
 use lowerdeck_tensorflow::graph;
 use lowerdeck_text::log;
 use std::time::Instant;
@@ -31,6 +34,13 @@ pub fn read(task: &Task, reporter: &mut Reporter<'_>) -> Result<(Module, Step), 
         return Err(Diagnostic::error(Kind::Syntax, message).into());
     }
     Ok((module, step))
+}
+
+/// `auto` and `plain` lower functions, and would drop or choke on ops that stand in none.
+pub fn refuse_loose_ops(module: &Module, task: &Task, reporter: &Reporter<'_>) -> Result<(), Stop> {
+    let has_none = task.visit.is_none() && definitions(module.root()).next().is_none();
+    let error = has_none.then(|| loose_ops(module, task.request(), reporter)).flatten();
+    error.map_or(Ok(()), |error| Err(error.into()))
 }
 
 fn read_mlir(request: &Request, reporter: &mut Reporter<'_>) -> Result<(Module, Step), Stop> {

@@ -1,6 +1,6 @@
 //! Parsing and verifying.
 
-use super::{explain, upgrade};
+use super::{explain, snippet, upgrade};
 use crate::{Stop, report::Reporter};
 use lowerdeck_api::{Diagnostic, Kind, Request};
 use lowerdeck_mlir::{Module, Op, Raised};
@@ -46,6 +46,10 @@ pub fn parse(request: &Request, reporter: &mut Reporter<'_>) -> Result<Module, S
     }
     let verified = root.verify();
     let raised = reporter.take_mlir();
+    // A `func.return` that stands in no function, for one.
+    if !verified && let Some(error) = snippet::loose_ops(&module, request, reporter) {
+        return Err(error.into());
+    }
     report_explained(raised, Kind::InvalidIr, request, reporter);
     verified.then_some(module).ok_or(Stop::Reported)
 }
@@ -81,6 +85,9 @@ fn parse_mending_case(request: &Request, reporter: &mut Reporter<'_>) -> Result<
         if let Some(warning) = offset.and_then(|at| mend_case(&mut reporter.source, at)) {
             reporter.report(warning);
             continue;
+        }
+        if let Some(error) = snippet::unparsed(&errors, request, reporter) {
+            return Err(error.into());
         }
         report_explained(errors, Kind::Syntax, request, reporter);
         return Err(Stop::Reported);

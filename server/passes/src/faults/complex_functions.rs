@@ -13,8 +13,8 @@ use crate::{
 };
 use itertools::Itertools;
 use lowerdeck_mlir::{
-    Builder, Failure, Op, Options, Pass, RENAMED, Symbols, Type, TypeExt, Value, attr, function_type,
-    symbol, ty, types_of,
+    Builder, Failure, Op, Options, Pass, RENAMED, Symbols, Type, TypeExt, Value, attr,
+    function_type, symbol, ty, types_of,
 };
 
 pub const FAULT: Fault = Fault {

@@ -8,6 +8,8 @@ use lowerdeck_api::{
 
 /// The widest gap near zero may be this many times the widest among the pairs that agree.
 const SPREAD: f64 = 4.0;
+/// So many of the first that differ are named.
+const NAMED: usize = 6;
 const MANTISSA_BITS: u32 = f64::MANTISSA_DIGITS - 1;
 
 pub struct Pair {
@@ -27,7 +29,7 @@ pub fn tally<I: Iterator<Item = Pair>>(
 ) -> Tally {
     let atol = bounds.atol.unwrap_or_else(|| near_zero(pairs(), bounds));
     let (mut seen, mut unequal, mut differing) = (0, 0, 0);
-    let (mut first, mut worst) = (None, None);
+    let (mut firsts, mut worst) = (Vec::new(), None);
     for (place, pair) in pairs().enumerate() {
         seen += 1;
         let Some(gap) = pair.gap else { continue };
@@ -36,7 +38,7 @@ pub fn tally<I: Iterator<Item = Pair>>(
         unequal += 1;
         if differs {
             differing += 1;
-            first.get_or_insert((place, gap));
+            firsts.extend((firsts.len() < NAMED).then_some((place, gap)));
         }
         let rank = (differs, if gap > 0.0 { gap / room.min(f64::MAX) } else { 0.0 }, gap);
         if worst.is_none_or(|(_, highest)| rank > highest) {
@@ -47,8 +49,10 @@ pub fn tally<I: Iterator<Item = Pair>>(
         let (index, values) = spot(place);
         Spot { index, values, gap: Element::Float(gap) }
     };
-    let (first, worst) = (first.map(spot), worst.map(|(place, rank)| (place, rank.2)).map(spot));
-    Tally { count: seen, seen, unequal, differing, rtol: bounds.rtol, atol, first, worst }
+    let worst = worst.map(|(place, rank)| (place, rank.2)).map(spot);
+    let mut firsts = firsts.into_iter().map(spot);
+    let (first, next) = (firsts.next(), firsts.collect());
+    Tally { count: seen, seen, unequal, differing, rtol: bounds.rtol, atol, first, next, worst }
 }
 
 /// A sum that cancels keeps the roundings of its terms, which are large beside it. Those show in

@@ -30,6 +30,7 @@ pub enum When {
     Failed,
 }
 
+#[derive(Clone)]
 pub struct Header {
     pub when: When,
     /// The pass's flag, or else its class without the namespaces.

@@ -2,7 +2,7 @@
 
 use super::{
     dumps::{Dump, State},
-    header::When,
+    header::{Header, When},
     line::count_dialects,
 };
 use lowerdeck_api::{Diagnostic, Kind, Limit, Position, Severity, Step, StepKind};
@@ -25,7 +25,8 @@ pub enum Item {
 
 pub struct Steps<'a> {
     sink: &'a mut dyn FnMut(Item),
-    /// If it does, a dump before a pass mostly repeats the one after the pass before.
+    /// The pass that the last dump came before, with the dump's line. The next shows what it did.
+    awaited: Option<(Header, usize)>,
     has_after_dumps: bool,
     previous: Step,
     sent: usize,
@@ -37,18 +38,31 @@ pub struct Steps<'a> {
 
 impl<'a> Steps<'a> {
     pub fn new(log: &str, sink: &'a mut dyn FnMut(Item)) -> Self {
-        let (has_after_dumps, previous) = (log.contains("IR Dump After "), Step::default());
-        let bytes = log.len();
-        Self { sink, has_after_dumps, previous, sent: 0, bytes, warnings: 0, left_out: None }
+        let (awaited, has_after_dumps, previous, sent, warnings, left_out) = Default::default();
+        Self {
+            sink,
+            awaited,
+            has_after_dumps,
+            previous,
+            sent,
+            bytes: log.len(),
+            warnings,
+            left_out,
+        }
     }
 
     /// One step for the dumps of a pass. Without a text, it has that of the step before.
     pub fn send(&mut self, dumps: &[Dump], text: Option<&str>) {
         let Some(first @ Dump { header, .. }) = dumps.first() else { return };
         let text = text.filter(|&text| self.previous.text.as_deref() != Some(text));
-        if text.is_none() && header.when == When::Before && self.has_after_dumps {
+        let (ran, is_before) = (self.awaited.take(), header.when == When::Before);
+        self.awaited = is_before.then(|| (header.clone(), first.line));
+        self.has_after_dumps |= !is_before;
+        let ran = ran.filter(|_| is_before).map(|(ran, _)| Header { when: When::After, ..ran });
+        if text.is_none() && is_before && ran.is_none() {
             return;
         }
+        let header = ran.as_ref().unwrap_or(header);
         self.bytes += text.map_or(0, str::len);
         if self.sent == MAX_STEPS || self.bytes > MAX_BYTES {
             self.left_out.get_or_insert((first.line, 0)).1 += dumps.len();
@@ -100,7 +114,13 @@ impl<'a> Steps<'a> {
         }
     }
 
-    pub fn finish(self) {
+    pub fn finish(mut self) {
+        if let Some((last, line)) = self.awaited.take().filter(|_| !self.has_after_dumps) {
+            let message =
+                format!("The log ends before `{}`, so it lacks what that pass did.", last.pass);
+            let note = Diagnostic::note(message).at(Some(Position { line, column: 1 }));
+            (self.sink)(Item::Diagnostic(Diagnostic { step: Some(self.sent), ..note }));
+        }
         if let Some((line, count)) = self.left_out {
             let message = format!(
                 "A trace holds 20,000 steps and 512 MiB of text, so the {count} dumps from this \

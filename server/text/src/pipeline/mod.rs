@@ -6,7 +6,7 @@ mod rewrites;
 mod successors;
 mod syntax;
 
-pub use command::{Reading, run_line};
+pub use command::{Reading, TAKE_A_VALUE, run_line};
 pub use mode::Mode;
 pub use rewrites::due_rewrites;
 pub use successors::{SUCCESSORS, successor};

@@ -1,6 +1,6 @@
 //! The fewest edits that turn a piece of text into another, so that its layout and comments stay.
 
-use super::tokens::Tokens;
+use crate::tokens::Tokens;
 use std::ops::Range;
 
 /// Past this, what lies between the common start and the common end is replaced as one.

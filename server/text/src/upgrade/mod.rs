@@ -5,6 +5,7 @@
 
 mod edits;
 mod functions;
+mod locations;
 mod pattern;
 mod rewrite;
 mod rules;
@@ -12,13 +13,14 @@ mod scope;
 mod statements;
 mod tables;
 mod template;
-mod tokens;
 
 pub use edits::Edit;
 
+use crate::tokens;
 use rewrite::Rewritten;
 use scope::Scope;
 use statements::{BODY, Statement};
+use std::ops::Range;
 
 #[derive(Default)]
 pub struct Upgrade {
@@ -65,8 +67,50 @@ pub fn upgrade(text: &str) -> Upgrade {
             line.iter().flat_map(|&(_, statement)| changes[statement].iter().take(50)),
         ),
     };
-    let notes = edits.chunk_by(on_one_line).map(note).collect();
-    Upgrade { edits: edits.into_iter().map(|(edit, _)| edit).collect(), notes }
+    let mut notes: Vec<_> = edits.chunk_by(on_one_line).map(note).collect();
+    let mut edits: Vec<_> = edits.into_iter().map(|(edit, _)| edit).collect();
+
+    let mut unknown = locations::left_behind(&code);
+    unknown.retain(|it| {
+        let next = edits.get(edits.partition_point(|edit| edit.old.end <= it.old.start));
+        next.is_none_or(|next| next.old.start >= it.old.end)
+    });
+    let note = |first: &Edit| Note { offset: first.old.start, message: locations::NOTE.into() };
+    notes.extend(unknown.first().map(note));
+    notes.sort_by_key(|it| it.offset);
+    edits.extend(unknown);
+    edits.sort_by_key(|edit| (edit.old.start, edit.old.end));
+    Upgrade { edits, notes }
+}
+
+/// An op, a label or an alias that stands in no other op.
+pub struct Outermost {
+    pub name: String,
+    /// As written: `%a, %b:2`.
+    pub results: String,
+    /// With the comments before it.
+    pub bytes: Range<usize>,
+    pub name_at: usize,
+}
+
+/// In order. Together they are the whole text, but for its resources.
+pub fn outermost(text: &str) -> Vec<Outermost> {
+    let code = tokens::without_comments(text);
+    let all = statements::statements(&code);
+    let all: Vec<_> = all.iter().filter(|it| it.parent.is_none()).collect();
+    let ends = all.iter().skip(1).map(|it| it.start).chain([code.len()]);
+    let ends = ends.map(|next| {
+        let end = code[..next].trim_end().len();
+        text[end..next].find('\n').map_or(next, |at| end + at + 1)
+    });
+    let mut start = 0;
+    let one = |(it, end): (&&Statement<'_>, usize)| Outermost {
+        name: it.name.into(),
+        results: it.results.into(),
+        bytes: std::mem::replace(&mut start, end)..end,
+        name_at: it.pieces[0].start,
+    };
+    all.iter().zip(ends).map(one).collect()
 }
 
 fn edits_of(

@@ -1,6 +1,6 @@
 //! The left side of a rule: tokens, with holes. rules/README.md describes them.
 
-use super::tokens::Tokens;
+use crate::tokens::Tokens;
 use std::ops::Range;
 
 /// Bounds the backtracking of one match.

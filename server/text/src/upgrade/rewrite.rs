@@ -5,8 +5,8 @@ use super::{
     scope::Scope,
     statements::BODY,
     tables,
-    tokens::Tokens,
 };
+use crate::tokens::Tokens;
 
 /// In the regions of these dialects' ops, a name with no dialect is one of their own.
 const OWN_BARE_NAMES: [&str; 9] = [
@@ -40,11 +40,14 @@ pub fn rewrite(old: &str, scope: &mut Scope<'_>) -> Option<Rewritten> {
     let parent = scope.parent;
     let is_foreign = OWN_BARE_NAMES.iter().any(|start| parent.starts_with(start))
         || !(parent.contains('.') || matches!(parent, "" | "module") || tables::knows_op(parent));
-    if is_foreign && !scope.op.contains('.') {
+    let in_script = parent.starts_with("transform.") || parent == "sequence";
+    let has_rule = in_script && tables::knows_op(&format!("transform.{}", scope.op));
+    if is_foreign && !scope.op.contains('.') && !has_rule {
         return None;
     }
-    let (mut text, mut changes, mut is_reshaped) = (old.to_owned(), Vec::new(), false);
-    if let Some(name) = tables::new_name(scope.op) {
+    let dialect = if has_rule { "transform." } else { "" };
+    let (mut text, mut changes, mut is_reshaped) = (format!("{dialect}{old}"), Vec::new(), false);
+    if let Some(name) = tables::new_name(scope.op).filter(|_| !has_rule) {
         text = text.replacen(scope.op, &name, 1);
         changes.push((scope.op.to_owned(), name));
     }

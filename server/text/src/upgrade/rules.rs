@@ -59,7 +59,7 @@ impl Rules {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::upgrade::{functions, tokens::Tokens};
+    use crate::{tokens::Tokens, upgrade::functions};
 
     /// The names that follow the first argument, in each call of a function.
     fn names_given_to<'a>(function: &str, entry: &'a str) -> Vec<&'a str> {
@@ -102,7 +102,7 @@ mod tests {
                 let name = &rest[at..rest.len() - after.len()];
                 let is_call = after.starts_with('(') && functions::named(name).is_some();
                 assert!(
-                    is_call || holes.contains(&name) || ["$op", "@"].contains(&name),
+                    is_call || holes.contains(&name) || ["$op", "@", "%"].contains(&name),
                     "{name} in {entry}"
                 );
             }

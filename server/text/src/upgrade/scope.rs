@@ -1,6 +1,7 @@
 //! What a rule can know of the text around its op, and the ops that it adds.
 
-use super::{statements::Statement, tables, tokens::Tokens};
+use super::{statements::Statement, tables};
+use crate::tokens::Tokens;
 use std::collections::{HashMap, HashSet};
 
 /// Aliases can refer to each other in a circle.

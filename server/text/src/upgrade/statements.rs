@@ -1,6 +1,7 @@
 //! Cuts a text into ops, block labels and aliases, without knowing any op's grammar.
 
-use super::{tables, tokens::Tokens};
+use super::tables;
+use crate::tokens::Tokens;
 use std::ops::Range;
 
 /// Stands for the ops of a region in the text of the op that holds them.
@@ -147,5 +148,7 @@ impl Reader<'_> {
 
 fn is_op_name(word: &str) -> bool {
     word.starts_with(|c: char| c.is_ascii_alphabetic())
-        && (word.contains('.') || matches!(word, "module" | "yield") || tables::knows_op(word))
+        && (word.contains('.')
+            || matches!(word, "module" | "yield" | "sequence")
+            || tables::knows_op(word))
 }

@@ -7,13 +7,14 @@ use std::{
 };
 
 /// In the order in which they apply.
-pub const FORMS: [&str; 6] = [
+pub const FORMS: [&str; 7] = [
     include_str!("../../rules/types.txt"),
     include_str!("../../rules/core.txt"),
     include_str!("../../rules/linalg.txt"),
     include_str!("../../rules/vector.txt"),
     include_str!("../../rules/tosa.txt"),
     include_str!("../../rules/llvm.txt"),
+    include_str!("../../rules/transform.txt"),
 ];
 
 const NAMES: &str = include_str!("../../rules/names.txt");

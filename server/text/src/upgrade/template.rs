@@ -4,8 +4,8 @@ use super::{
     functions::{self, Function},
     pattern::Holes,
     scope::Scope,
-    tokens::Tokens,
 };
+use crate::tokens::Tokens;
 
 enum Piece {
     Text(&'static str),

@@ -11,12 +11,14 @@ use crate::{
     gpu::{self, Card},
     process::JobProcess,
     protocol::{Event, Goal, Job, control},
+    symbols,
     toolchains::{self, Toolchains},
 };
 use clock::Deadline;
 use lowerdeck_api::{Device, Diagnostic, Request, Run, RunRequest, Step, Tensor};
 use lowerdeck_compiler::{Answer, Inquiry};
 use lowerdeck_runtime::Program;
+use lowerdeck_text::backtrace;
 use std::{io, ops::ControlFlow, sync::Arc, time::Duration};
 
 pub struct Supervisor<'a> {
@@ -89,13 +91,15 @@ impl<'a> Supervisor<'a> {
         on_step: &mut (dyn FnMut(&Step) + Send),
     ) -> bool {
         let ended = self.follow_compiler(request, goal, compilation, on_step).await.err();
-        let printed = self.process.stdout.take() + &self.process.stderr.take();
+        let (backtrace, said) = backtrace::split(&self.process.stderr.take());
+        let printed = self.process.stdout.take() + &said;
         let finished = ended.is_none();
         compilation.timed_out = matches!(ended, Some(Ending::OutOfTime));
         let who =
             compilation.activity.as_ref().map_or("The compiler".into(), |name| format!("`{name}`"));
         let error = ended.map(|ending| ending.describe(&who, &printed, self.limits));
-        let error = error.map(|it| it.with_facts(|it| it.pass.clone_from(&compilation.activity)));
+        let facts = (compilation.activity.clone(), symbols::named(backtrace).await);
+        let error = error.map(|it| it.with_facts(|it| (it.pass, it.backtrace) = facts));
         let in_rewrites = compilation.activity.as_deref() == Some(lowerdeck_api::Rewrites::PASS);
         let error = error.map(|error| if in_rewrites { error.of_the_rewrites() } else { error });
         let step = Some(compilation.trace.steps.len());

@@ -20,7 +20,7 @@ struct Offered {
 
 pub struct Toolchains {
     by_name: BTreeMap<String, Offered>,
-    /// It reads the bytecode of upstream's dialects.
+    /// It reads the bytecode of upstream's dialects, and runs their tests.
     upstream: Offered,
 }
 
@@ -93,6 +93,18 @@ impl Toolchains {
         offered.ok_or_else(|| missing(name, self.names()))?.open(name, limits).await
     }
 
+    /// The one of this name, or else upstream's.
+    pub(crate) async fn open_any(
+        &self,
+        name: Option<&str>,
+        limits: &Limits,
+    ) -> Result<Arc<Opened>, Diagnostic> {
+        match name {
+            Some(name) => self.open(name, limits).await,
+            None => self.upstream.open("mlir-opt", limits).await,
+        }
+    }
+
     pub async fn describe(&self, name: &str, limits: &Limits) -> Result<Toolchain, Diagnostic> {
         Ok(self.open(name, limits).await?.info.clone())
     }
@@ -125,10 +137,7 @@ impl Toolchains {
         chosen: Option<&str>,
         limits: &Limits,
     ) -> Result<String, Diagnostic> {
-        let opened = match Self::reader_of(bytecode, chosen) {
-            Some(name) => self.open(&name, limits).await?,
-            None => self.upstream.open("mlir-opt", limits).await?,
-        };
+        let opened = self.open_any(Self::reader_of(bytecode, chosen).as_deref(), limits).await?;
         let (name, flags) = (&opened.info.name, ["--allow-unregistered-dialect".into()]);
         let printed =
             opened.run(&flags, bytecode, limits).await.map_err(|it| unusable(name, it))?;

@@ -11,7 +11,7 @@ use moka::sync::Cache;
 use std::{io, path::PathBuf};
 
 pub struct Opened {
-    tool: Tool,
+    pub tool: Tool,
     pub info: Toolchain,
     pub passes: Vec<PassInfo>,
     /// What it has said to a pipeline of one entry, and an empty module.

@@ -18,7 +18,7 @@ pub fn entry(link: &Link) -> Option<&Function> {
     link.trace.functions.iter().find(|function| function.name == name.trim_start_matches('@'))
 }
 
-fn text(input: &Input, parameter: Option<&Parameter>) -> String {
+pub fn text(input: &Input, parameter: Option<&Parameter>) -> String {
     let Some(fill) = input.fill else {
         let numbers = input.data.iter().flatten().map(|number| number.to_string());
         let strings = input.strings.iter().flat_map(|strings| strings.iter().map(quote));

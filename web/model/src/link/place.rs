@@ -122,8 +122,8 @@ impl Place {
 
     /// To what a step changed.
     pub fn go_to_change(&mut self, step: String) {
-        (self.viewing.step, self.viewing.view, self.lines) = (step, View::Ir, None);
-        self.viewing.apply(Look::Against(String::new()));
+        self.lines = None;
+        self.viewing.show_change(step);
     }
 
     /// What to tell a reader whose address names a step that is not there.
@@ -139,7 +139,12 @@ fn can_show(link: &Compiled, step: StepIndex) -> bool {
 
 /// Where the first note is, or else the last MLIR.
 fn opening_step(link: &Compiled) -> StepIndex {
-    link.notes.first().map(|note| note.step).or(link.find("")).unwrap_or(0).max(link.first())
+    link.notes
+        .first()
+        .map(|note| note.step)
+        .or(link.find(steps::LAST))
+        .unwrap_or(0)
+        .max(link.first())
 }
 
 fn shown(value: Option<impl ToString>) -> String {

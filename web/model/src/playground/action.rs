@@ -11,6 +11,8 @@ use std::sync::Arc;
 #[derive(Clone)]
 pub enum Action {
     Look(Look),
+    /// What the step of this key has changed.
+    ShowChange(String),
 
     /// An example, a draft, or a copy of a link.
     Open(Box<State>),

@@ -1,6 +1,6 @@
 //! How the program is run.
 
-use crate::inputs;
+use crate::{inputs, units::joined};
 use lowerdeck_api::{Function, RunRequest};
 use std::collections::BTreeMap;
 
@@ -22,6 +22,13 @@ impl Call {
 
     pub fn input_text(&self, entry: &Function, index: usize) -> String {
         self.inputs.get(&index).cloned().unwrap_or_else(|| inputs::suggestion(entry, index))
+    }
+
+    /// As `2x3,3`, once every input is sound.
+    pub fn shapes(&self, entry: &Function) -> Option<String> {
+        let inputs = self.request(Some(entry)).ok()?.inputs;
+        let shapes = inputs.iter().map(|it| joined(&it.given_shape().unwrap_or_default(), "x"));
+        Some(shapes.collect::<Vec<_>>().join(","))
     }
 
     pub fn request(&self, entry: Option<&Function>) -> Result<RunRequest, String> {

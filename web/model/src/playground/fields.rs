@@ -136,6 +136,11 @@ pub static FIELDS: &[Field] = &[
         "Part (// -----)",
         "whole",
     ),
+    field!("split_marker", program.options.split_marker).text(
+        "Source",
+        "Marker of parts",
+        "// -----",
+    ),
     field!("locations", switch program.options.print.locations).switch("Printing", "Locations"),
     field!("elide", program.options.print.elide in 0..=1_000_000_000).text(
         "Printing",
@@ -143,6 +148,7 @@ pub static FIELDS: &[Field] = &[
         "never",
     ),
     field!("opt_level", program.options.opt_level in 0..=3).text("LLVM", "Optimization level", "2"),
+    field!("llvm_passes", program.options.llvm_passes).text("LLVM", "LLVM's passes", "by level"),
     field!("cpu", program.options.cpu).text("LLVM", "CPU", "host"),
     field!("fast_math", switch program.options.fast_math).switch("LLVM", "Fast math"),
     field!("checks", call.skips_checks, show_off, read_off).in_menu(
@@ -268,7 +274,9 @@ fn show_study(study: &Study) -> String {
 
 fn read_study(text: &str) -> Result<Study, String> {
     let named = Study::ALL.into_iter().find(|study| study.title().eq_ignore_ascii_case(text));
-    named.or(text.is_empty().then(Study::default)).ok_or("values, speed, plot or sweep".into())
+    named
+        .or(text.is_empty().then(Study::default))
+        .ok_or("values, speed, plot, sweep, bisect, reduce or test".into())
 }
 
 fn show_factors(factors: &Option<Vec<u64>>) -> String {

@@ -30,6 +30,15 @@ impl Program {
         self.options.language == Language::Mlir && source::is_template(&self.source)
     }
 
+    /// Some of what runs is the person's own choice, and so may change the answer.
+    pub fn has_own_passes(&self) -> bool {
+        let is_ours = |it: &str| {
+            ["", "auto", "plain"].iter().any(|word| it.trim().eq_ignore_ascii_case(word))
+        };
+        self.options.given_rewrites().is_some()
+            || !self.options.pipeline.as_deref().is_none_or(is_ours)
+    }
+
     pub fn elem_type(&self) -> ElemType {
         self.options.elem_type.unwrap_or(ElemType::F32)
     }

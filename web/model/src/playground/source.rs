@@ -26,3 +26,8 @@ pub fn inputs(source: &str) -> impl Iterator<Item = &str> {
     let line = source.lines().find_map(|line| line.strip_prefix("// inputs:"));
     line.into_iter().flat_map(|line| line.split(';').map(str::trim))
 }
+
+/// It has a command, and something for that to check.
+pub fn is_test(text: &str) -> bool {
+    text.contains("RUN:") && (text.contains("CHECK") || text.contains("expected-"))
+}

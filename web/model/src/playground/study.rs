@@ -8,15 +8,31 @@ pub enum Study {
     Speed,
     Plot,
     Sweep,
+    Bisect,
+    Reduce,
+    Test,
 }
 
 impl Study {
-    pub const ALL: [Self; 4] = [Self::Values, Self::Speed, Self::Plot, Self::Sweep];
+    pub const ALL: [Self; 7] = [
+        Self::Values,
+        Self::Speed,
+        Self::Plot,
+        Self::Sweep,
+        Self::Bisect,
+        Self::Reduce,
+        Self::Test,
+    ];
+
+    /// It needs no run first.
+    pub fn is_question(self) -> bool {
+        matches!(self, Self::Bisect | Self::Reduce | Self::Test)
+    }
 
     /// A simulation has no time to study.
     pub fn is_offered(self, is_template: bool, is_scripted: bool, is_simulated: bool) -> bool {
         match self {
-            Self::Values => true,
+            Self::Values | Self::Bisect | Self::Reduce | Self::Test => true,
             Self::Plot => is_template,
             Self::Speed => is_template && !is_simulated,
             Self::Sweep => (is_template || is_scripted) && !is_simulated,
@@ -29,6 +45,9 @@ impl Study {
             Self::Speed => "Speed",
             Self::Plot => "Plot",
             Self::Sweep => "Sweep",
+            Self::Bisect => "Bisect",
+            Self::Reduce => "Reduce",
+            Self::Test => "Test",
         }
     }
 }

@@ -39,6 +39,7 @@ impl State {
         let options = &mut program.options;
         match action {
             Look(look) => visit = self.look(look),
+            ShowChange(step) => viewing.show_change(step),
 
             Open(state) => self.open(*state),
             OpenKernel(kernel) => self.open(self.with_kernel(kernel)),
@@ -201,19 +202,17 @@ impl State {
 
     fn set_passes(&mut self, passes: &[Pass], flags: Option<OptFlags>, then: Then) {
         let (options, viewing) = (&mut self.program.options, &mut self.viewing);
-        if let Some(OptFlags { allow_unregistered, print, part }) = flags {
-            (options.allow_unregistered, options.print, options.part) =
-                (allow_unregistered, print, part);
+        if let Some(flags) = flags {
+            (options.allow_unregistered, options.print) = (flags.allow_unregistered, flags.print);
+            (options.part, options.split_marker) = (flags.part, flags.split_marker);
+            (options.opt_level, options.llvm_passes) = (flags.opt_level, flags.llvm_passes);
         }
         options.pipeline = Some(pipeline::write(passes));
         match then {
             Then::Stay => {}
             Then::Select(index) => viewing.step = passes::step_of(passes, index),
-            Then::ShowChange(index) => {
-                (viewing.step, viewing.view) = (passes::step_of(passes, index), View::Ir);
-                viewing.apply(Look::Against(String::new()));
-            }
-            Then::SelectLast => viewing.step.clear(),
+            Then::ShowChange(index) => viewing.show_change(passes::step_of(passes, index)),
+            Then::SelectLast => viewing.step = steps::LAST.into(),
         }
     }
 }

@@ -4,6 +4,9 @@ use lowerdeck_api::{Language, Step, StepIndex, StepKind};
 use lowerdeck_listing::Syntax;
 
 pub const SOURCE: &str = "source";
+/// The last MLIR step.
+pub const LAST: &str = "last";
+pub const BROADCAST: &str = "tf-broadcast";
 pub const IMPORT: &str = "import-graphdef";
 pub const UPGRADE: &str = "upgrade-syntax";
 
@@ -15,8 +18,13 @@ pub fn key(steps: &[Step], index: StepIndex) -> String {
     }
 }
 
-/// The step of that key. A finished trace without it gives its last MLIR step.
+/// The step of that key. The empty one is of the first pass that changes anything. A finished trace
+/// without it gives its last MLIR step.
 pub fn find(steps: &[Step], key: &str, finished: bool) -> Option<StepIndex> {
+    let first_change = || steps.iter().position(|it| it.changed && it.pass_index.is_some());
+    if let Some(first) = key.is_empty().then(first_change).flatten() {
+        return Some(first);
+    }
     let numbered = key.rsplit_once('.').and_then(|(name, n)| Some((name, n.parse().ok()?)));
     // A log's pass may itself have a name that ends in a number.
     let numbered = numbered.filter(|_| steps.iter().all(|step| step.name != key));
@@ -24,14 +32,16 @@ pub fn find(steps: &[Step], key: &str, finished: bool) -> Option<StepIndex> {
     let named = (0..steps.len()).filter(|&index| steps[index].name == name).take(number);
     match named.enumerate().last() {
         Some((before, index)) if finished || before + 1 == number => Some(index),
-        _ if finished || key.is_empty() => steps.iter().rposition(|s| s.kind <= StepKind::Mlir),
+        _ if finished || key.is_empty() || key == LAST => {
+            steps.iter().rposition(|s| s.kind <= StepKind::Mlir)
+        }
         _ => None,
     }
 }
 
 /// The step of that key, and no other.
 pub fn exactly(steps: &[Step], key: &str) -> Option<StepIndex> {
-    find(steps, key, false).filter(|_| !key.is_empty())
+    find(steps, key, false).filter(|_| !key.is_empty() && key != LAST)
 }
 
 /// Two pipelines are compared by where they end, whatever their last passes are called.
@@ -50,6 +60,7 @@ pub fn syntax_in(language: Language, step: &Step) -> Syntax {
 pub fn syntax(step: &Step) -> Syntax {
     match step.kind {
         StepKind::Source | StepKind::Mlir => Syntax::Mlir,
+        StepKind::Cpp => Syntax::Cpp,
         StepKind::LlvmIr => Syntax::LlvmIr,
         StepKind::Asm => Syntax::Assembly,
         StepKind::Ptx => Syntax::Ptx,

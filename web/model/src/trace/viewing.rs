@@ -17,7 +17,7 @@ pub enum View {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Viewing {
-    /// A key of [`steps`], or empty for the last MLIR step.
+    /// A key of [`steps`], or empty for the first pass that changes anything.
     pub step: String,
     pub view: View,
     pub diff: bool,
@@ -94,6 +94,11 @@ impl Viewing {
             Look::Draw(function) => self.function = function,
         }
         visit
+    }
+
+    pub fn show_change(&mut self, step: String) {
+        (self.step, self.view) = (step, View::Ir);
+        self.apply(Look::Against(String::new()));
     }
 
     pub fn is_on(&self, toggle: Toggle) -> bool {

@@ -1,12 +1,10 @@
 //! Two programs side by side: their runs, their passes' times and their last IR.
 
+use super::questions::progress;
 use crate::{
     controls::{Choice, DiffSize, Picker, TextDiff, fault},
     playground::work::{Playground, comparison::Comparison},
-    results::{
-        comparison::{times, verdict},
-        run,
-    },
+    results::{answers, comparison::times},
     viewer::Switch,
 };
 use leptos::prelude::*;
@@ -21,13 +19,15 @@ const KINDS: [(&str, &str); 4] =
 #[component]
 pub fn ComparisonView(page: Playground) -> impl IntoView {
     let comparison = Comparison::start(page);
-    let run =
-        move |_| if comparison.is_running.get() { comparison.stop() } else { comparison.run() };
+    let asking = comparison.asking;
+    let run = move |_| if asking.is_running() { asking.stop() } else { comparison.run() };
     let made = RwSignal::new(None);
     let lack = move || comparison.texts.get()?.err();
     let size = move || made.get().map(|diff| view! { <DiffSize diff /> }.into_any());
     let kind = fields::named("compared");
-    let agreed = move || Some(verdict(comparison.agreement.get()?, comparison.run_ratio.get()));
+    let agreed = move || {
+        Some(asking.ended.get()?.1.map_or_else(fault, |it| answers::comparison(&it.answer)))
+    };
     view! {
         <section class="comparison" aria-label="Comparison">
             <div class="sides">
@@ -36,10 +36,11 @@ pub fn ComparisonView(page: Playground) -> impl IntoView {
             </div>
             <p class="row">
                 <button disabled=move || comparison.traces.read().is_none() on:click=run>
-                    {move || if comparison.is_running.get() { "Stop both" } else { "Run both" }}
+                    {move || if asking.is_running() { "Stop both" } else { "Run both" }}
                 </button>
                 <button on:click=move |_| page.act(Action::Swap)>"Swap"</button>
                 <button on:click=move |_| page.act(Action::KeepAsBaseline)>"Keep B as A"</button>
+                {progress(asking.headway)}
             </p>
             {agreed}
             {move || comparison.times.get().map(times)}
@@ -99,12 +100,6 @@ fn Side(page: Playground, comparison: Comparison, side: usize) -> impl IntoView 
             _ => Action::TypePipeline(pipeline),
         });
     };
-    let timing = move || {
-        Some(match &comparison.runs.get()?[side] {
-            Ok(run) => run::timing(run),
-            Err(cause) => fault(cause.clone()),
-        })
-    };
     view! {
         <div role="group" aria-label=name>
             <p class="remark" title=about><b>{name}</b> " " {about}</p>
@@ -117,7 +112,7 @@ fn Side(page: Playground, comparison: Comparison, side: usize) -> impl IntoView 
                 prop:value=pipeline
                 on:input=edit
             />
-            {move || comparison.errors()[side].clone().map(fault).or_else(timing)}
+            {move || comparison.errors()[side].clone().map(fault)}
         </div>
     }
 }

@@ -7,7 +7,7 @@ use crate::{
     playground::work::{Outcome, Playground, study},
 };
 use leptos::prelude::*;
-use lowerdeck_api::{Device, Target};
+use lowerdeck_api::{Device, GpuRun, Target};
 use lowerdeck_model::playground::Action;
 
 #[component]
@@ -34,7 +34,8 @@ pub fn launches(page: Playground, outcome: &Outcome) -> Option<AnyView> {
     let gpu = run.gpu.clone()?;
     let may_grow = run.device == Device::SimulatedGpu && page.subject.read().is_some();
     let offer = may_grow.then(|| on_demand!(tools, |page: Playground| more_elements(page)));
-    Some(view! { <LaunchMap gpu /> {offer} }.into_any())
+    let map = on_demand!(tools, |gpu: GpuRun| view! { <LaunchMap gpu /> });
+    Some((map, offer).into_any())
 }
 
 /// One block's map shows little, and a template takes any size.

@@ -23,15 +23,13 @@ pub fn LogBar(page: Playground) -> impl IntoView {
         view! { <Problems page diagnostics /> }
     };
     view! {
-        <Show when=move || page.is_log.get()>
-            <section class="log-bar" aria-label="Log">
-                <p>
-                    <b>{move || page.state.read().log.name.clone()}</b>
-                    <span class="hint">{dumps}</span>
-                    <button class="quiet" on:click=close>"Close the log"</button>
-                </p>
-                <div class="source-problems">{problems}</div>
-            </section>
-        </Show>
+        <section class="log-bar" aria-label="Log">
+            <p>
+                <b>{move || page.state.read().log.name.clone()}</b>
+                <span class="hint">{dumps}</span>
+                <button class="quiet" on:click=close>"Close the log"</button>
+            </p>
+            <div class="source-problems">{problems}</div>
+        </section>
     }
 }

@@ -13,6 +13,7 @@ mod pipeline;
 mod plot;
 mod problems;
 mod profile;
+mod questions;
 mod rewrites;
 mod run;
 mod share;

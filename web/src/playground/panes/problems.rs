@@ -1,10 +1,12 @@
 //! A list of diagnostics, each with its place and its way out.
 
 use super::fix::FixOffer;
-use crate::{playground::work::Playground, results::diagnostics, viewer::archive};
+use crate::{
+    on_demand::on_demand, playground::work::Playground, results::diagnostics, viewer::archive,
+};
 use leptos::prelude::*;
-use lowerdeck_api::{Diagnostic, Kind, Position, Status};
-use lowerdeck_model::playground::{Action, rewrites::by_pane};
+use lowerdeck_api::{Diagnostic, Fix, Kind, Position, Status};
+use lowerdeck_model::playground::{Action, Study, rewrites::by_pane};
 
 /// What to underline in one of the two editors.
 pub fn marks(page: Playground, in_rewrites: bool) -> Signal<Vec<Diagnostic>> {
@@ -56,6 +58,14 @@ fn parts(page: Playground, diagnostic: &Diagnostic) -> [AnyView; 2] {
             </a>
         })
     };
-    let fix = diagnostic.fix.clone().map(|fix| view! { <FixOffer page fix=*fix /> });
-    [place.into_any(), (reproducer, fix).into_any()]
+    let fix = diagnostic.fix.clone().map(|fix| {
+        on_demand!(tools, |page: Playground, fix: Box<Fix>| view! { <FixOffer page fix=*fix /> })
+    });
+    let is_of_a_pass = matches!(diagnostic.kind, Kind::Crash | Kind::InvalidIr | Kind::PassFailed)
+        && diagnostic.facts.pass.is_some()
+        && diagnostic.is_error();
+    let reduce = is_of_a_pass.then(|| {
+        view! { <button class="button" on:click=move |_| page.act(Action::PickStudy(Study::Reduce))>"Reduce it"</button> }
+    });
+    [place.into_any(), (reduce, reproducer, fix).into_any()]
 }

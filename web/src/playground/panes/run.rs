@@ -5,6 +5,7 @@ use super::{
     inputs::Inputs,
     problems::Problems,
     profile::{self, ProfileSummary},
+    questions::ChangedAnswer,
     studies::{self, StudyPicker},
 };
 use crate::{
@@ -17,7 +18,7 @@ use crate::{
     },
 };
 use leptos::{html, prelude::*};
-use lowerdeck_api::{Diagnostic, Profile};
+use lowerdeck_api::{Diagnostic, Profile, Request};
 use lowerdeck_model::playground::{Action, Study};
 
 const STALE: &str = "These results are of an earlier text, or of other inputs.";
@@ -46,7 +47,8 @@ pub fn RunPane(page: Playground) -> impl IntoView {
     // A memo, so that a study stays as it is from one run to the next.
     let study = Memo::new(move |_| {
         let tunes = page.is_scripted.get() && page.study.get() == Study::Sweep;
-        (tunes || page.subject.read().is_some()).then(|| page.study.get())
+        (tunes || page.study.get().is_question() || page.subject.read().is_some())
+            .then(|| page.study.get())
     });
     let results = move || {
         let study = study.get().and_then(|study| studies::study(page, study));
@@ -121,6 +123,13 @@ fn results(page: Playground, outcome: &Outcome) -> impl IntoView + use<> {
             |page: Playground, profile: Profile| view! { <ProfileSummary page profile /> }
         )
     });
+    let is_own = run.is_some() && page.state.read_untracked().program.has_own_passes();
+    let watched = outcome.request.clone().ok().filter(|_| is_own).map(|request| {
+        on_demand!(
+            tools,
+            |page: Playground, request: Request| view! { <ChangedAnswer page request /> }
+        )
+    });
     view! {
         <Problems page diagnostics />
         {run.and_then(|run| rates(run, profile::button(page, run)))}
@@ -128,5 +137,6 @@ fn results(page: Playground, outcome: &Outcome) -> impl IntoView + use<> {
         {gpu::launches(page, outcome)}
         {outputs(outcome.run.clone().unwrap_or_default(), page.entry.get_untracked().as_ref(), has_failed)}
         {remarks}
+        {watched}
     }
 }

@@ -3,6 +3,7 @@
 use super::{
     pipeline::{PassEditor, PipelinePicker, PipelineText},
     problems::{PaneProblems, marks},
+    questions::TestVerdict,
 };
 use crate::{
     controls::CodeEditor,
@@ -16,7 +17,7 @@ use leptos::{html, prelude::*};
 use lowerdeck_api::{Language, RewriteLanguage};
 use lowerdeck_listing::Syntax;
 use lowerdeck_model::{
-    playground::{Action, rewrites::starter},
+    playground::{Action, Study, rewrites::starter, source},
     trace::{Look, Spot, steps},
 };
 use web_sys::HtmlInputElement;
@@ -38,6 +39,9 @@ pub fn SourcePane(page: Playground) -> impl IntoView {
         _ if page.is_template.get() => "Template",
         _ => "MLIR",
     };
+    let is_tested = Memo::new(move |_| {
+        page.study.get() == Study::Test || source::is_test(&page.state.read().program.source)
+    });
     let retry = move |_| page.compilation.retry();
     view! {
         <section class="pane source" aria-label="Program">
@@ -60,6 +64,9 @@ pub fn SourcePane(page: Playground) -> impl IntoView {
             <SourceEditor page />
             <Show when=move || page.state.read().panes.edit_passes>
                 {on_demand!(tools, |page: Playground| view! { <PassEditor page /> })}
+            </Show>
+            <Show when=move || is_tested.get()>
+                {on_demand!(tools, |page: Playground| view! { <TestVerdict page /> })}
             </Show>
             <PaneProblems page in_rewrites=false />
             <Show when=move || page.compilation.phase.get() == Phase::Unanswered>
@@ -100,6 +107,7 @@ fn SourceEditor(page: Playground) -> impl IntoView {
             problems=marks(page, false)
             derived=Signal::derive(derived)
             shares=Signal::derive(move || page.profile.get().map(|it| it.source.clone()).unwrap_or_default())
+            checks=page.checks
             caret=page.carets[0]
             lit=related
             on_edit=Callback::new(edit)

@@ -1,14 +1,20 @@
 //! What the playground puts round the viewer.
 
-use super::comparison::ComparisonView;
+use super::{comparison::ComparisonView, questions::make_test};
 use crate::{
-    on_demand::on_demand,
+    latest::Latest,
+    on_demand::{in_part, on_demand},
     playground::work::Playground,
     viewer::{PassList, StepPane, switch},
 };
+use futures::future::LocalBoxFuture;
 use leptos::prelude::*;
 use lowerdeck_api::StepKind;
-use lowerdeck_model::{playground::Action, trace::View};
+use lowerdeck_model::{
+    playground::Action,
+    trace::{Listing, View},
+};
+use std::sync::Arc;
 
 #[component]
 pub fn Steps(page: Playground) -> impl IntoView {
@@ -59,6 +65,21 @@ pub fn Step(page: Playground) -> impl IntoView {
         steps.find(|it| it.script_op.is_none())?.schedule.clone()
     });
     let own = move |_| schedule.get().into_iter().for_each(|it| page.act(Action::OwnSchedule(it)));
+    let making = Latest::scoped();
+    let make = move |_| {
+        let Some(listing) = continuable() else { return };
+        making.start(async move {
+            let work = in_part!(tools, |page: Playground,
+                                        listing: Arc<Listing>|
+             -> LocalBoxFuture<'static, ()> {
+                Box::pin(make_test(page, listing))
+            });
+            match work.await {
+                Ok(work) => work.await,
+                Err(_) => page.announcer.say("A part of the page did not load. Reload the page."),
+            }
+        });
+    };
     view! {
         <StepPane viewer comparison switches=switches.into_any()>
             <span class="purpose warning" title=warning>{warning}</span>
@@ -69,6 +90,14 @@ pub fn Step(page: Playground) -> impl IntoView {
                 on:click=own
             >
                 "Edit the schedule"
+            </button>
+            <button
+                title="Write the RUN and CHECK lines of a lit test for this step"
+                hidden=page.is_log
+                disabled=move || continuable().is_none()
+                on:click=make
+            >
+                "Make a test"
             </button>
             <button
                 title="Edit this IR, with the remaining passes as the pipeline"

@@ -1,6 +1,12 @@
 //! The choice between a run's values and the studies of it.
 
-use super::{plot::PlotStudy, speed::SpeedStudy, sweep::SweepStudy, tune::TuneStudy};
+use super::{
+    plot::PlotStudy,
+    questions::{BisectStudy, ReduceStudy, TestStudy},
+    speed::SpeedStudy,
+    sweep::SweepStudy,
+    tune::TuneStudy,
+};
 use crate::{on_demand::on_demand, playground::work::Playground};
 use leptos::prelude::*;
 use lowerdeck_model::playground::{Action, Study};
@@ -26,11 +32,9 @@ pub fn StudyPicker(page: Playground) -> impl IntoView {
         }
     };
     view! {
-        <Show when=move || page.is_template.get() || page.is_scripted.get()>
-            <div class="studies view-tabs" role="group" aria-label="Results">
-                {Study::ALL.map(button).collect_view()}
-            </div>
-        </Show>
+        <div class="studies view-tabs" role="group" aria-label="Results">
+            {Study::ALL.map(button).collect_view()}
+        </div>
     }
 }
 
@@ -38,6 +42,9 @@ pub fn StudyPicker(page: Playground) -> impl IntoView {
 pub fn study(page: Playground, study: Study) -> Option<AnyView> {
     let body = match study {
         Study::Values => return None,
+        Study::Bisect => on_demand!(tools, |page: Playground| view! { <BisectStudy page /> }),
+        Study::Reduce => on_demand!(tools, |page: Playground| view! { <ReduceStudy page /> }),
+        Study::Test => on_demand!(tools, |page: Playground| view! { <TestStudy page /> }),
         Study::Speed => on_demand!(tools, |page: Playground| view! { <SpeedStudy page /> }),
         Study::Plot => on_demand!(tools, |page: Playground| view! { <PlotStudy page /> }),
         Study::Sweep if page.is_scripted.get() => {

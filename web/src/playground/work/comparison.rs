@@ -1,10 +1,13 @@
 //! The baseline, A, beside the program in the editor, B.
 
-use super::{Playground, compilation::Compilation};
+use super::{Playground, asking::Asking, compilation::Compilation};
 use crate::{client, latest::Latest};
-use futures::future::{join, try_join};
+use futures::future::try_join;
 use leptos::prelude::*;
-use lowerdeck_api::{Request, Run, StepKind, Times, Trace, agreement::Agreement};
+use lowerdeck_api::{
+    Request, StepKind, Times, Trace,
+    question::{self, Question},
+};
 use lowerdeck_listing::Syntax;
 use lowerdeck_model::{playground::Action, trace::Compiled};
 use std::sync::Arc;
@@ -19,13 +22,7 @@ pub struct Comparison {
     pub traces: Memo<Option<[Arc<Compiled>; 2]>>,
     pub texts: RwSignal<Option<Result<Texts, String>>>,
     pub times: RwSignal<Option<Result<Times, String>>>,
-    pub runs: RwSignal<Option<[Result<Run, String>; 2]>>,
-    /// Of those runs, if both gave a result.
-    pub agreement: RwSignal<Option<Result<Agreement, String>>>,
-    /// B's median call over A's.
-    pub run_ratio: RwSignal<Option<f64>>,
-    pub is_running: RwSignal<bool>,
-    running: Latest,
+    pub asking: Asking<question::Comparison>,
 }
 
 impl Comparison {
@@ -42,20 +39,8 @@ impl Comparison {
                 baseline.finished.get().filter(|it| Some(&it.request) == request.read().as_ref());
             Some([first?, page.current.get()?])
         });
-        let (texts, times, runs, agreement, run_ratio, is_running) = Default::default();
-        let running = Latest::scoped();
-        let comparison = Self {
-            page,
-            baseline,
-            traces,
-            texts,
-            times,
-            runs,
-            agreement,
-            run_ratio,
-            is_running,
-            running,
-        };
+        let (texts, times, asking) = (RwSignal::default(), RwSignal::default(), Asking::scoped());
+        let comparison = Self { page, baseline, traces, texts, times, asking };
 
         let kind = Memo::new(move |_| page.state.read().panes.compared.unwrap_or(StepKind::Mlir));
         let fetching = Latest::scoped();
@@ -75,10 +60,19 @@ impl Comparison {
         let call = Memo::new(move |_| page.run_request());
         Effect::new(move || {
             _ = (traces.get(), call.get());
-            comparison.stop();
-            runs.set(None);
-            agreement.set(None);
-            page.execution.compared.set_value(Vec::new());
+            asking.stop();
+            asking.ended.set(None);
+        });
+        // A link is made of the runs that were compared.
+        Effect::new(move || {
+            let ran = asking.ended.get().and_then(|(Question { request, other, .. }, ended)| {
+                let ended = ended.ok()?;
+                Some(vec![
+                    (request?, ended.answer.other_trace.clone()),
+                    (other?, ended.trace.clone()),
+                ])
+            });
+            page.execution.compared.set_value(ran.unwrap_or_default());
         });
         comparison
     }
@@ -91,57 +85,23 @@ impl Comparison {
         })
     }
 
-    /// One after the other, so that neither slows the other, and with the same inputs.
     pub fn run(self) {
         let Some([first, _]) = self.traces.get_untracked() else { return };
-        let second = untrack(|| self.page.run_request());
-        let simulate = self.page.state.read_untracked().call.simulate;
-        let first = second.clone().map(|Request { mut run, .. }| {
-            // Two programs need not give their entries one name.
-            let has = |name: &String| first.trace.functions.iter().any(|it| it.name == *name);
-            if let Some(run) = &mut run {
-                run.entry = run.entry.take().filter(has);
-                run.simulate = simulate && first.trace.gpu.is_some();
-            }
-            let specialize =
-                self.page.state.read_untracked().baseline.iter().any(|it| it.options.specialize);
-            Request { run, specialize, ..Request::clone(&first.request) }
-        });
-        self.is_running.set(true);
-        self.running.start(async move {
-            let mut ran = Vec::new();
-            let runs = [run(first, &mut ran).await, run(second, &mut ran).await];
-            let (agreement, times) = match (&runs, &ran[..]) {
-                ([Ok(_), Ok(_)], [(_, a), (_, b)]) => {
-                    Some(join(client::agreement([a, b]), client::times([a, b])).await)
-                }
-                _ => None,
-            }
-            .unzip();
-            self.run_ratio.set(times.and_then(|times| times.ok()?.run_ratio));
-            self.runs.set(Some(runs));
-            self.agreement.set(agreement.map(|it| it.map_err(|error| error.to_string())));
-            self.page.execution.compared.set_value(ran);
-            self.is_running.set(false);
-        });
-    }
-
-    pub fn stop(self) {
-        self.running.cancel();
-        self.is_running.set(false);
-    }
-}
-
-async fn run(
-    request: Result<Request, String>,
-    ran: &mut Vec<(Request, String)>,
-) -> Result<Run, String> {
-    let request = request?;
-    let trace = client::compile(&request).await.map_err(|error| error.to_string())?;
-    ran.push((request, trace.id));
-    match trace.diagnostics.into_iter().find(|it| it.is_error()) {
-        Some(error) => Err(error.message),
-        None => trace.run.ok_or_else(|| "It was not run.".into()),
+        let second = match untrack(|| self.page.run_request()) {
+            Ok(request) => request,
+            Err(cause) => return self.asking.ended.set(Some((Question::default(), Err(cause)))),
+        };
+        // Two programs need not give their entries one name.
+        let mut run = second.run.clone().unwrap_or_default();
+        run.entry.take_if(|name| first.trace.called(Some(name)).is_none());
+        let specialize =
+            self.page.state.read_untracked().baseline.iter().any(|it| it.options.specialize);
+        let request = Request { run: Some(run), specialize, ..Request::clone(&first.request) };
+        self.asking.start(
+            "compare",
+            Question { request: Some(request), other: Some(second), ..Question::default() },
+            0,
+        );
     }
 }
 

@@ -1,10 +1,13 @@
 //! Opens what `--mlir-print-ir-after-all` printed.
 //!
-//! A log may have 100 MB. So it goes to the server as a blob, and the page keeps only the id of
+//! A log may have 100 MB. So it goes to the server as a blob, and the page keeps only that and the id of
 //! its trace: its text is never in the editor, the state or this program's memory.
 
 use super::Playground;
-use crate::client::{self, Call};
+use crate::{
+    client::{self, Call},
+    kept_logs,
+};
 use leptos::prelude::*;
 use lowerdeck_api::Trace;
 use lowerdeck_model::{
@@ -59,10 +62,11 @@ async fn send(file: &Blob) -> Result<Trace, String> {
     let body = log_request(file).await.map_err(|_| "It could not be read.")?;
     let answer = async { Call::post_body("compile", &body).await?.json::<Trace>().await }.await;
     let trace = answer.map_err(|error: client::Error| error.to_string())?;
-    match trace.diagnostics.iter().find(|it| it.is_error()) {
-        Some(error) if trace.steps.len() < 2 => Err(error.message.clone()),
-        _ => Ok(trace),
+    if let Some(error) = trace.first_error().filter(|_| trace.steps.len() < 2) {
+        return Err(error.message.clone());
     }
+    kept_logs::keep(trace.id.clone(), body);
+    Ok(trace)
 }
 
 fn show(page: Playground, name: String, trace: Trace) {

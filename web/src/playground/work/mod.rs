@@ -1,6 +1,7 @@
 //! What the state sets going: the compile, the run, the studies, and the browser's history.
 
 mod announcement;
+pub mod asking;
 pub mod comparison;
 mod compilation;
 mod execution;

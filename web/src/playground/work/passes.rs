@@ -12,7 +12,7 @@ use lowerdeck_model::{
 use std::sync::Arc;
 
 /// What the flags of a pasted command set, which only the server reads.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, PartialEq)]
 enum Flags {
     Awaited,
     Read(Option<OptFlags>),
@@ -45,7 +45,7 @@ impl Passes {
         Effect::new(move || {
             self.flags.set(match &*answer.read() {
                 Answer::Unasked | Answer::Awaited if is_wanted.get() => Flags::Awaited,
-                answer => Flags::Read(answer.given().map(|command| command.flags)),
+                answer => Flags::Read(answer.given().map(|command| command.flags.clone())),
             });
         });
     }

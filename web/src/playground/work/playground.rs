@@ -3,6 +3,7 @@
 use super::{
     Phase,
     announcement::Announcer,
+    asking::Asking,
     compilation::Compilation,
     execution::Execution,
     history::History,
@@ -14,7 +15,9 @@ use crate::{
     viewer::{Frame, Viewer},
 };
 use leptos::prelude::*;
-use lowerdeck_api::{Function, Position, Profile, Request, Toolchain};
+use lowerdeck_api::{
+    Diagnostic, Function, Position, Profile, Request, Toolchain, question::TestReport,
+};
 use lowerdeck_model::{
     playground::{Action, Catalog, Origin, State, Study, Then},
     trace::Compiled,
@@ -48,6 +51,9 @@ pub struct Playground {
     /// The last run, if it was of a template and gave outputs.
     pub subject: Memo<Option<Arc<Subject>>>,
     pub sweep: Sweeping,
+    /// The test that the source is, while it is one, and the verdicts on its lines.
+    pub testing: RwSignal<Option<Asking<TestReport>>>,
+    pub checks: RwSignal<Vec<Diagnostic>>,
     pub announcer: Announcer,
     /// Set to send a caret somewhere: that of the source, or that of the rewrites.
     pub carets: [RwSignal<Option<Position>>; 2],
@@ -114,6 +120,7 @@ impl Playground {
         let viewer = Viewer::start(Frame {
             current: current.into(),
             profile: profile.into(),
+            shapes: Signal::derive(move || state.read().call.shapes(entry.read().as_ref()?)),
             on_error: Some(Callback::new(move |error| compilation.recover(error, announcer))),
             on_candidate: Some(Callback::new(take_candidate)),
             ..Frame::new(compilation.shown.into(), viewing, on_look)
@@ -150,6 +157,8 @@ impl Playground {
             study,
             subject,
             sweep: Sweeping::default(),
+            testing: RwSignal::default(),
+            checks: RwSignal::default(),
             announcer,
             carets: Default::default(),
             history,

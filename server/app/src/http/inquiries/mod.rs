@@ -1,5 +1,6 @@
 //! Questions about a stored trace, and the list of passes.
 
+mod folds;
 mod text;
 
 use super::{ApiError, App, records::finished};
@@ -15,7 +16,8 @@ use axum::{
     routing::get,
 };
 use lowerdeck_api::{
-    Candidates, Language, Occurrences, OptCommand, PassList, Provenance, StepIndex, StepKind,
+    Candidates, Folds, Input, Language, Occurrences, OptCommand, PassList, Provenance, StepIndex,
+    StepKind,
 };
 use lowerdeck_compiler::Lineage;
 use lowerdeck_worker::Found;
@@ -40,6 +42,23 @@ impl Answers {
             || ApiError::new(StatusCode::SERVICE_UNAVAILABLE, "no job could list the passes");
         self.passes.get_or_try_init(async || app.pool.passes().await?.ok_or_else(failed)).await
     }
+
+    async fn lineage(
+        &self,
+        app: &App,
+        id: String,
+        record: &Record,
+    ) -> Result<Arc<OnceCell<Lineage>>, ApiError> {
+        let cell = self.lineages.get_with(id, Arc::default);
+        let follow =
+            async || app.pool.lineage(&record.request, &record.trace).await?.ok_or_else(lost);
+        cell.get_or_try_init(follow).await?;
+        Ok(cell)
+    }
+}
+
+fn lost() -> ApiError {
+    unanswerable("the ops cannot be followed: the lowering could not be done again")
 }
 
 /// Under `/api/v1`.
@@ -52,6 +71,7 @@ pub fn routes() -> Router<App> {
         .route("/traces/{id}/command", get(command))
         .route("/traces/{id}/steps/{n}/provenance", get(provenance))
         .route("/traces/{id}/steps/{n}/candidates", get(candidates))
+        .route("/traces/{id}/steps/{n}/folds", get(folded))
         .layer(Extension(Arc::new(answers)))
 }
 
@@ -129,16 +149,46 @@ async fn provenance(
     query: Result<Query<AtLine>, QueryRejection>,
 ) -> Result<Json<Provenance>, ApiError> {
     let (line, (record, step)) = (parameters(query)?.line, replayable(&app, &id, &step).await?);
-    let lost = || unanswerable("the ops cannot be followed: the lowering could not be done again");
-    let cell = answers.lineages.get_with(id, Arc::default);
-    let follow = async || app.pool.lineage(&record.request, &record.trace).await?.ok_or_else(lost);
-    cell.get_or_try_init(follow).await?;
+    let cell = answers.lineage(&app, id, &record).await?;
     let related = off_the_runtime(move || {
         let mut provenance = cell.get()?.of(step, line)?;
         text::name_ops(&mut provenance, &record.trace);
         Some(provenance)
     });
     related.await?.map(Json).ok_or_else(lost)
+}
+
+#[derive(Deserialize)]
+struct ForShapes {
+    /// `2x3,3`, where a scalar has the empty one.
+    shapes: String,
+}
+
+async fn folded(
+    State(app): State<App>,
+    Extension(answers): Extension<Arc<Answers>>,
+    Path((id, step)): Path<(String, String)>,
+    query: Result<Query<ForShapes>, QueryRejection>,
+) -> Result<Json<Folds>, ApiError> {
+    let shapes = parameters(query)?.shapes;
+    let shapes = shapes.split(',').map(Input::parse_shape).collect::<Result<Vec<_>, _>>();
+    let shapes = shapes.map_err(|it| ApiError::new(StatusCode::BAD_REQUEST, it))?;
+    let (record, step) = replayable(&app, &id, &step).await?;
+    let Some((origin, seeds)) = folds::seeds(&record.trace, step, &shapes) else {
+        return Ok(Json(Folds::default()));
+    };
+    let cell = answers.lineage(&app, id, &record).await?;
+    off_the_runtime(move || {
+        let text = record.trace.steps[step].text.as_deref().unwrap_or_default();
+        let of = |(lines, label): (folds::Lines, &str)| {
+            let heirs = cell.get().map(|it| it.heirs(origin, lines, step));
+            folds::folds(text, &heirs.unwrap_or_default(), label)
+        };
+        let mut folds: Vec<_> = seeds.into_iter().flat_map(of).collect();
+        folds.sort_by_key(|it| it.first);
+        Json(Folds { folds })
+    })
+    .await
 }
 
 async fn candidates(

@@ -1,10 +1,8 @@
 //! Until 2020, affine maps and sets had no keyword, and a map looked like a function's type.
 
 use super::answers::{holds, is_number};
-use crate::upgrade::{
-    scope::Scope,
-    tokens::{Tokens, items},
-};
+use crate::tokens::{Tokens, items};
+use crate::upgrade::scope::Scope;
 use std::collections::HashSet;
 
 fn is_type(word: &str) -> bool {

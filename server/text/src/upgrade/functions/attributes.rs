@@ -1,10 +1,8 @@
 //! Dictionaries of attributes, and lists of numbers.
 
 use super::{answers::is_number, shaped};
-use crate::upgrade::{
-    scope::Scope,
-    tokens::{Tokens, inside, items},
-};
+use crate::tokens::{Tokens, inside, items};
+use crate::upgrade::scope::Scope;
 
 /// How many numbers one may stand for.
 const MAX_SPLAT: usize = 4096;

@@ -2,10 +2,8 @@
 //! pointers that named what they point to.
 
 use super::{answers::is_number, attributes};
-use crate::upgrade::{
-    scope::Scope,
-    tokens::{Tokens, inside, items},
-};
+use crate::tokens::{Tokens, inside, items};
+use crate::upgrade::scope::Scope;
 
 const SCALARS: [(&str, &str); 6] = [
     ("half", "f16"),

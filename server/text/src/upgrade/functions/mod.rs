@@ -8,11 +8,8 @@ mod reshape;
 mod shaped;
 mod sparse;
 
-use super::{
-    scope::Scope,
-    statements::BODY,
-    tokens::{Tokens, items},
-};
+use super::{scope::Scope, statements::BODY};
+use crate::tokens::{Tokens, items};
 use answers::{holds, index, is_number};
 use attributes::constant;
 use shaped::Shaped;
@@ -48,6 +45,11 @@ const FUNCTIONS: &[(&str, Function)] = &[
     ("$count", |a, _| Some(items(a[0]).len().to_string())),
     ("$take", |a, _| Some(items(a[0]).get(..a[1].parse().ok()?)?.join(", "))),
     ("$drop", |a, _| Some(items(a[0]).get(a[1].parse().ok()?..)?.join(", "))),
+    // A handle for the tiled op, and one for each loop. A size of zero makes no loop.
+    ("$tiling_handles", |a, _| {
+        let loops = items(a[0]).into_iter().filter(|size| *size != "0").count();
+        Some(vec!["!pdl.operation"; 1 + loops].join(", "))
+    }),
     ("$clause", |a, _| {
         Some(if a[1].is_empty() { String::new() } else { format!("{}({} : {})", a[0], a[1], a[2]) })
     }),

@@ -1,10 +1,8 @@
 //! The ops that expand and collapse dimensions.
 
 use super::{answers::index, shaped::Shaped};
-use crate::upgrade::{
-    scope::Scope,
-    tokens::{inside, items},
-};
+use crate::tokens::{inside, items};
+use crate::upgrade::scope::Scope;
 
 /// Groups of dimensions as lists of numbers. They used to be affine maps.
 pub fn groups(a: &[&str], scope: &mut Scope<'_>) -> Option<String> {

@@ -1,10 +1,8 @@
 //! Tensor, memref and vector types.
 
 use super::answers::index;
-use crate::upgrade::{
-    scope::Scope,
-    tokens::{inside, items},
-};
+use crate::tokens::{inside, items};
+use crate::upgrade::scope::Scope;
 
 pub struct Shaped {
     pub kind: String,

@@ -1,10 +1,8 @@
 //! The encodings of sparse tensors, which listed their levels until these became one map.
 
 use super::attributes::{find, has_only};
-use crate::upgrade::{
-    scope::Scope,
-    tokens::{inside, items},
-};
+use crate::tokens::{inside, items};
+use crate::upgrade::scope::Scope;
 
 const KEPT: &str =
     "dimLevelType lvlTypes dimOrdering dimToLvl pointerBitWidth posWidth indexBitWidth crdWidth";

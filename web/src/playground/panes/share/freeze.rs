@@ -2,6 +2,7 @@
 
 use crate::{
     client::{self, Error},
+    kept_logs,
     link::store,
     playground::work::Playground,
     viewer::load_listing,
@@ -108,9 +109,10 @@ async fn freeze((request, trace): Made, notes: Vec<Note>) -> Result<LinkAddress,
         match store::create(&trace, notes.clone()).await {
             Err(Error::Expired) if request.language != Language::Log => {}
             Err(Error::Expired) => {
-                return Err(Error::Refused(
-                    "the server no longer has this log; open it again".into(),
-                ));
+                let lost =
+                    || Error::Refused("the server no longer has this log; open it again".into());
+                let (log, _) = kept_logs::named_in(&trace).ok_or_else(lost)?;
+                return store::create(&client::with_log_anew(&trace, log).await?, notes).await;
             }
             answer => return answer,
         }
