@@ -34,7 +34,13 @@ check("every way to another text leaves the draft, with its pipeline and inputs"
     ["@dropped", () => it.drop("other.mlir", named("dropped"))],
     ["@pasted", () => it.paste(named("pasted"))],
     ["@typed", () => typeOver(it.editor, "module @typed {}")],
-    ["llvm.func", () => it.button("Continue from here").click()],
+    [
+      "llvm.func",
+      async () => {
+        await it.selectStep("convert-func-to-llvm");
+        await it.button("Continue from here").click();
+      },
+    ],
     ["@linked", () => it.page.goto(`s/${shared}?edit=1`)],
     [
       "module {",

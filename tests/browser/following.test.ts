@@ -37,6 +37,7 @@ check("a line of the source is followed to the pass that removes it", async (it)
 
 check("a text is found in all steps, as a word or as a part of one", async (it) => {
   await it.openText(TWICE, "--cse --convert-arith-to-llvm");
+  await it.selectStep("convert-arith-to-llvm");
   const course = it.page.getByRole("group", { name: "Where it is found" });
   await it.passes.press("f");
   await it.page.keyboard.type("xor");
@@ -54,6 +55,7 @@ check("a text is found in all steps, as a word or as a part of one", async (it) 
 
 check("the chart shows each dialect come and go, and a click goes there", async (it) => {
   await it.openText(TWICE, "--cse --convert-arith-to-llvm");
+  await it.selectStep("convert-arith-to-llvm");
   await it.button("Dialects").click();
   const count = (name: string) => it.page.getByRole("listitem", { name }).locator(".count");
   await shows(count("llvm"), "3");

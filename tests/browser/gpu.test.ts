@@ -30,7 +30,13 @@ check("with no GPU, the page offers a simulation, which has no time", async (it)
   await ((await offer.isVisible()) ? offer : it.field("Simulate")).click();
   await shows(it.page.locator(".timing"), /^simulated GPU$/);
   assert.deepEqual(await it.table(), [["11.0", "12.0"]]);
-  assert.deepEqual(await texts(it.page.locator(".studies button:visible")), ["Values", "Plot"]);
+  assert.deepEqual(await texts(it.page.locator(".studies button:visible")), [
+    "Values",
+    "Plot",
+    "Bisect",
+    "Reduce",
+    "Test",
+  ]);
   assert.match(it.page.url(), /target=gpu&gpu_arch=sm_90&simulate=1/);
   await it.button("Run on more elements").click();
   await shows(it.results, /A grid of \d+ blocks/);

@@ -46,6 +46,17 @@ check("a log of thousands of dumps stays out of the page and its storage", async
   assert.ok((await it.page.evaluate(kept)) < 1000);
 });
 
+check("an open log outlasts its trace", async (it) => {
+  await it.open();
+  await it.paste([1, 2, 3, 4, 5, 6].map((number) => dump(number)).join(""));
+  await it.isAt("pass-1");
+  const id = new URL(it.page.url()).searchParams.get("log");
+  const gone = { status: 410, json: { error: "expired" } };
+  await it.page.route(`**/traces/${id}/**`, (route) => route.fulfill(gone), { times: 1 });
+  await it.selectStep("pass-6");
+  await shows(it.ir, "my.step6");
+});
+
 check("a log that the server has dropped says what to do", async (it) => {
   const gone = { status: 410, json: { error: "expired" } };
   await it.page.route("**/traces/old", (route) => route.fulfill(gone));

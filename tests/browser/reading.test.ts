@@ -18,7 +18,7 @@ const BRANCHES = `func.func @f(%c: i1, %x: i32) -> i32 {
 
 check("any two steps are diffed side by side, and their rows stay level", async (it) => {
   await it.openText(TWICE, "--cse --convert-arith-to-llvm");
-  await it.isAt("convert-arith-to-llvm");
+  await it.selectStep("convert-arith-to-llvm");
   await it.button("Diff").click();
   await it.pick("Against", "1. parse");
   await shows(it.page.locator(".about"), "+3 −4");

@@ -34,7 +34,7 @@ check("a diff shows what a pass did, and no renumbering", async (it) => {
 
 check("continue from here reaches the same IR, and can be undone", async (it) => {
   await it.openText(TWICE, PASSES);
-  await it.isAt("convert-arith-to-llvm");
+  await it.selectStep("convert-arith-to-llvm");
   const last = await it.ir.textContent();
   await it.selectStep("cse");
   await it.button("Continue from here").click();
@@ -93,7 +93,7 @@ check("long lines wrap on request", async (it) => {
 
 check("an expired trace is compiled again", async (it) => {
   await it.openText(TWICE, PASSES);
-  await it.isAt("convert-arith-to-llvm");
+  await it.selectStep("convert-arith-to-llvm");
   const gone = { status: 410, json: { error: "expired" } };
   await it.page.route("**/steps/1", (route) => route.fulfill(gone), { times: 1 });
   await it.selectStep("parse");

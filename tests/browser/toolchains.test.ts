@@ -1,4 +1,7 @@
 import assert from "node:assert/strict";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
 import { shows, TWICE } from "./playground";
 import { check, flags } from "./site";
 
@@ -34,9 +37,13 @@ check("a link names its tool, and a notebook can frame it", async (it) => {
     >;
   const { id } = await post("compile", { source: TWICE, toolchain: "old", pipeline: "cse,auto" });
   const { url } = await post("links", { trace: id });
-  // A page of ours may frame nothing, so the notebook is a blank one.
-  await it.page.goto("about:blank");
-  await it.page.setContent(`<iframe src="${url}?embed=1" width="1000" height="640"></iframe>`);
+  // Chromium lets only a page from this machine frame one from this machine.
+  const notebook = createServer((_, response) => {
+    response.setHeader("content-type", "text/html");
+    response.end(`<iframe src="${url}?embed=1" width="1000" height="640"></iframe>`);
+  });
+  await once(notebook.listen(0, "127.0.0.1").unref(), "listening");
+  await it.page.goto(`http://127.0.0.1:${(notebook.address() as AddressInfo).port}`);
   const frame = it.page.frameLocator("iframe");
   await shows(frame.locator(".link-head"), /old \(.*version 19/);
   await frame.getByRole("listbox", { name: "Passes" }).getByText("cse", { exact: true }).click();

@@ -35,8 +35,8 @@ fn shown(page: Playground, Answered { answer, trace }: &Answered<Reduction>) -> 
             run.inputs.iter().map(|it| inputs::text(it, None)).enumerate().collect();
     }
     let open = move |_| {
-        page.announcer.say_undoable("Opened the reduced program.".into());
         page.open(state.clone());
+        page.announcer.say_undoable("Opened the reduced program.".into());
     };
     view! {
         <div class="row"><button on:click=open>"Open the result"</button> {share(trace.clone(), String::new())}</div>
