@@ -93,7 +93,7 @@ class Module:
 
 
 def of_rust() -> Imports:
-    folders = ("server/*/src", "web/src", "web/*/src", "tests/generator/src")
+    folders = ("server/*/src", "web/src", "web/*/src", "tests/*/src")
     roots = [
         file for at in folders for name in ("lib", "main") for file in ROOT.glob(f"{at}/{name}.rs")
     ]

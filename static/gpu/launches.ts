@@ -36,6 +36,11 @@ export function draw(parent: HTMLElement, json: Json<GpuRun>): void {
 function show(parent: HTMLElement, launch: Launch): void {
   parent.replaceChildren();
   add(parent, "p", { className: "sizes", textContent: sizesOf(launch), title: launch.kernel });
+  if (launch.occupancy) {
+    const { warps, most_warps, limited_by } = launch.occupancy;
+    const textContent = `Occupancy: ${warps} of ${most_warps} warps, limited by ${limited_by}.`;
+    add(parent, "p", { className: "key", textContent });
+  }
   for (const writes of launch.writes ?? []) figure(add(parent, "figure"), launch, writes);
 }
 

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import browser
 import files
-import gpu
 import latency
 import load
 import reduce
@@ -40,7 +39,6 @@ def main() -> None:
             "scale",
             "files",
             "workers",
-            "gpu",
         ],
         default="latency",
         help="latency: beside mlir-opt, mlir-runner and NumPy; kernels: beside TensorFlow too; "
@@ -48,8 +46,7 @@ def main() -> None:
         "exports: the same as JAX exports them; weights: 40 MB of them, beside mlir-runner; "
         "reduce: a crash, beside mlir-reduce; "
         "browser: the index; load: 64 clients; scale: long modules and logs; "
-        "files: a large .npy, beside NumPy; workers: over NATS; "
-        "gpu: kernels on this machine's card",
+        "files: a large .npy, beside NumPy; workers: over NATS",
     )
     parser.add_argument(
         "only", nargs="*", help="names of kernels, `special`, or words in programs' names"
@@ -82,8 +79,6 @@ def main() -> None:
             scale.measure(server)
         elif options.what == "workers":
             workers.measure(server)
-        elif options.what == "gpu":
-            gpu.measure(server)
         elif options.what in ("linalg", "exports"):
             # Only this part needs JAX.
             import linalg

@@ -31,6 +31,7 @@ enum {
   NOT_FOUND = 500,
   NOT_READY = 600,
   ALREADY_REGISTERED = 712,
+  NOT_REGISTERED = 713,
 };
 
 #define MEMORY ((size_t)1 << 30)
@@ -38,12 +39,43 @@ enum {
 #define ON_DEVICE ((uintptr_t)1 << 62)
 #define HOST(address) ((void *)((address) & ~ON_DEVICE))
 #define REQUIRE(condition, error) if (!(condition)) return error
-#define IN_CONTEXT REQUIRE(current, INVALID_CONTEXT)
+// After a kernel's fault, every call in its context fails.
+#define IN_CONTEXT REQUIRE(current, INVALID_CONTEXT); REQUIRE(!fault, fault)
 
 static pid_t started_in;
 static _Thread_local void *current;
-static int wake_up, pending_error, is_busy;
-static void *registered;
+static int wake_up, pending_error, fault, is_busy;
+static unsigned allowed_shared;
+
+// The blocks that have been allocated, and the host's ranges that have been registered.
+enum { ROOM = 4096 };
+static struct range { uintptr_t start, end; } blocks[ROOM], registered[ROOM];
+
+static struct range *overlapping(struct range *all, uintptr_t start, size_t bytes) {
+  for (struct range *it = all; it < all + ROOM; it++)
+    if (it->start < start + bytes && start < it->end)
+      return it;
+  return NULL;
+}
+
+static int add(struct range *all, uintptr_t start, size_t bytes) {
+  for (struct range *it = all; it < all + ROOM; it++)
+    if (!it->end)
+      return *it = (struct range){start, start + bytes}, 0;
+  return OUT_OF_MEMORY;
+}
+
+static int drop(struct range *all, uintptr_t start) {
+  struct range *it = overlapping(all, start, 1);
+  return it && it->start == start && (*it = (struct range){0}, 1);
+}
+
+// A range that begins in a block, or in what is registered, must end there.
+static int is_whole(uintptr_t address, size_t bytes) {
+  uintptr_t start = (uintptr_t)HOST(address);
+  struct range *it = overlapping(blocks, start, 1) ?: overlapping(registered, start, 1);
+  return it ? start + bytes <= it->end : address && !(address & ON_DEVICE);
+}
 
 static int can_open(const char *path, int flags) {
   int file = open(path, flags);
@@ -108,7 +140,7 @@ int cuCtxPopCurrent_v2(void **context) { return *context = current, current = NU
 // The real one learns of a fault only here.
 int cuCtxSynchronize(void) {
   IN_CONTEXT;
-  return pending_error;
+  return fault = pending_error;
 }
 
 int cuStreamSynchronize(void) { return cuCtxSynchronize(); }
@@ -125,6 +157,9 @@ int cuModuleLoadDataEx(char **module, const char *ptx, unsigned count, int *opti
   if (code && count == 2 && options[0] == 5 && options[1] == 6)
     snprintf(log[0], (size_t)log[1], "the mock's log");
   REQUIRE(!code, code);
+  // CUDA 12.4 knows PTX up to 8.4.
+  const char *version = strstr(ptx, ".version ");
+  REQUIRE(version && atof(version + strlen(".version ")) < 8.45, 222);
   fprintf(stderr, "load sm_%d\n", code_after(ptx, ".target sm_"));
   return *module = strdup(ptx), 0;
 }
@@ -139,13 +174,17 @@ int cuModuleGetFunction(const char **kernel, const char *ptx, const char *name) 
 
 int cuFuncSetAttribute(void *kernel, int which, int value) {
   fprintf(stderr, "allow %d\n", value);
-  return kernel && which == 8 ? 0 : INVALID_VALUE;
+  REQUIRE(kernel && which == 8 && value <= 101376, INVALID_VALUE);
+  return allowed_shared = value, 0;
 }
 
 int cuLaunchKernel(const char *kernel, unsigned x, unsigned y, unsigned z, unsigned i, unsigned j,
                    unsigned k, unsigned shared_bytes, void *stream, void **parameters) {
   IN_CONTEXT;
   REQUIRE(x && y && z && i && j && k && !stream && parameters, INVALID_VALUE);
+  REQUIRE(x <= INT32_MAX && y <= 65535 && z <= 65535, INVALID_VALUE);
+  REQUIRE(i <= 1024 && j <= 1024 && k <= 64 && i * j * k <= 1024, INVALID_VALUE);
+  REQUIRE(shared_bytes <= 48 << 10 || shared_bytes <= allowed_shared, INVALID_VALUE);
   fprintf(stderr, "launch %u,%u,%u %u,%u,%u %u\n", x, y, z, i, j, k, shared_bytes);
   pending_error = code_after(kernel, "fails_");
   if (strstr(kernel, "prints"))
@@ -178,7 +217,7 @@ int cuMemAllocManaged(void **block, size_t bytes) {
   REQUIRE(ioctl(0, _IOWR('F', 0x2b, int), &(int){0}) == 0 || errno != EACCES, OPERATING_SYSTEM);
   REQUIRE(ioctl(0, 0x30000021, &(int){0}) == 0 || errno != EACCES, OPERATING_SYSTEM);
   fprintf(stderr, "allocate %zu\n", bytes);
-  return *block = calloc(1, bytes), 0;
+  return *block = calloc(1, bytes), add(blocks, (uintptr_t)*block, bytes);
 }
 
 int cuMemAlloc_v2(uintptr_t *address, size_t bytes) {
@@ -190,18 +229,23 @@ int cuMemAlloc_v2(uintptr_t *address, size_t bytes) {
 
 int cuMemFree_v2(uintptr_t address) {
   IN_CONTEXT;
+  REQUIRE(drop(blocks, (uintptr_t)HOST(address)), INVALID_VALUE);
   fputs("free\n", stderr);
   return free(HOST(address)), 0;
 }
 
 int cuMemcpy(uintptr_t to, uintptr_t from, size_t bytes) {
   IN_CONTEXT;
+  REQUIRE(is_whole(to, bytes) && is_whole(from, bytes), INVALID_VALUE);
   fprintf(stderr, "copy %zu %s\n", bytes, to & ON_DEVICE ? "in" : "out");
   return memmove(HOST(to), HOST(from), bytes), 0;
 }
 
 static int fill(uintptr_t to, const void *element, size_t width, size_t count) {
   IN_CONTEXT;
+  REQUIRE(overlapping(blocks, (uintptr_t)HOST(to), 1) || overlapping(registered, to, 1),
+          INVALID_VALUE);
+  REQUIRE(to % width == 0 && is_whole(to, width * count), INVALID_VALUE);
   for (size_t index = 0; index < count; index++)
     memcpy((char *)HOST(to) + index * width, element, width);
   return 0;
@@ -210,14 +254,15 @@ static int fill(uintptr_t to, const void *element, size_t width, size_t count) {
 int cuMemsetD16_v2(uintptr_t to, uint16_t it, size_t count) { return fill(to, &it, 2, count); }
 int cuMemsetD32_v2(uintptr_t to, uint32_t it, size_t count) { return fill(to, &it, 4, count); }
 
-int cuMemHostRegister_v2(void *address, size_t bytes) {
+int cuMemHostRegister_v2(uintptr_t address, size_t bytes) {
   IN_CONTEXT;
-  REQUIRE(address != registered, ALREADY_REGISTERED);
+  REQUIRE(address && bytes && !overlapping(blocks, (uintptr_t)HOST(address), bytes), INVALID_VALUE);
+  REQUIRE(!overlapping(registered, address, bytes), ALREADY_REGISTERED);
   fprintf(stderr, "register %zu\n", bytes);
-  return registered = address, 0;
+  return add(registered, address, bytes);
 }
 
-int cuMemHostUnregister(void *address) {
-  REQUIRE(address == registered, 713);
-  return registered = NULL, 0;
+int cuMemHostUnregister(uintptr_t address) {
+  IN_CONTEXT;
+  return drop(registered, address) ? 0 : NOT_REGISTERED;
 }

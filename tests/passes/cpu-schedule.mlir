@@ -1,4 +1,4 @@
-// pipeline: decompose-ops, cpu-fuse, cpu-name-ops, cpu-schedule
+// pipeline: decompose-ops, fuse-producers, name-large-ops, cpu-schedule
 // pipeline: set-script-sizes{sizes=map_2.tile0:5}, transform-interpreter
 // pipeline: test-transform-dialect-erase-schedule
 // All of a softmax is in one loop over rows, and its exponentials are computed once.

@@ -10,7 +10,7 @@ func.func @f(%x: memref<3xf16>, %y: memref<3xf16>) -> f16 {
   %sum = memref.alloca() : memref<f16>
   %zero = arith.constant 0.0 : f16
   memref.store %zero, %sum[] : memref<f16>
-  linalg.dot {cpu.name = "dot"} ins(%x, %y : memref<3xf16>, memref<3xf16>) outs(%sum : memref<f16>)
+  linalg.dot {kernel.name = "dot"} ins(%x, %y : memref<3xf16>, memref<3xf16>) outs(%sum : memref<f16>)
   %result = memref.load %sum[] : memref<f16>
   return %result : f16
 }

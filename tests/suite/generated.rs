@@ -10,7 +10,11 @@ fn hold(seeds: Range<u64>) {
     for seed in seeds {
         let program = generate(seed);
         // All the ways would take too much of the time that CI has. A network is for schedules.
-        let other = if seed.is_multiple_of(2 * NETWORKS) { 4 } else { 1 + seed as usize % 5 };
+        let other = match seed % (2 * NETWORKS) {
+            0 => 4,
+            NETWORKS => 6,
+            _ => 1 + seed as usize % 5,
+        };
         for way in [WAYS[0], WAYS[other]] {
             let outcome = way.hold(&program, &|body| text(server.post("/api/v1/compile", body)));
             if let Err(failure) = outcome {
@@ -25,11 +29,11 @@ fn hold(seeds: Range<u64>) {
 // Two tests, so that two cores share the work.
 
 #[test]
-fn the_first_hundred_programs() {
-    hold(0..100);
+fn the_first_half() {
+    hold(0..60);
 }
 
 #[test]
-fn the_second_hundred_programs() {
-    hold(100..200);
+fn the_second_half() {
+    hold(60..120);
 }

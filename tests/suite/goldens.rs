@@ -1,73 +1,13 @@
 //! Every kernel, for every pair of types, against TensorFlow's answers.
 
-use crate::{
-    server::{Checks, Server, files, repository, text},
-    ulp,
-};
-use lowerdeck_api::{Device, ElemType, KernelList, Status, Tensor};
-use serde::Deserialize;
+use crate::server::{Server, repository, text};
+use lowerdeck_api::{ElemType, KernelList};
+use lowerdeck_card::goldens::{self, Golden};
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
 
-#[derive(Deserialize)]
-pub struct Golden {
-    template: String,
-    elem_type: ElemType,
-    output_type: ElemType,
-    pub case: String,
-    inputs: Value,
-    #[serde(default)]
-    outputs: Vec<Tensor>,
-    error: Option<String>,
-}
-
-impl Golden {
-    pub fn operands(&self) -> usize {
-        self.inputs.as_array().unwrap().len()
-    }
-}
-
 fn goldens() -> Vec<Golden> {
-    let files = files(&repository().join("tests/goldens"), "jsonl");
-    let text: String = files.iter().map(|file| std::fs::read_to_string(file).unwrap()).collect();
-    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-}
-
-fn check(server: &Server, golden: &Golden, extra: &Value) -> Result<(), String> {
-    let Golden { template, elem_type, output_type, inputs, .. } = golden;
-    let mut request = json!({"kernel": template, "elem_type": elem_type, "output_type": output_type,
-                             "inline_text": false});
-    request.as_object_mut().unwrap().extend(extra.as_object().unwrap().clone());
-    request["run"]["inputs"] = inputs.clone();
-    let trace = server.compile(request);
-    match &golden.error {
-        Some(cause) if trace.status == Status::Error && trace.messages().contains(cause) => {
-            return Ok(());
-        }
-        Some(cause) => return Err(format!("wanted `{cause}`, got: {}", trace.messages())),
-        None if trace.status == Status::Error => return Err(trace.messages()),
-        None => {}
-    }
-    let run = trace.run.as_ref().unwrap();
-    if (run.device == Device::Cpu) == (extra["target"] == "gpu") {
-        return Err(format!("it ran on {:?}", run.device));
-    }
-    if !run.checked {
-        return Err(trace.messages());
-    }
-    let ([got], [wanted]) = (&run.outputs[..], &golden.outputs[..]) else {
-        return Err("not one output".into());
-    };
-    if (got.dtype, &got.shape) != (wanted.dtype, &wanted.shape) {
-        return Err(format!("got {} {:?}", got.dtype, got.shape));
-    }
-    for (index, (got, wanted)) in got.elements().iter().zip(wanted.elements()).enumerate() {
-        let error = ulp::error(template, *output_type, got, wanted);
-        if error > ulp::bound(template, *output_type) {
-            return Err(format!("element {index} is {got}, not {wanted}: {error} ulp"));
-        }
-    }
-    Ok(())
+    goldens::read(&repository().join("tests/goldens")).unwrap()
 }
 
 /// `extra` has more fields for each request.
@@ -81,11 +21,8 @@ pub fn check_all(chosen: impl Fn(&Golden) -> bool, extra: Value) {
     let mut goldens = goldens();
     goldens.retain(chosen);
     assert!(!goldens.is_empty());
-    let failure = |golden: &Golden| {
-        let Golden { template, elem_type, output_type, case, .. } = golden;
-        let cause = check(&server, golden, &extra).err()?;
-        Some(format!("{template} {elem_type} -> {output_type}, {case}: {cause}"))
-    };
+    let failure =
+        |it: &Golden| it.failure(&server.compile(it.request(&extra)), extra["target"] == "gpu");
     assert_none_fails(&goldens, failure);
 }
 
@@ -97,12 +34,12 @@ pub fn assert_none_fails<T>(cases: &[T], failure: impl Fn(&T) -> Option<String>)
 
 #[test]
 fn kernels_of_one_operand() {
-    check_all(|golden| golden.operands() == 1, json!({}));
+    check_all(|golden| golden.inputs.len() == 1, json!({}));
 }
 
 #[test]
 fn kernels_of_two_operands() {
-    check_all(|golden| golden.operands() == 2, json!({}));
+    check_all(|golden| golden.inputs.len() == 2, json!({}));
 }
 
 pub fn is_in_sample(golden: &Golden) -> bool {

@@ -50,5 +50,4 @@ mod studies;
 mod templates;
 mod tf_ops;
 mod toolchains;
-mod ulp;
 mod workers;

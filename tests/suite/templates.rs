@@ -245,7 +245,10 @@ fn fast_math_does_not_break_the_polynomials() {
     );
     for (x, y) in elements(&trace).iter().enumerate() {
         let wanted = (x as f64).exp();
-        assert!((y.as_complex().0 - wanted).abs() <= 4.0 * crate::ulp::ulp(wanted, ElemType::F32));
+        assert!(
+            (y.as_complex().0 - wanted).abs()
+                <= 4.0 * lowerdeck_card::ulp::ulp(wanted, ElemType::F32)
+        );
     }
 }
 

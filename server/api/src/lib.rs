@@ -45,7 +45,9 @@ pub use derived::{Derived, DerivedAttribute};
 pub use diagnostic::{Diagnostic, Fix, Position, Severity};
 pub use elem_type::{ElemType, TypeClass};
 pub use element::Element;
-pub use gpu::{DeviceCode, GpuRun, KernelResources, Launch, Writes};
+pub use gpu::{
+    Access, Counts, DeviceCode, GpuRun, KernelResources, Launch, Occupancy, Traffic, Writes,
+};
 pub use inquiry::{
     Candidate, Candidates, Fold, Folds, Occurrence, Occurrences, PassInfo, PassList, PassOption,
     Provenance, RelatedLines,

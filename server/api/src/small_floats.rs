@@ -19,7 +19,7 @@ enum Specials {
 pub struct SmallFloat {
     /// The bits after the point.
     pub digits: u8,
-    bias: i32,
+    pub bias: i32,
     specials: Specials,
 }
 
@@ -41,7 +41,7 @@ impl SmallFloat {
     }
 
     /// The code after that of the greatest finite value.
-    fn past(self) -> u8 {
+    pub fn past(self) -> u8 {
         match self.specials {
             Specials::Ieee => 0x80 - (1 << self.digits),
             Specials::LastCode => 0x7f,

@@ -18,7 +18,7 @@ use lowerdeck_api::{
     Diagnostic, Kind, Position, Rewrites, Step, StepKind, Toolchain, Trace, script::Schedule,
 };
 use lowerdeck_mlir::{Module, Raised};
-use lowerdeck_passes::cpu::schedule::script;
+use lowerdeck_passes::schedule::script;
 use lowerdeck_runtime::Flops;
 use lowerdeck_tensorflow::derived_attributes;
 use lowerdeck_text::{
@@ -222,7 +222,8 @@ impl<'a, 'sink> Lowering<'a, 'sink> {
 
         let step = timed_step(name, stage.summary, StepKind::Mlir, took);
         let (pass_index, script_op) = (Some(self.passes.len()), last.map(|it| it.op.into()));
-        let schedule = (name == script::PASS.name).then(|| self.schedule()).flatten();
+        let schedule =
+            matches!(&**name, "cpu-schedule" | "gpu-schedule").then(|| self.schedule()).flatten();
         let (entry, sizes) = (is_part.then(|| stage.text.clone()), ran.sizes);
         let step = Step { pass_index, entry, pending, script_op, sizes, schedule, ..step };
         if untouched && !shown {

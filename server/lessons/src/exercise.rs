@@ -15,6 +15,7 @@ use lowerdeck_api::{
     lesson::{Code, Finding, Notation, Verdict},
 };
 use lowerdeck_studies::{Side, agreement};
+use lowerdeck_text::prose;
 use std::hash::{BuildHasher, RandomState};
 use tokio::task::block_in_place;
 
@@ -98,6 +99,10 @@ impl Exercise {
         let mut findings = Vec::new();
         if let Some(word) = planned {
             findings.push(finding("You name the passes.", Some(format!("`{word}` chose these."))));
+        }
+        if trace.diagnostics.iter().any(|it| prose::tells_of_a_race(&it.message)) {
+            let found = "It shares out a reduction's loop, so two threads add to one element. That is a race, even where a run comes out right.";
+            findings.push(finding("Its threads keep to their own results.", Some(found.into())));
         }
         let works = trace.status == Status::Ok;
         if !works {

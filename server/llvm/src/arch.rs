@@ -24,9 +24,10 @@ impl Default for Arch {
 impl Arch {
     /// Left to itself, LLVM takes the oldest PTX that knows the architecture. That of CUDA 11.8 is
     /// the oldest with all of bf16, and later architectures bring a later one.
+    /// So does `sm_88`, which came years after its neighbours.
     fn known(name: String) -> Self {
         let number = name.trim_matches(|c: char| !c.is_ascii_digit()).parse::<u32>();
-        let features = if number.is_ok_and(|number| number < 90) { "+ptx78" } else { "" };
+        let features = if number.is_ok_and(|number| number < 88) { "+ptx78" } else { "" };
         Self { name, features: features.into() }
     }
 

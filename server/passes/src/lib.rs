@@ -9,6 +9,7 @@ pub mod counts;
 pub mod cpu;
 mod decompose_ops;
 mod dense_entry;
+mod device;
 pub mod drop_layout_maps;
 mod erase_schedule;
 pub mod faults;
@@ -25,6 +26,7 @@ mod marks;
 pub mod math_library;
 mod overlap;
 mod rename_libm_functions;
+pub mod schedule;
 mod script;
 pub mod script_sizes;
 mod sharing;
@@ -43,12 +45,17 @@ const LISTED: &[&Pass] = &[
     &cpu::tile::PASS,
     &cpu::vectorize::PASS,
     &cpu::threads::PASS,
-    &cpu::schedule::fuse::PASS,
-    &cpu::schedule::naming::PASS,
+    &schedule::fuse::PASS,
+    &schedule::naming::PASS,
     &cpu::schedule::script::PASS,
     &cpu::halves::PASS,
     &cpu::loops::PASS,
     &long_sums::PASS,
+    &gpu::schedule::script::PASS,
+    &gpu::schedule::kernels::PASS,
+    &gpu::map_foralls::PASS,
+    &gpu::small_floats::PASS,
+    &gpu::keep_buffers::PASS,
     &gpu::order_loops::PASS,
     &gpu::parallelize::PASS,
     &gpu::split_reductions::PASS,

@@ -1,7 +1,7 @@
 //! Which of these passes an op is for, where its name does not tell.
 
 use crate::{
-    cpu::{halves, named, schedule, tile::INDEPENDENT},
+    cpu::{halves, tile::INDEPENDENT},
     dense_entry,
     drop_layout_maps::defies_normalizing,
     faults, gpu,
@@ -9,6 +9,7 @@ use crate::{
     long_sums,
     math_library::is_library_math,
     rename_libm_functions::hides_library,
+    schedule::{self, named},
 };
 use lowerdeck_mlir::{Op, Type};
 

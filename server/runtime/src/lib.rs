@@ -6,6 +6,7 @@ mod abi;
 mod buffer;
 mod call;
 pub mod checks;
+mod copying;
 mod descriptor;
 mod fault;
 mod flops;
@@ -19,6 +20,7 @@ mod pages;
 mod placement;
 mod program;
 mod sampling;
+mod side;
 mod symbols;
 mod work;
 

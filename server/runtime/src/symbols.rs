@@ -20,15 +20,15 @@ use std::{
     },
 };
 
-/// libc, libm and libgcc come with these, as their dependencies.
-const RUNNER_LIBRARIES: [&str; 4] = [
+const SYSTEM_LIBRARIES: [&str; 3] = ["libm.so.6", "libc.so.6", "libgcc_s.so.1"];
+/// Only a program that calls them misses these.
+const RUNNER_LIBRARIES: [&str; 5] = [
     "libmlir_runner_utils.so",
     "libmlir_c_runner_utils.so",
     "libmlir_async_runtime.so",
     "libmlir_apfloat_wrappers.so",
+    "libomp.so.5",
 ];
-/// It is a package of its own, and only OpenMP programs miss it.
-const OPENMP_LIBRARY: &str = "libomp.so.5";
 
 const C_INTERFACE: &str = "_mlir_ciface_";
 /// Those that did more than change their case.
@@ -47,11 +47,12 @@ pub fn load_libraries() -> io::Result<&'static [Library]> {
     let folder = Path::new(env!("MLIR_SYS_220_PREFIX")).join("lib");
     // SAFETY: these libraries start no thread until they are called, and keep their copy of LLVM to
     // themselves.
-    let load = |name| unsafe { Library::new(folder.join(name)) };
+    let load = |path: &Path| unsafe { Library::new(path) };
     let libraries = LIBRARIES.get_or_init(|| {
-        RUNNER_LIBRARIES.into_iter().map(load).chain(load(OPENMP_LIBRARY).ok().map(Ok)).collect()
+        let runners = RUNNER_LIBRARIES.into_iter().filter_map(|it| load(&folder.join(it)).ok());
+        runners.map(Ok).chain(SYSTEM_LIBRARIES.map(|it| load(it.as_ref()))).collect()
     });
-    let missing = |cause| format!("MLIR's runner libraries are missing: {cause}");
+    let missing = |cause| format!("A library of the system is missing: {cause}");
     libraries.as_deref().map_err(|cause| io::Error::other(missing(cause)))
 }
 
@@ -99,7 +100,8 @@ extern "C" fn kernel_alloc(bytes: usize) -> *mut c_void {
 }
 
 pub fn find(name: &str) -> Option<usize> {
-    let watched: [(&str, *const ()); 7] = [
+    let watched: [(&str, *const ()); 8] = [
+        ("memrefCopy", crate::copying::memref_copy as _),
         ("puts", puts as _),
         ("abort", abort as _),
         ("exit", exit as _),
@@ -151,6 +153,9 @@ pub fn missing(name: &str) -> Diagnostic {
         None if is_openmp(name) => "It is in OpenMP's library: install `libomp-22-dev`.".into(),
         None if name.starts_with("mgpu") => {
             "The GPU runtime has no clusters, tensor maps or cuSPARSE.".into()
+        }
+        None if !is_provided("printNewline") => {
+            "MLIR's runner libraries are not installed: install `libmlir-22-dev`.".into()
         }
         None if !exists(bare) => "It is not in MLIR's runner libraries, libc or libm.".into(),
         None if name == bare => "Declare it with `attributes {llvm.emit_c_interface}`.".into(),

@@ -82,3 +82,8 @@ pub fn tells_of_no_memory(printed: &str) -> bool {
     let signs = ["out of memory", "Allocation failed", "bad_alloc", "memory allocation of"];
     signs.iter().any(|sign| printed.contains(sign))
 }
+
+/// Whether a warning is of a tiling that has given one output's terms to several threads.
+pub fn tells_of_a_race(message: &str) -> bool {
+    message.contains("tiling is not thread safe")
+}

@@ -4,7 +4,7 @@ use crate::{
     Found, Pool, PoolError,
     checking::Checking,
     compilation::Compilation,
-    gpu::no_card,
+    gpu::{add_occupancy, no_card},
     host::{Need, Processor},
     losses::Losses,
     mca,
@@ -87,6 +87,7 @@ impl Ticket {
         };
 
         let mut trace = Trace { cached: !build.has_compiled, run, ..compilation.trace.clone() };
+        add_occupancy(&mut trace);
         // A worker that was lost may have made the steps that the client saw.
         trace.steps.iter_mut().zip(build.shown).for_each(|(step, seen)| step.micros = seen.micros);
         let step = Some(trace.steps.len() - 1);

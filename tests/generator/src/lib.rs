@@ -9,6 +9,7 @@ mod generate;
 mod machine;
 mod number;
 mod program;
+mod server;
 mod shrink;
 mod trial;
 mod types;
@@ -16,5 +17,6 @@ mod writer;
 
 pub use generate::{NETWORKS, generate};
 pub use program::Program;
+pub use server::Server;
 pub use shrink::shrink;
 pub use trial::{Failure, Fault, WAYS, Way};

@@ -1,16 +1,9 @@
 //! The command behind `scripts/fuzz`.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::Parser;
-use lowerdeck_generator::{Failure, NETWORKS, Program, WAYS, Way, generate, shrink};
-use std::{
-    cell::Cell,
-    fs,
-    io::{BufRead, BufReader},
-    path::PathBuf,
-    process::{Child, Command, ExitCode, Stdio},
-    time::Instant,
-};
+use lowerdeck_generator::{Failure, NETWORKS, Program, Server, WAYS, Way, generate, shrink};
+use std::{cell::Cell, fs, path::PathBuf, process::ExitCode, time::Instant};
 
 /// Holds Lowerdeck to the right answers of generated programs.
 #[derive(Parser)]
@@ -44,44 +37,8 @@ struct Flags {
     lowerdeck: PathBuf,
 }
 
-struct Server {
-    process: Child,
-    url: String,
-    agent: ureq::Agent,
-}
-
-impl Server {
-    fn start(flags: &Flags) -> Result<Self> {
-        let mut command = Command::new(&flags.lowerdeck);
-        command.args(["serve", "--listen", "127.0.0.1:0", "--data"]).arg(flags.out.join("data"));
-        // A busy machine is no failure.
-        command.args(["--max-time", "120"]);
-        // One of the developer's own settings may name a real database.
-        for (name, _) in std::env::vars().filter(|(name, _)| name.starts_with("LOWERDECK_")) {
-            command.env_remove(name);
-        }
-        let process = command.env("RUST_LOG", "warn").stdout(Stdio::piped()).spawn();
-        let mut process = process.with_context(|| flags.lowerdeck.display().to_string())?;
-        let mut line = String::new();
-        BufReader::new(process.stdout.take().context("no pipe")?).read_line(&mut line)?;
-        let url = line.split_whitespace().last().context("the server did not start")?.into();
-        let agent = ureq::Agent::config_builder().http_status_as_error(false).proxy(None);
-        Ok(Self { process, url, agent: agent.build().into() })
-    }
-
-    fn hold(&self, way: Way, program: &Program) -> Result<(), Failure> {
-        way.hold(program, &|body| {
-            let answer = self.agent.post(format!("{}/api/v1/compile", self.url)).send(body);
-            answer.and_then(|it| it.into_body().read_to_string()).expect("the server answers")
-        })
-    }
-}
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        _ = self.process.kill();
-        _ = self.process.wait();
-    }
+fn hold(server: &Server, way: Way, program: &Program) -> Result<(), Failure> {
+    way.hold(program, &|body| server.compile(body))
 }
 
 /// Whether the seed's program gives the right answer by every way.
@@ -89,7 +46,7 @@ fn passes(flags: &Flags, server: &Server, seed: u64) -> Result<bool> {
     let mut program = generate(seed);
     let mut ways = WAYS.into_iter().filter(|way| flags.way.as_ref().is_none_or(|w| w == way.name));
     let Some((way, mut failure)) =
-        ways.find_map(|way| Some((way, server.hold(way, &program).err()?)))
+        ways.find_map(|way| Some((way, hold(server, way, &program).err()?)))
     else {
         return Ok(true);
     };
@@ -97,10 +54,10 @@ fn passes(flags: &Flags, server: &Server, seed: u64) -> Result<bool> {
         let runs = Cell::new(0);
         let fails = |it: &Program| {
             runs.replace(runs.get() + 1) < flags.shrink
-                && server.hold(way, it).is_err_and(|it| it.fault == failure.fault)
+                && hold(server, way, it).is_err_and(|it| it.fault == failure.fault)
         };
         program = shrink(program, fails);
-        failure = server.hold(way, &program).err().unwrap_or(failure);
+        failure = hold(server, way, &program).err().unwrap_or(failure);
     }
     let name = format!("{seed}.mlir");
     let path = flags.out.join(&name);
@@ -122,7 +79,8 @@ fn main() -> Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
     fs::create_dir_all(&flags.out)?;
-    let (server, start) = (Server::start(&flags)?, Instant::now());
+    let (server, start) =
+        (Server::start(&flags.lowerdeck, &flags.out.join("data"), &[])?, Instant::now());
     let (mut tried, mut failed) = (0, 0);
     for seed in seeds.take_while(|_| start.elapsed().as_secs() < flags.seconds) {
         tried += 1;

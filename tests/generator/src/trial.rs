@@ -14,7 +14,7 @@ pub struct Way {
     pub name: &'static str,
     pipeline: &'static str,
     opt_level: u8,
-    on_gpu: bool,
+    pub on_gpu: bool,
     cpu: &'static str,
 }
 
@@ -22,16 +22,19 @@ const AUTO: Way =
     Way { name: "auto", pipeline: "auto", opt_level: 2, on_gpu: false, cpu: "native" };
 
 /// Schedules even the smallest op, and gives the threads even the smallest tile.
-const TILED: &str =
-    "cpu-fuse{least-work=0},cpu-name-ops{least-work=0},cpu-schedule{threads=3 grain=8},auto";
+const TILED: &str = "fuse-producers{least-work=0},name-large-ops{least-work=0},cpu-schedule{threads=3 grain=8},auto";
 
-pub const WAYS: [Way; 6] = [
+/// Likewise, for a GPU.
+const KERNELS: &str = "fuse-producers{least-work=0},name-large-ops{least-work=0},gpu-schedule,auto";
+
+pub const WAYS: [Way; 7] = [
     AUTO,
     Way { name: "plain", pipeline: "plain", ..AUTO },
     Way { name: "O0", opt_level: 0, ..AUTO },
     Way { name: "gpu", on_gpu: true, ..AUTO },
     Way { name: "tiled", pipeline: TILED, ..AUTO },
     Way { name: "avx2", cpu: "x86-64-v3", ..AUTO },
+    Way { name: "gpu-tiled", pipeline: KERNELS, on_gpu: true, ..AUTO },
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -129,3 +129,23 @@ fn the_doctor_names_the_card_and_sees_that_it_computes_nothing() {
         assert!(ran.status == 1 && ran.stdout.contains(line), "{}", ran.stdout);
     }
 }
+
+#[test]
+fn views_that_overlap_are_registered_as_one() {
+    let host = "func.func @main(%x: memref<8xi32>, %grid: index, %block: index, %shared: i32) {
+      %low = memref.subview %x[0] [5] [1] : memref<8xi32> to memref<5xi32, strided<[1]>>
+      %high = memref.subview %x[3] [5] [1] : memref<8xi32> to memref<5xi32, strided<[1], offset: 3>>
+      %a = memref.cast %low : memref<5xi32, strided<[1]>> to memref<*xi32>
+      %b = memref.cast %high : memref<5xi32, strided<[1], offset: 3>> to memref<*xi32>
+      gpu.host_register %a : memref<*xi32>
+      gpu.host_register %b : memref<*xi32>
+      gpu.host_register %b : memref<*xi32>
+      gpu.host_unregister %a : memref<*xi32>
+      LAUNCH
+      return
+    }";
+    let run = json!({"inputs": typed(&["zeros", "1", "1", "0"]), "repeat": 3});
+    let trace = on_gpu(&mock_server(&[]), &program("k", host), run);
+    let calls = &trace.ok().run.as_ref().unwrap().stderr;
+    assert!(calls.contains("register 20\nregister 32\nregister 20\nlaunch"), "{calls}");
+}

@@ -88,3 +88,26 @@ fn the_memory_limit_holds_with_no_limit_on_address_space() {
     assert_eq!(map(writable, libc::MAP_PRIVATE, 0).outputs(), ["i64 [] [-1]"]);
     map(writable, libc::MAP_SHARED, 1 << 30).fails_with(&["memory limit of 64 MiB"]);
 }
+
+/// With no card, the driver still loads, reads about the machine and looks for its devices. It must
+/// come to the same end in the sandbox as outside it.
+#[test]
+#[ignore = "it needs NVIDIA's driver, a large download: scripts/gpu driver runs it"]
+fn the_real_driver_starts_in_it() {
+    use std::os::unix::{fs::PermissionsExt, process::CommandExt};
+    let folder = tempfile::tempdir().unwrap();
+    fs::set_permissions(&folder, fs::Permissions::from_mode(0o755)).unwrap();
+    let binary = folder.path().join("lowerdeck");
+    fs::copy(env!("CARGO_BIN_EXE_lowerdeck"), &binary).unwrap();
+    let [confined, free] = [&[][..], &["--unsafe-no-sandbox"]].map(|flags| {
+        let mut command = std::process::Command::new(&binary);
+        command.args(["run", "--kernel", "abs", "--target", "gpu", "-i", "[1]"]).args(flags);
+        command.env_clear().env("LD_LIBRARY_PATH", std::env::var("NVIDIA_DRIVER").unwrap());
+        // As root, the driver would make device files.
+        if rustix::process::getuid().is_root() {
+            command.uid(65534).gid(65534);
+        }
+        String::from_utf8(command.current_dir(&folder).output().unwrap().stderr).unwrap()
+    });
+    assert!(confined.contains("sees no card") && confined == free, "{confined}\n{free}");
+}

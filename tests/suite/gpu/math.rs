@@ -1,11 +1,9 @@
 //! The complex functions that a GPU takes from our own MLIR, beside the CPU's, which are libm's.
 
-use crate::{
-    server::{Checks, Server},
-    ulp,
-};
+use crate::server::{Checks, Server};
 use itertools::iproduct;
 use lowerdeck_api::ElemType::C128;
+use lowerdeck_card::ulp;
 use serde_json::{Value, json};
 
 const KERNELS: &str = "sqrt exp log sin cos tan sinh cosh tanh asin acos atan asinh acosh atanh";

@@ -4,13 +4,16 @@ mod compiling;
 mod mapping;
 mod math;
 mod programs;
+mod schedules;
+mod simulator;
 mod views;
 
 use crate::{
-    goldens::{Golden, check_all, is_in_sample},
+    goldens::{check_all, is_in_sample},
     server::{Server, typed},
 };
 use lowerdeck_api::Trace;
+use lowerdeck_card::goldens::Golden;
 use serde_json::{Value, json};
 
 /// Compiles a request for the GPU, and simulates it on inputs as people type them.
@@ -28,12 +31,12 @@ fn simulated(mut request: Value) -> Value {
 
 #[test]
 fn goldens_of_one_operand() {
-    check_all(|golden| golden.operands() == 1, simulated(json!({})));
+    check_all(|golden| golden.inputs.len() == 1, simulated(json!({})));
 }
 
 #[test]
 fn goldens_of_two_operands() {
-    check_all(|golden| golden.operands() == 2, simulated(json!({})));
+    check_all(|golden| golden.inputs.len() == 2, simulated(json!({})));
 }
 
 #[test]
@@ -47,10 +50,4 @@ fn goldens_in_other_tiles() {
     // Code that is only for scalars has no loop to make a kernel of.
     let has_a_loop = |golden: &Golden| is_in_sample(golden) && golden.case != "rank0";
     check_all(has_a_loop, simulated(json!({"specialize": true})));
-}
-
-#[test]
-#[ignore = "it needs a card: scripts/gpu runs it"]
-fn goldens_on_a_card() {
-    check_all(|_| true, json!({"target": "gpu", "gpu_arch": std::env::var("GPU_ARCH").ok()}));
 }

@@ -9,6 +9,8 @@ type Case = (&'static str, &'static [(&'static str, &'static str)], &'static str
 const SUM: &str = "return %sum : i32";
 
 const CASES: &[Case] = &[
+    ("vectors-and-threads", &[("tile_sizes [32]", "tile_sizes [32, 0, 128]")], "That is a race"),
+    ("gpu", &[("%difference, %y[%i]", "%difference, %y[%thread]")], "data race"),
     ("reading-mlir", &[("\n", "\r\n"), ("func.func @sum_of", "\u{feff}func.func @my")], ""),
     ("reading-mlir", &[("%i = %one", "%i = %zero")], ""),
     (

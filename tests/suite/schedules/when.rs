@@ -100,9 +100,9 @@ fn a_later_schedule_keeps_the_sizes_that_a_script_gave() {
               : !m into tensor<300x300xf32>
           return %all : tensor<300x300xf32>
         }";
-    let pipeline = "cpu-name-ops,cpu-schedule,set-script-sizes{sizes=matmul.rows:3},auto";
+    let pipeline = "name-large-ops,cpu-schedule,set-script-sizes{sizes=matmul.rows:3},auto";
     let trace = Server::start().compile(json!({"source": source, "pipeline": pipeline}));
-    assert_eq!(trace.pipeline.matches("cpu-name-ops").count(), 2, "the copy is named later");
+    assert_eq!(trace.pipeline.matches("name-large-ops").count(), 2, "the copy is named later");
     assert!(trace.text_after("lower-affine").contains("cpu.rows = 3"));
 }
 

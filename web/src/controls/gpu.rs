@@ -1,7 +1,7 @@
 //! A GPU's side of a trace: what its kernels need, and which thread computed which element.
 
 use leptos::{html::Div, prelude::*};
-use lowerdeck_api::{DeviceCode, GpuRun, KernelResources};
+use lowerdeck_api::{Counts, DeviceCode, GpuRun, KernelResources, Traffic};
 use lowerdeck_wire::json;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
@@ -16,6 +16,7 @@ extern "C" {
 /// The sizes of each launch and, after a simulation, a map of the elements that it wrote.
 #[component]
 pub fn LaunchMap(gpu: GpuRun) -> impl IntoView {
+    let counts = (!gpu.traffic.is_empty()).then(|| traffic_table(&gpu.traffic));
     let host = NodeRef::<Div>::new();
     host.on_load(move |host| {
         spawn_local(async move {
@@ -24,7 +25,37 @@ pub fn LaunchMap(gpu: GpuRun) -> impl IntoView {
             }
         });
     });
-    view! { <div class="launches" node_ref=host /> }.into_any()
+    view! { <div class="launches" node_ref=host /> {counts} }.into_any()
+}
+
+/// What a simulation has counted of each line's accesses.
+fn traffic_table(traffic: &[Traffic]) -> AnyView {
+    let row = |it: &Traffic| {
+        let Counts { requests, bytes, transactions, fewest } = it.counts;
+        let line = it.line.map(|it| format!(", line {it}")).unwrap_or_default();
+        let name = format!("{}{line}", it.kernel);
+        let class = if 2 * fewest <= transactions { "fault" } else { "" };
+        let numbers = [bytes, requests, transactions].map(|it| view! { <td>{it.to_string()}</td> });
+        view! {
+            <tr>
+                <th scope="row">{name}</th>
+                <td>{it.access.name()}</td>
+                {numbers.into_iter().collect_view()}
+                <td class=class>{it.quality()}</td>
+            </tr>
+        }
+    };
+    let heads = ["counted in", "access", "bytes", "requests", "transactions", "waste"];
+    let heads = heads.into_iter().map(|head| view! { <th scope="col">{head}</th> });
+    view! {
+        <div class="resources traffic" tabindex="0" role="group" aria-label="Counts of accesses">
+            <table>
+                <thead><tr>{heads.collect_view()}</tr></thead>
+                <tbody>{traffic.iter().map(row).collect_view()}</tbody>
+            </table>
+        </div>
+    }
+    .into_any()
 }
 
 /// What `ptxas` says of each kernel.

@@ -3,7 +3,7 @@
 use super::{profile, terminal::printable};
 use itertools::Itertools;
 use lowerdeck_api::{
-    Device, DeviceCode, Diagnostic, GpuRun, Parameter, Run, StepKind, Tensor, Trace,
+    Counts, Device, DeviceCode, Diagnostic, GpuRun, Parameter, Run, StepKind, Tensor, Trace,
 };
 use std::{
     io::{self, Write},
@@ -98,10 +98,26 @@ fn resources(code: &DeviceCode, out: &mut impl Write) -> io::Result<()> {
 fn launches(gpu: &GpuRun, out: &mut impl Write) -> io::Result<()> {
     for launch in &gpu.launches {
         let [grid, block] = [launch.grid, launch.block].map(|sizes| sizes.iter().join("x"));
-        writeln!(out, "launch: {}, {grid} blocks of {block} threads", printable(&launch.kernel))?;
+        let occupancy = launch.occupancy.iter().map(|it| format!("; {it}")).join("");
+        writeln!(
+            out,
+            "launch: {}, {grid} blocks of {block} threads{occupancy}",
+            printable(&launch.kernel)
+        )?;
     }
     if gpu.launched > gpu.launches.len() as u64 {
         writeln!(out, "launches in all: {}", gpu.launched)?;
+    }
+    for it in &gpu.traffic {
+        let Counts { requests, bytes, transactions, .. } = it.counts;
+        let line = it.line.map(|it| format!(", line {it}")).unwrap_or_default();
+        writeln!(
+            out,
+            "counted: {}{line}, {}: {bytes} bytes, {requests} requests, {transactions} transactions, {}",
+            printable(&it.kernel),
+            it.access.name(),
+            it.quality()
+        )?;
     }
     let Some(card) = &gpu.card else { return Ok(()) };
     let copies = Duration::from_nanos(gpu.copy_nanos.unwrap_or(0));

@@ -135,6 +135,7 @@ const RULES: &[Rule] = &[
 
     // Launches to kernels. Code that names the GPU itself is for it, whatever the target.
     room(Room::Launches),
+    take("<device-small-float>", &["gpu-expand-small-floats"]),
     prepare("<check-in-launch>", &["gpu-return-errors"]),
     mend("<variable-in-launch>", &["gpu-pass-globals"]),
     take("gpu.launch", &[
@@ -142,6 +143,7 @@ const RULES: &[Rule] = &[
         // Folding a size of zero into its type makes invalid IR of any view of that view.
         "gpu-launch-sink-index-computations,gpu-kernel-outlining,cse",
     ]),
+    prepare("gpu.launch_func", &["gpu-keep-buffers"]).under(Auto),
     prepare("gpu.launch_func", &["gpu-copy-buffers"]),
     take("<blocking-gpu-op>", &["gpu-add-streams"]),
     take("<shared-allocation>", &["gpu-share-buffers"]),

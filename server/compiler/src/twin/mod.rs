@@ -8,7 +8,7 @@ use crate::{
     Settings, backend, census::Census, foreign, planner::Planner, replay::Replay,
     signatures::Signatures, toolchain,
 };
-use lowerdeck_api::{Diagnostic, Kind, Request, Target};
+use lowerdeck_api::{Diagnostic, Kind, Position, Request, Target};
 use lowerdeck_llvm::{Cpu, LlvmModule, Machine};
 use lowerdeck_mlir::{Op, silently};
 use lowerdeck_passes::checks::{Ledger, Risk, marks};
@@ -75,7 +75,8 @@ impl Twin {
         marks::mark(root, &ledger).ok_or(because("its ops cannot be told apart in LLVM IR"))?;
         let risk =
             if task.visit.is_some() { Risk::Any } else { Risk::of(source, &task.reading.entries) };
-        let program = self.generate(root, &signatures, &task.cpu, |module, inlines| {
+        let places = ledger.sites.places.iter().map(|it| it.position).collect();
+        let program = self.generate(root, &signatures, &task.cpu, places, |module, inlines| {
             shadow::add(module, &mut ledger, risk, inlines)
         })?;
         Ok(Program { checks: Checks::Inside(ledger.sites), ..program })
@@ -86,9 +87,10 @@ impl Twin {
         root: Op,
         signatures: &Signatures,
         cpu: &Cpu,
+        places: Vec<Option<Position>>,
         mut check: impl FnMut(&mut LlvmModule<'_>, bool) -> Result<(), Diagnostic>,
     ) -> Result<Program, Diagnostic> {
-        let device = backend::simulate_only(root, cpu, |module| check(module, false))?;
+        let device = backend::simulate_only(root, cpu, places, |module| check(module, false))?;
         let machine = Machine::new(cpu, self.is_optimized.into())?;
         // No `fast_math`, which would let LLVM assume what is to be checked.
         let mut module = backend::translate(root, &machine, &Request::default())?;

@@ -9,16 +9,32 @@ const DIVISIONS: &str = "llvm.sdiv llvm.udiv llvm.srem llvm.urem";
 const MAY_POISON: &str = "llvm.shl llvm.lshr llvm.ashr llvm.fptosi llvm.fptoui llvm.add llvm.sub \
     llvm.mul llvm.trunc";
 
-/// Each op gets its place, counted from 1, as its line.
-pub fn mark(root: Op, ledger: &Ledger<'_>) -> Option<()> {
+/// Each op gets its place, counted from 1, as its line. Gives each op with its place.
+pub fn number_lines(
+    root: Op,
+    mut place_of: impl FnMut(Location) -> Option<u32>,
+) -> Vec<(Op, Option<u32>)> {
     let (mut last, mut place, mut line) = (None, None, Location::new(context(), "places", 0, 0));
-    for op in root.walk() {
+    let number = |op: Op| {
         // An op that a pass left with no location goes with the one before.
         if last.replace(op.location()) != Some(op.location()) {
-            place = ledger.place(op.location()).or(place);
+            place = place_of(op.location()).or(place);
             line = Location::new(context(), "places", place.map_or(0, |it| it as usize + 1), 1);
         }
         op.set_location(line);
+        (op, place)
+    };
+    root.walk().into_iter().map(number).collect()
+}
+
+/// Has the translation to LLVM IR keep each op's line.
+pub fn keep_lines(root: Op) -> Option<()> {
+    let passes = NativePass::build(&[], "ensure-debug-info-scope-on-llvm-func", "")?;
+    passes.first()?.run(root).then_some(())
+}
+
+pub fn mark(root: Op, ledger: &Ledger<'_>) -> Option<()> {
+    for (op, place) in number_lines(root, |at| ledger.place(at)) {
         let (name, may_poison) = (op.name(), place.is_some_and(|it| ledger.may_poison(it)));
         // The translation folds constants, but not through a `freeze`.
         let hide =
@@ -32,6 +48,5 @@ pub fn mark(root: Op, ledger: &Ledger<'_>) -> Option<()> {
             _ => {}
         }
     }
-    let passes = NativePass::build(&[], "ensure-debug-info-scope-on-llvm-func", "")?;
-    passes.first()?.run(root).then_some(())
+    keep_lines(root)
 }

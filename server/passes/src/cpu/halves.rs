@@ -1,10 +1,10 @@
 //! A CPU computes on 16-bit floats by way of f32. Spelled out, the conversions can be vectorized,
 //! the math library applies, and a reduction rounds once at its end.
 
-use super::named;
 use crate::{
     folds::Fold,
     linear::{Linear, Operand, Space},
+    schedule::named,
 };
 use itertools::{Itertools, izip};
 use lowerdeck_mlir::{
@@ -106,11 +106,9 @@ fn widen_outputs(linear: &Linear, folds: &[Fold]) -> Op {
         };
         izip!(folds, sums).map(next).collect()
     });
-    for (name, value) in linear.op.attributes() {
-        let name = name.as_string_ref().as_str().unwrap_or_default().to_owned();
-        if name.starts_with("cpu.") {
-            op.set_attribute(&name, value);
-        }
+    named::set_name(op, &name);
+    for size in named::sizes(linear.op) {
+        linear.op.attribute(&size).into_iter().for_each(|value| op.set_attribute(&size, value));
     }
     for (new, old) in izip!(&space.outputs, &old.outputs).filter(|(new, old)| new != old) {
         copy(new.value, old.value, "end");

@@ -2,7 +2,6 @@
 
 pub mod halves;
 pub mod loops;
-pub mod named;
 mod registers;
 pub mod schedule;
 pub mod threads;

@@ -3,6 +3,7 @@
 use crate::{
     folds::{Contraction, Role},
     linear::Linear,
+    schedule::Size,
 };
 use lowerdeck_mlir::{Failure, Op, Options, TypeExt, TypeLike};
 
@@ -20,40 +21,18 @@ pub struct Registers {
     pub count: i64,
 }
 
-/// A size that a script may give an op, as the attribute `cpu.NAME`.
-#[derive(Clone, Copy)]
-pub struct Size {
-    pub name: &'static str,
-    pub meaning: &'static str,
-    most: i64,
-}
-
-pub const ROWS: Size = Size { name: "rows", meaning: "rows of the register tile", most: 32 };
+pub const ROWS: Size =
+    Size { attribute: "cpu.rows", meaning: "rows of the register tile", most: 32 };
 pub const VECTORS: Size =
-    Size { name: "vectors", meaning: "registers across the register tile", most: 16 };
-pub const DEPTH: Size = Size { name: "depth", meaning: "terms in a packed block", most: 1 << 16 };
-pub const WIDTH: Size = Size { name: "width", meaning: "columns in a packed block", most: 1 << 16 };
+    Size { attribute: "cpu.vectors", meaning: "registers across the register tile", most: 16 };
+pub const DEPTH: Size =
+    Size { attribute: "cpu.depth", meaning: "terms in a packed block", most: 1 << 16 };
+pub const WIDTH: Size =
+    Size { attribute: "cpu.width", meaning: "columns in a packed block", most: 1 << 16 };
 pub const UNROLL: Size =
-    Size { name: "unroll", meaning: "registers that one turn fills", most: 16 };
+    Size { attribute: "cpu.unroll", meaning: "registers that one turn fills", most: 16 };
 pub const PARTS: Size =
-    Size { name: "parts", meaning: "parts of the reduction, for the threads", most: 1024 };
-
-impl Size {
-    pub fn attribute(self) -> String {
-        format!("cpu.{}", self.name)
-    }
-
-    pub fn of(self, op: Op, default: i64) -> Result<i64, Failure> {
-        let (name, most) = (self.attribute(), self.most);
-        let given = op.attribute(&name).map_or(Some(default), |_| op.integer(&name));
-        given.filter(|it| (1..=most).contains(it)).ok_or_else(|| {
-            Failure::at(
-                op,
-                format!("`{name}`, the {}, is a number from 1 to {most}.", self.meaning),
-            )
-        })
-    }
-}
+    Size { attribute: "cpu.parts", meaning: "parts of the reduction, for the threads", most: 1024 };
 
 impl Registers {
     pub fn read(options: &Options, module: Op) -> Result<Self, Failure> {

@@ -26,11 +26,11 @@ pub const PASS: Pass = Pass {
 const ALIGNMENT: i64 = 16;
 
 /// A memref that a launch passes.
-struct Buffer {
-    host: Value,
+pub struct Buffer {
+    pub host: Value,
     /// Among the launch's operands.
-    places: Vec<usize>,
-    is_written: bool,
+    pub places: Vec<usize>,
+    pub is_written: bool,
 }
 
 fn run(module: Op, _: &Options) -> Result<(), Failure> {
@@ -54,14 +54,14 @@ fn run(module: Op, _: &Options) -> Result<(), Failure> {
     Ok(())
 }
 
-fn kernel_of(launch: Op, module: Op) -> Option<Op> {
+pub fn kernel_of(launch: Op, module: Op) -> Option<Op> {
     let (owner, name) = kernel_named_by(launch)?;
     let kernel =
         Symbols::of(Symbols::of(module).get(&owner).filter(|it| it.name() == "gpu.module")?);
     kernel.get(&name).filter(|kernel| kernel.name() == "gpu.func")
 }
 
-fn buffers(launch: Op, kernel: Op) -> Vec<Buffer> {
+pub fn buffers(launch: Op, kernel: Op) -> Vec<Buffer> {
     let (operands, parameters) = (launch.operands(), kernel.body().arguments());
     // A launch on a stream has that as its last operand.
     let end = operands.len() - launch.operand_segments().last().map_or(0, Vec::len);
@@ -113,7 +113,7 @@ fn groups(buffers: Vec<Buffer>, sharing: &Sharing) -> Vec<Vec<Buffer>> {
 }
 
 /// Whether nothing can have been put in a buffer before this launch.
-fn is_blank(buffer: Value, launch: Op) -> bool {
+pub fn is_blank(buffer: Value, launch: Op) -> bool {
     let comes_later = |user: &Op| {
         user.holder_in(launch.block()).is_some_and(|op| op == launch || launch.is_before(op))
     };
@@ -128,7 +128,7 @@ fn after(launch: Op) -> Builder {
     Builder::before(launch.next().expect("a launch ends no block")).located(launch.location())
 }
 
-fn copy(b: Builder, to: Value, from: Value) {
+pub fn copy(b: Builder, to: Value, from: Value) {
     b.op("gpu.memcpy", &[to, from], &[]).build();
 }
 
@@ -136,12 +136,15 @@ fn allocate(b: Builder, of: Type, sizes: &[Value]) -> Value {
     b.op("gpu.alloc", sizes, &[of]).segments(&[0, sizes.len(), 0]).value()
 }
 
-fn copy_whole(launch: Op, &Buffer { host, ref places, is_written }: &Buffer) {
-    let (b, after, is_blank) = (Builder::before(launch), after(launch), is_blank(host, launch));
+pub fn allocate_like(b: Builder, host: Value) -> Value {
     let dynamic =
         host.r#type().shape().unwrap_or_default().into_iter().positions(|it| it.is_none());
-    let sizes = dynamic.map(|axis| b.dim(host, b.index(axis as u64))).collect_vec();
-    let device = allocate(b, host.r#type(), &sizes);
+    allocate(b, host.r#type(), &dynamic.map(|axis| b.dim(host, b.index(axis as u64))).collect_vec())
+}
+
+fn copy_whole(launch: Op, &Buffer { host, ref places, is_written }: &Buffer) {
+    let (b, after, is_blank) = (Builder::before(launch), after(launch), is_blank(host, launch));
+    let device = allocate_like(b, host);
     places.iter().for_each(|&place| launch.set_operand(place, device));
     if !is_blank {
         copy(b, device, host);

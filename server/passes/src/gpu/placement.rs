@@ -1,5 +1,6 @@
 //! Which code is a GPU's, and which loops can become so.
 
+pub use crate::device::is_on_device;
 use crate::math_library::{is_library_math, is_pure_call};
 use itertools::Itertools;
 use lowerdeck_mlir::{
@@ -14,10 +15,6 @@ const HOST_ONLY: &str = "vector.print func.call_indirect llvm.call async.* omp.*
                          gpu.alloc gpu.dealloc gpu.mem* gpu.host_* gpu.wait memref.copy";
 
 pub const GLOBAL: &str = "memref.get_global";
-
-pub fn is_on_device(op: Op) -> bool {
-    op.ancestors().any(|outer| matches!(outer.name(), "gpu.launch" | "gpu.module"))
-}
 
 /// Gives an axis of a loop to a processor, such as `block_x`.
 pub fn dim_map(processor: &str) -> Attribute {
@@ -68,18 +65,20 @@ fn can_pass(value: Value) -> bool {
     !is_pointer(MemRef::of(value.r#type()).map_or(value.r#type(), |memref| memref.element))
 }
 
+/// Whether a loop needs nothing that only the host has.
+pub fn can_run(op: Op) -> bool {
+    let functions = callees(op);
+    let mut ops = functions.iter().copied().chain([op]).flat_map(Op::walk);
+    // Outlining would give the device a variable of its own.
+    let is_whole = |it: &Op| it.region_block(0).is_some() && it.find_all(GLOBAL).is_empty();
+    let mut used = op.walk().into_iter().flat_map(Op::operands);
+    functions.iter().all(is_whole)
+        && used.all(|value| can_pass(value) || is_defined_in(value, op))
+        && !ops.any(|op| matches(HOST_ONLY, op.name()))
+}
+
 /// The outermost `scf.parallel` loops of the host that a GPU can run, and that are not mapped yet.
 pub fn loops(module: Op) -> Vec<Op> {
-    let can_run = |op: Op| {
-        let functions = callees(op);
-        let mut ops = functions.iter().copied().chain([op]).flat_map(Op::walk);
-        // Outlining would give the device a variable of its own.
-        let is_whole = |it: &Op| it.region_block(0).is_some() && it.find_all(GLOBAL).is_empty();
-        let mut used = op.walk().into_iter().flat_map(Op::operands);
-        functions.iter().all(is_whole)
-            && used.all(|value| can_pass(value) || is_defined_in(value, op))
-            && !ops.any(|op| matches(HOST_ONLY, op.name()))
-    };
     let mut loops = module.find_all("scf.parallel");
     loops.retain(|&op| !is_on_device(op) && can_run(op));
     let kernels = [loops.clone(), module.find_all("gpu.launch")].concat();

@@ -2,7 +2,7 @@
 //! CUDA context unusable; here the thread notes which check failed, and ends.
 
 use itertools::Itertools;
-use lowerdeck_mlir::{Builder, Failure, Op, Options, Pass, context, ty};
+use lowerdeck_mlir::{Builder, Failure, Op, Options, Pass, context, i64_attr, ty};
 
 pub const PASS: Pass = Pass {
     name: "gpu-return-errors",
@@ -10,6 +10,9 @@ pub const PASS: Pass = Pass {
     options: &[],
     run,
 };
+
+/// In `arith::AtomicRMWKind`.
+const ASSIGN: i64 = 3;
 
 fn run(module: Op, _: &Options) -> Result<(), Failure> {
     context().get_or_load_dialect("nvvm");
@@ -37,7 +40,10 @@ fn move_checks(launch: Op) -> Option<()> {
         for &check in alike {
             let b = Builder::before(check);
             b.when(b.not(check.operand(0)), |b| {
-                b.store(b.number(number, ty("i32")), flag, &[]);
+                // Several threads may fail at once.
+                let noted =
+                    b.op("memref.atomic_rmw", &[b.number(number, ty("i32")), flag], &[ty("i32")]);
+                noted.attr("kind", i64_attr(ASSIGN)).build();
                 b.op("nvvm.exit", &[], &[]).build();
             });
         }

@@ -1,7 +1,10 @@
 //! Lets a thread load and store its run of elements at once. The arithmetic stays scalar, as a
 //! GPU's is, and the loop as it was serves the one run that the buffer's end cuts short.
 
-use super::{placement, view::is_plain};
+use super::{
+    placement,
+    view::{is_aligned, is_plain},
+};
 use crate::sharing::Sharing;
 use itertools::{Itertools, izip};
 use lowerdeck_api::{ElemType, TypeClass};
@@ -148,11 +151,7 @@ fn accesses(of: Op, sharing: &Sharing) -> Option<(Vec<Access>, Vec<Access>)> {
         let others = joined.iter().filter(|&&buffer| buffer != store.buffer);
         others.chain(&also_read).all(|&other| !sharing.may_share(store.buffer, other))
     };
-    // What is not copied to the device may begin anywhere.
-    let is_aligned = |&buffer: &Value| {
-        !sharing.is_reachable(buffer) || (buffer.is_allocation() && !sharing.is_registered(buffer))
-    };
-    let is_sound = stores.iter().all(is_alone) && joined.iter().all(is_aligned);
+    let is_sound = stores.iter().all(is_alone) && joined.iter().all(|&it| is_aligned(it, sharing));
     (is_sound && !stores.is_empty()).then_some((loads, stores))
 }
 

@@ -1,5 +1,6 @@
 //! A strided memref taken apart, to find the bytes that it covers and to rebuild it elsewhere.
 
+use crate::sharing::Sharing;
 use itertools::izip;
 use lowerdeck_mlir::{
     Builder, MemRef, Strided, Type, TypeExt, TypeLike, Value, integer_type, layout_of,
@@ -48,7 +49,7 @@ impl Span {
 }
 
 /// From one element of a memref to the next, as LLVM lays them out.
-fn bytes_of(element: Type) -> Option<u64> {
+pub fn bytes_of(element: Type) -> Option<u64> {
     if let Some(part) = element.complex_part() {
         return Some(2 * bytes_of(part)?);
     }
@@ -67,6 +68,14 @@ pub fn bytes_type() -> Type {
 /// Whether a memref begins at its base and has no gaps, so that it can be copied as it is.
 pub fn is_plain(memref: Value) -> bool {
     MemRef::of(memref.r#type()).is_some_and(|it| it.layout.is_none() && it.space.is_none())
+}
+
+/// Whether a kernel finds this buffer at a multiple of 16 bytes, provided that it overlaps nothing
+/// that the kernel writes. What is not copied to the device may begin anywhere.
+pub fn is_aligned(buffer: Value, sharing: &Sharing) -> bool {
+    is_plain(buffer)
+        && (!sharing.is_reachable(buffer)
+            || (buffer.is_allocation() && !sharing.is_registered(buffer)))
 }
 
 /// Whether [`View::of`] takes a value of this type.

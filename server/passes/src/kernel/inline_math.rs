@@ -2,9 +2,9 @@
 //! be a call to libm for each lane.
 
 use crate::{
-    cpu::named,
     gpu,
     math_library::{self, Library, callee, is_library_math, is_pasted},
+    schedule::named,
 };
 use lowerdeck_mlir::{
     Builder, Failure, Mapping, Op, Options, Pass, Symbols, Type, attr, function_type, symbol,

@@ -7,6 +7,7 @@ use super::{
     origins::{self, Cause, UNWRITTEN},
     sites::Site,
 };
+use crate::side;
 use std::{cell::RefCell, slice, sync::atomic::Ordering::Relaxed};
 
 /// Descriptors and lists of arguments are smaller than this.
@@ -29,6 +30,8 @@ pub fn reach(
 ) -> Option<&'static mut [u8]> {
     let offset = at.wrapping_sub(block.start);
     let room = if way == Way::Reads { &block.readable } else { &block.writable }.load(Relaxed);
+    let is_remote = room == 0 && block.is_the_devices_alone();
+    let room = if is_remote && side::is_device() { block.size } else { room };
     if offset < room && bytes <= room - offset {
         // SAFETY: a live block's shadow is as long as the block.
         return Some(unsafe { slice::from_raw_parts_mut((block.shadow + offset) as _, bytes) });
@@ -38,6 +41,15 @@ pub fn reach(
     }
     let verb = if way == Way::Reads { "reads" } else { "writes" };
     let name = block.name();
+    if is_remote && !side::is_device() {
+        let fault = format!(
+            "{name} on the host, but it is in the device's memory. Copy it with `gpu.memcpy`, or allocate it as `host_shared`."
+        );
+        match site == Site::NOWHERE {
+            true => block.made.stop(format!("The caller {verb} {fault}")),
+            false => site.stop(format!("{} {verb} {fault}", site.op())),
+        }
+    }
     let what = match (block.kind, block.ended.get()) {
         (Kind::Bad(tag), _) => {
             origins::blame(tag, &format!("the address in {}", site.cite()), site)
@@ -139,6 +151,18 @@ pub extern "C" fn copy(
     }
 }
 
+/// Comes before a copy that the device makes.
+pub extern "C" fn transfer(
+    target: BlockRef,
+    to: usize,
+    source: BlockRef,
+    from: usize,
+    bytes: usize,
+    site: Site,
+) {
+    side::as_device(|| copy(target, to, source, from, bytes, site));
+}
+
 /// Comes before a `memset`.
 pub extern "C" fn fill(block: BlockRef, at: usize, bytes: usize, tag: usize, site: Site) {
     reach(block, at, bytes, Way::Writes, site).into_iter().for_each(|it| it.fill(tag as u8));
@@ -164,7 +188,7 @@ pub extern "C" fn expose(block: BlockRef) {
     while let Some(&block) = found.get(next) {
         next += 1;
         let size = block.writable.load(Relaxed);
-        if size > 0 {
+        if size > 0 || block.is_the_devices_alone() {
             block.set_shadow(0);
         }
         let words = if size <= MAY_HOLD_POINTERS { size / size_of::<usize>() } else { 0 };

@@ -28,7 +28,8 @@ const PAGE: usize = 4096;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     Heap,
-    /// The simulated GPU's, which allocates and frees it.
+    /// The simulated GPU's, which allocates and frees it. Unless the host may reach it too, it
+    /// says that it has no room, so that each access is looked at.
     Device,
     Stack,
     Global,
@@ -106,9 +107,15 @@ impl Block {
         }
     }
 
+    pub fn is_the_devices_alone(&self) -> bool {
+        self.kind == Kind::Device && self.readable.load(Relaxed) == 0 && self.ended.get().is_none()
+    }
+
     pub fn set_shadow(&self, tag: u8) {
+        let size =
+            if self.is_the_devices_alone() { self.size } else { self.readable.load(Relaxed) };
         // SAFETY: the shadow has as many bytes as may be read.
-        unsafe { (self.shadow as *mut u8).write_bytes(tag, self.readable.load(Relaxed)) }
+        unsafe { (self.shadow as *mut u8).write_bytes(tag, size) }
     }
 
     fn end(&self, site: Site) {
@@ -204,9 +211,12 @@ pub extern "C" fn allocate(size: usize, alignment: usize, is_zeroed: usize, site
     block.start
 }
 
-pub extern "C" fn admit(at: usize, size: usize, site: Site) -> BlockRef {
+pub extern "C" fn admit(at: usize, size: usize, is_shared: usize, site: Site) -> BlockRef {
     let block = known().add(at, size, Kind::Device, site);
     block.set_shadow(UNWRITTEN);
+    if is_shared as u8 == 0 {
+        [&block.readable, &block.writable].iter().for_each(|it| it.store(0, Relaxed));
+    }
     block
 }
 

@@ -31,6 +31,7 @@ pub(crate) fn find(name: &str) -> Option<*const ()> {
         "read_lanes" => access::lanes::<false> as _,
         "write_lanes" => access::lanes::<true> as _,
         "copy" => access::copy as _,
+        "transfer" => access::transfer as _,
         "fill" => access::fill as _,
         "reallocate" => access::reallocate as _,
         "expose" => access::expose as _,

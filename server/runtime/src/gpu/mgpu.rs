@@ -125,12 +125,12 @@ extern "C" fn fill_32(to: usize, value: u32, count: usize) {
 
 extern "C" fn register(address: usize, bytes: usize) {
     if bytes > 0 {
-        with(|recorder| recorder.gpu.register(address, bytes));
+        with(|recorder| recorder.pins.register(&mut *recorder.gpu, address..address + bytes));
     }
 }
 
 extern "C" fn unregister(address: usize) {
-    with(|recorder| recorder.gpu.unregister(address));
+    with(|recorder| recorder.pins.unregister(&mut *recorder.gpu, address));
 }
 
 /// The address and the length of the bytes from a memref's lowest element to its highest.

@@ -4,14 +4,15 @@
 
 pub mod cuda;
 mod mgpu;
+mod pins;
 mod record;
 mod simulator;
 
 pub(crate) use mgpu::symbols;
 pub use record::{install, take_run, take_time};
-pub use simulator::{Simulator, names};
+pub use simulator::{Simulator, is_matrix_instruction, names};
 
-use lowerdeck_api::{Diagnostic, Kind, Launch};
+use lowerdeck_api::{Diagnostic, Kind, Launch, Position, Traffic};
 use serde::{Deserialize, Serialize};
 use std::{ffi::c_void, time::Duration};
 
@@ -27,6 +28,8 @@ pub struct DeviceProgram {
     pub ptx: Vec<String>,
     /// For each, an object with the same kernels for this CPU; or why there is none.
     pub simulation: Result<Vec<serde_bytes::ByteBuf>, Diagnostic>,
+    /// Where the places that those objects name stand in the source.
+    pub places: Vec<Option<Position>>,
 }
 
 /// A card or the simulation.
@@ -40,7 +43,7 @@ pub trait Gpu: Send {
     /// The host can reach `shared` memory too.
     fn allocate(&mut self, bytes: usize, shared: bool) -> Result<usize, Diagnostic>;
     fn free(&mut self, address: usize) -> Result<(), Diagnostic>;
-    /// Lets kernels reach this memory of the host, at the same address.
+    /// Lets kernels reach this memory of the host, at the same address. It overlaps no other such.
     fn register(&mut self, address: usize, bytes: usize) -> Result<(), Diagnostic>;
     fn unregister(&mut self, address: usize) -> Result<(), Diagnostic>;
     /// Either side may be the host's or the device's.
@@ -56,6 +59,10 @@ pub trait Gpu: Send {
         parameters: *mut *mut c_void,
         watch: bool,
     ) -> Result<Duration, Diagnostic>;
+    /// What the launches so far have asked of memory. Only a simulation can tell.
+    fn take_traffic(&mut self) -> Vec<Traffic> {
+        Vec::new()
+    }
 }
 
 /// The error of a card or of the simulation.

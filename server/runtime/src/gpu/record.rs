@@ -1,6 +1,6 @@
 //! The process's one [`Gpu`], and the record of what a program does on it.
 
-use super::{Gpu, fault};
+use super::{Gpu, fault, pins::Pins};
 use crate::{
     Results,
     fault::{Fault, raise},
@@ -26,6 +26,7 @@ static INSTALLED: Mutex<Option<Recorder>> = Mutex::new(None);
 
 pub struct Recorder {
     pub gpu: Box<dyn Gpu>,
+    pub pins: Pins,
     /// Host code looks a kernel up at each launch.
     handles: HashMap<(usize, String), usize>,
     names: HashMap<usize, String>,
@@ -33,6 +34,8 @@ pub struct Recorder {
     run: Option<GpuRun>,
     in_kernels: Duration,
     in_copies: Duration,
+    /// How often, and how many bytes.
+    copied: (u64, u64),
 }
 
 fn installed() -> MutexGuard<'static, Option<Recorder>> {
@@ -43,11 +46,13 @@ fn installed() -> MutexGuard<'static, Option<Recorder>> {
 pub fn install(gpu: impl Gpu + 'static) {
     *installed() = Some(Recorder {
         gpu: Box::new(gpu),
+        pins: Pins::default(),
         handles: HashMap::new(),
         names: HashMap::new(),
         run: Some(GpuRun::default()),
         in_kernels: Duration::ZERO,
         in_copies: Duration::ZERO,
+        copied: (0, 0),
     });
 }
 
@@ -57,9 +62,13 @@ pub fn with<T>(work: impl FnOnce(&mut Recorder) -> Result<T, Diagnostic>) -> T {
     done.unwrap_or_else(|error| raise(Fault::Gpu(error)))
 }
 
-/// How long kernels have run since this was last asked, if there is a GPU.
+/// Ends a call, and gives how long its kernels ran, if there is a GPU.
 pub fn take_time() -> Option<Duration> {
-    installed().as_mut().map(|recorder| take(&mut recorder.in_kernels))
+    let mut installed = installed();
+    let recorder = installed.as_mut()?;
+    // The program may have freed that memory, and then the driver has nothing to undo.
+    _ = recorder.pins.clear(&mut *recorder.gpu);
+    Some(take(&mut recorder.in_kernels))
 }
 
 /// What the first call did, which gave these results. Later calls are only timed.
@@ -67,6 +76,8 @@ pub fn take_run(results: &Results) -> Option<GpuRun> {
     let mut installed = installed();
     let recorder = installed.as_mut()?;
     let mut run = recorder.run.take()?;
+    run.traffic = recorder.gpu.take_traffic();
+    (run.copies, run.copied_bytes) = recorder.copied;
     run.copy_nanos = Some(recorder.in_copies.as_nanos() as u64);
     let tensors = results.outputs.iter().chain(results.written.iter().map(|it| &it.tensor));
     for writes in run.launches.iter_mut().flat_map(|launch| &mut launch.writes) {
@@ -94,6 +105,7 @@ impl Recorder {
         let start = Instant::now();
         self.gpu.copy(to, from, bytes)?;
         self.in_copies += start.elapsed();
+        self.copied = (self.copied.0 + 1, self.copied.1 + bytes as u64);
         Ok(())
     }
 
@@ -119,7 +131,7 @@ impl Recorder {
             grid: grid.map(i64::unsigned_abs),
             block: block.map(i64::unsigned_abs),
             shared_bytes: shared_bytes.into(),
-            writes: Vec::new(),
+            ..Launch::default()
         };
         let watch = self.run.as_ref().is_some_and(|run| run.launches.len() < GpuRun::MAX_LAUNCHES);
         self.in_kernels += self.gpu.launch(kernel, &mut launch, parameters, watch)?;

@@ -1,5 +1,6 @@
 //! What a job for a GPU needs beyond one for a CPU: NVIDIA's toolkit, and a card.
 
+mod occupancy;
 mod probe;
 mod profile;
 mod ptxas;
@@ -7,6 +8,7 @@ mod report;
 mod toolkit;
 
 pub use lowerdeck_runtime::gpu::cuda::Card;
+pub use occupancy::add_occupancy;
 pub use probe::card;
 pub(crate) use profile::open_card;
 pub(crate) use ptxas::assemble;

@@ -1,6 +1,6 @@
 //! What a trace says of a run on a GPU.
 
-use lowerdeck_api::{Diagnostic, Fix, GpuRun, Kind, Launch, Writes, element_count};
+use lowerdeck_api::{Diagnostic, Fix, GpuRun, Kind, Launch, Traffic, Writes, element_count};
 
 const MAX_NAME: usize = 4096;
 /// A kernel's parameters take at most 32 KiB.
@@ -25,6 +25,8 @@ pub fn is_sound(run: &GpuRun) -> bool {
     let listed = run.launches.len();
     listed <= GpuRun::MAX_LAUNCHES
         && listed as u64 <= run.launched
+        && run.traffic.len() <= Traffic::MAX_LINES
+        && run.traffic.iter().all(|it| it.kernel.len() <= MAX_NAME)
         && run.launches.iter().all(is_sound_launch)
 }
 

@@ -20,7 +20,7 @@ pub fn of(room: Room) -> &'static [Rule] {
 /// The script that it writes is run as any other is.
 const SCHEDULE: Rule = prepare(
     "<schedulable>",
-    &["avoid-splat-constant,cpu-fuse,cpu-name-ops,\
+    &["avoid-splat-constant,fuse-producers,name-large-ops,\
        cpu-schedule{vector-bits=$bits registers=$registers threads=$cores}"],
 )
 .unless("<sparse> gpu.*")

@@ -112,15 +112,16 @@ impl Backend for Cuda {
         step.finish_with_code(StepKind::Ptx, ptx.clone(), reporter);
 
         reporter.begin("compiling the host's code");
-        let simulation =
-            simulate(kernels, cpu, request, |_| Ok(())).map(|object| vec![object.into()]);
+        let mut places = Vec::new();
+        let simulation = simulate(kernels, cpu, request, reporter, &mut places)
+            .map(|object| vec![object.into()]);
         modules::embed(kernels, &ptx, &arch);
         // Its time is not what a run reports, so it gets little of the compiler's.
         let host = Machine::new(cpu, task.opt_level().min(1))?;
         let mut module = translate(lowered.module.root(), &host, request)?;
         module.optimize_for_host()?;
         let program = program(&lowered.signatures, &module, cpu);
-        let device = Some(DeviceProgram { arch: arch.name, ptx: vec![ptx], simulation });
+        let device = Some(DeviceProgram { arch: arch.name, ptx: vec![ptx], simulation, places });
         Ok(Program { object: module.object()?, device, ..program })
     }
 
@@ -141,14 +142,15 @@ impl Backend for Cuda {
             step.finish_with_code(StepKind::Ptx, text.clone(), reporter);
         }
         let modules = lowered.before_binaries.as_ref().map(|it| children(it.root(), "gpu.module"));
+        let mut places = Vec::new();
         let simulation = names.iter().map(|name| {
             let module = modules.iter().flatten().find(|it| it.symbol().as_ref() == Some(name));
             let why =
                 "A `gpu.binary` cannot be simulated. Start from a text that has its `gpu.module`.";
             let module = module.ok_or_else(|| Diagnostic::error(Kind::CannotRun, why))?;
-            simulate(*module, &task.cpu, request, |_| Ok(())).map(Into::into)
+            simulate(*module, &task.cpu, request, reporter, &mut places).map(Into::into)
         });
-        Some(DeviceProgram { arch, simulation: simulation.try_collect(), ptx })
+        Some(DeviceProgram { arch, simulation: simulation.try_collect(), ptx, places })
     }
 }
 

@@ -1,24 +1,36 @@
 //! How the planner gives a program's loops to blocks and threads.
 
 use crate::rule::{
-    For::{Mixed, Others},
+    For::{Mixed, NoTfOps, Others},
     Room, Rule, prepare, take,
 };
 use lowerdeck_text::pipeline::Mode::{Auto, Plain};
 
 pub fn of(room: Room) -> &'static [Rule] {
     match room {
-        Room::OwnOps | Room::Calls | Room::Tensors => &[],
+        Room::OwnOps => &[const { SCHEDULE.only(Mixed) }],
+        Room::Calls => &[],
+        Room::Tensors => &[const { SCHEDULE.only(NoTfOps) }],
         Room::Loops => LOOPS,
         Room::Threads => THREADS,
         Room::Launches => LAUNCHES,
     }
 }
 
+/// The script that it writes is run as any other is.
+const SCHEDULE: Rule =
+    prepare("<schedulable>", &["avoid-splat-constant,fuse-producers,name-large-ops,gpu-schedule"])
+        .unless("<sparse> scf.forall")
+        .under(Auto);
+
 const ORDERED_LOOPS: &str = "gpu-order-loops,convert-linalg-to-parallel-loops";
 
 #[rustfmt::skip]
 const LOOPS: &[Rule] = &[
+    // Each tile is copied onto itself, until its two views are seen to be one.
+    take("<mapped-forall>", &["cse,canonicalize,gpu-map-foralls", "scf-forall-to-parallel"])
+        .under(Auto),
+    prepare("<scheduled>", &["gpu-make-kernels{chip=$arch},canonicalize,cse"]).under(Auto),
     prepare("<long-sum>", &["block-long-sums{look=false}"]).under(Auto),
     prepare("linalg.*", &["linalg-generalize-named-ops"]).only(Others),
     // Bufferization keeps the buffers of tf ops apart. Any others may overlap.

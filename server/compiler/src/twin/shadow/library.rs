@@ -77,7 +77,11 @@ pub fn call(f: &mut Function<'_, '_>, call: Val, name: &str, arguments: &[Val]) 
             f.demand_all(&[bytes], "the size in");
             let [target, source] = [to, from].map(|pointer| f.shadow(pointer));
             let [to, from, bytes] = [to, from, bytes].map(|it| b.as_word(it));
-            b.hook("copy", None, &[target, to, source, from, bytes, f.sized_site(1)]);
+            b.hook(
+                if name == "mgpuMemcpy" { "transfer" } else { "copy" },
+                None,
+                &[target, to, source, from, bytes, f.sized_site(1)],
+            );
             call.ty().is_pointer().then_some(target)
         }
         (["llvm", "memset", ..] | ["memset"], &[to, value, bytes, ..]) if to.ty().is_pointer() => {
@@ -89,9 +93,12 @@ pub fn call(f: &mut Function<'_, '_>, call: Val, name: &str, arguments: &[Val]) 
             b.hook("copy_memref", None, &[b.as_word(size), from, to, f.sized_site(0)]);
             None
         }
-        (["mgpuMemAlloc"], &[size, ..]) => {
+        (["mgpuMemAlloc"], &[size, _, is_shared]) => {
             b.go_after(call);
-            Some(b.pointer_hook("admit", &[b.as_word(call), b.as_word(size), f.sized_site(0)]))
+            Some(b.pointer_hook(
+                "admit",
+                &[b.as_word(call), b.as_word(size), b.as_word(is_shared), f.sized_site(0)],
+            ))
         }
         (["mgpuMemFree"], &[pointer, ..]) => {
             b.hook("free", None, &[f.shadow(pointer), b.as_word(pointer), f.sized_site(0)]);

@@ -10,12 +10,12 @@ use super::{
 };
 use crate::{
     cpu::{
-        named::{self, NAME},
         registers::{PARTS, REGISTERS, Registers, UNROLL, VECTOR_BITS},
         tile::INDEPENDENT,
     },
     folds::{Contraction, Fold},
     linear::Linear,
+    schedule::named,
     space,
 };
 use itertools::Itertools;
@@ -46,7 +46,7 @@ fn run(module: Op, options: &Options) -> Result<(), Failure> {
             if absorbed.contains(&op) {
                 op.erase()
             } else {
-                op.remove_attribute(NAME)
+                named::forget(op)
             }
             continue;
         };

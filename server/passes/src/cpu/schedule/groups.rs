@@ -3,9 +3,9 @@
 
 use super::machine::Machine;
 use crate::{
-    cpu::named,
     folds::{Contraction, Fold, Role},
     linear::Linear,
+    schedule::named,
 };
 use itertools::{Itertools, izip};
 use lowerdeck_mlir::{Loop, Op};

@@ -133,17 +133,9 @@ impl Gpu for Cuda {
     fn register(&mut self, address: usize, bytes: usize) -> Result<(), Diagnostic> {
         let start = address as *mut c_void;
         // SAFETY: the driver checks the range.
-        let registered = self.enter(|| unsafe {
-            let register = || cuMemHostRegister_v2(start, bytes, CU_MEMHOSTREGISTER_DEVICEMAP);
-            match register() {
-                // Few programs unregister, so a repeat finds what the call before it left.
-                CUresult::CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED => {
-                    let _ = cuMemHostUnregister(start);
-                    check(register())
-                }
-                result => check(result),
-            }
-        });
+        let register =
+            || unsafe { cuMemHostRegister_v2(start, bytes, CU_MEMHOSTREGISTER_DEVICEMAP) };
+        let registered = self.enter(|| check(register()));
         registered.map_err(|failure| fault(format!("`gpu.host_register` failed: {failure}.")))
     }
 

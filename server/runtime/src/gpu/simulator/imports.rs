@@ -1,10 +1,13 @@
 //! What a kernel that was compiled for the simulation may call.
 
 use super::{
+    access::access,
+    current::{Barrier, CURRENT, Pause, pause},
+    grid::{WARP, coordinates},
+    matrix,
     memory::Kind,
-    names, printf,
-    threads::{CURRENT, Pause, WARP, coordinates, pause},
-    warp,
+    names::{self, Site},
+    printf, transfers, warp,
 };
 use crate::symbols;
 use lowerdeck_api::{
@@ -18,7 +21,8 @@ pub fn find(name: &str) -> Result<usize, Diagnostic> {
         table.iter().find(|(known, _)| *known == name).map(|&(_, address)| address as usize)
     };
     if let Some(intrinsic) = name.strip_prefix(names::NVVM) {
-        let found = in_table(&intrinsics(), intrinsic).or(in_table(&warp::intrinsics(), intrinsic));
+        let all = [&intrinsics()[..], &warp::intrinsics(), &transfers::intrinsics()].concat();
+        let found = in_table(&all, intrinsic);
         return found.ok_or_else(|| {
             let message = format!("`llvm.nvvm.{intrinsic}` cannot be simulated: it needs a card.");
             Diagnostic::error(CannotRun, message)
@@ -33,7 +37,7 @@ pub fn find(name: &str) -> Result<usize, Diagnostic> {
 }
 
 #[rustfmt::skip]
-fn intrinsics() -> [(&'static str, *const ()); 21] {
+fn intrinsics() -> [(&'static str, *const ()); 23] {
     [
         ("read.ptx.sreg.tid.x", register::<THREAD, 0> as _),
         ("read.ptx.sreg.tid.y", register::<THREAD, 1> as _),
@@ -49,22 +53,26 @@ fn intrinsics() -> [(&'static str, *const ()); 21] {
         ("read.ptx.sreg.nctaid.z", register::<BLOCKS, 2> as _),
         ("read.ptx.sreg.warpid", warp_number as _),
         ("read.ptx.sreg.warpsize", warp_size as _),
-        ("barrier.cta.sync.aligned.all", barrier as _),
-        ("barrier.cta.sync.all", barrier as _),
+        ("barrier.cta.sync.aligned.all", barrier::<true> as _),
+        ("barrier.cta.sync.all", barrier::<false> as _),
+        ("barrier.cta.sync.aligned.count", counted_barrier as _),
+        ("barrier.cta.sync.count", counted_barrier as _),
         ("membar.cta", fence as _),
         ("membar.gl", fence as _),
         ("membar.sys", fence as _),
-        ("nanosleep", fence as _),
+        ("nanosleep", sleep as _),
         ("exit", exit as _),
     ]
 }
 
 /// Those that libc and libm lack, or that must not be theirs.
 #[rustfmt::skip]
-fn functions() -> [(&'static str, *const ()); 13] {
+fn functions() -> [(&'static str, *const ()); 15] {
     let under = |name, found: Option<usize>| (name, found.unwrap_or_default() as *const ());
     [
         (names::ACCESS, access as _),
+        (names::AT, at as _),
+        (names::MATRIX, matrix::run as _),
         (names::WAS_IN_RANGE, warp::was_in_range as _),
         ("vprintf", printf::vprintf as _),
         ("__assertfail", assertion_failed as _),
@@ -103,34 +111,28 @@ extern "C" fn warp_size() -> u32 {
     WARP as u32
 }
 
-extern "C" fn barrier() {
-    pause(Pause::Barrier);
+extern "C" fn barrier<const IS_ALIGNED: bool>(number: u32) {
+    pause(Pause::Barrier(Barrier { number, count: None, is_aligned: IS_ALIGNED }));
 }
 
-/// One thread runs at a time, so each sees what all have written.
-extern "C" fn fence() {}
+extern "C" fn counted_barrier(number: u32, count: u32) {
+    pause(Pause::Barrier(Barrier { number, count: Some(count), is_aligned: false }));
+}
+
+extern "C" fn fence() {
+    CURRENT.with_borrow_mut(|current| current.clock.fence());
+}
+
+extern "C" fn sleep() {
+    pause(Pause::Turn);
+}
 
 extern "C" fn exit() {
     pause(Pause::Exit);
 }
 
-extern "C" fn access(address: usize, bytes: usize, alignment: usize, element_written: usize) {
-    let checked = CURRENT.with_borrow_mut(|current| {
-        if bytes == 0 || current.stack.contains(&address) {
-            return Ok(());
-        }
-        let is_watched = current.is_watched && element_written > 0;
-        let write = is_watched.then_some((element_written, current.place));
-        current.memory.access(address, bytes, write)?;
-        match address & (alignment - 1) {
-            0 => Ok(()),
-            _ => Err(format!("at an address that is not a multiple of {alignment}")),
-        }
-    });
-    if let Err(place) = checked {
-        let verb = if element_written > 0 { "writes" } else { "reads" };
-        pause(Pause::Fault(format!("{verb} {bytes} bytes {place}")));
-    }
+extern "C" fn at(site: Site) {
+    CURRENT.with_borrow_mut(|current| current.site = site);
 }
 
 unsafe extern "C" fn assertion_failed(message: *const c_char) {

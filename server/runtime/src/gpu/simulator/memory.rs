@@ -1,8 +1,13 @@
 //! The memory that simulated kernels may touch, and who wrote what.
 
+use super::races::History;
 use crate::buffer::Buffer;
+use itertools::Itertools;
 use lowerdeck_api::Writes;
-use std::collections::BTreeMap;
+use std::{
+    collections::BTreeMap,
+    sync::atomic::{AtomicUsize, Ordering::Relaxed},
+};
 
 /// What memory holds before anything is put there: a NaN or a -1, which shows in a result.
 pub const BLANK: u8 = 0xff;
@@ -17,20 +22,50 @@ pub enum Kind {
     Variable,
 }
 
-struct Region {
+impl Kind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Buffer => "a buffer",
+            Self::Shared => "shared memory",
+            Self::Variable => "a variable",
+        }
+    }
+}
+
+/// The writers of a buffer in the launch that is being watched.
+struct Written {
+    /// Among the buffers, by their first writes.
+    order: usize,
+    element: usize,
+    writers: Vec<Option<[u64; 2]>>,
+}
+
+pub struct Region {
     bytes: usize,
-    kind: Kind,
+    pub kind: Kind,
+    pub history: History,
     /// Absent if the memory is another's.
     owned: Option<Buffer>,
-    /// The size of the elements that the launch being watched has written, and their writers.
-    written: Option<(usize, Vec<Option<[u64; 2]>>)>,
+    written: Option<Written>,
+}
+
+impl Region {
+    pub fn note_writer(&mut self, [offset, bytes]: [usize; 2], element: usize, writer: [u64; 2]) {
+        static ORDER: AtomicUsize = AtomicUsize::new(0);
+        if self.kind == Kind::Buffer {
+            let Written { element, writers, .. } = self.written.get_or_insert_with(|| {
+                let writers = vec![None; (self.bytes / element).min(Writes::MAX_ELEMENTS)];
+                Written { order: ORDER.fetch_add(1, Relaxed), element, writers }
+            });
+            let (first, last) = (offset / *element, (offset + bytes - 1) / *element);
+            writers.iter_mut().take(last + 1).skip(first).for_each(|it| *it = Some(writer));
+        }
+    }
 }
 
 #[derive(Default)]
 pub struct Memory {
     regions: BTreeMap<usize, Region>,
-    /// The regions that have writers, in the order of their first writes.
-    written: Vec<usize>,
 }
 
 impl Memory {
@@ -38,12 +73,17 @@ impl Memory {
         let mut buffer = Buffer::new(bytes)?;
         buffer.fill(BLANK);
         let address = buffer.address();
-        self.regions.insert(address, Region { bytes, kind, owned: Some(buffer), written: None });
+        self.add(address, bytes, kind, Some(buffer));
         Some(address)
     }
 
     pub fn admit(&mut self, address: usize, bytes: usize, kind: Kind) {
-        self.regions.insert(address, Region { bytes, kind, owned: None, written: None });
+        self.add(address, bytes, kind, None);
+    }
+
+    fn add(&mut self, address: usize, bytes: usize, kind: Kind, owned: Option<Buffer>) {
+        let history = History::new(bytes, kind == Kind::Shared);
+        self.regions.insert(address, Region { bytes, kind, history, owned, written: None });
     }
 
     pub fn release(&mut self, address: usize) -> bool {
@@ -64,46 +104,31 @@ impl Memory {
         })
     }
 
-    /// Fails with where the address is, if the device has no such bytes. A write that is watched
-    /// comes with the size of its elements and its writer.
-    pub fn access(
-        &mut self,
-        address: usize,
-        bytes: usize,
-        write: Option<(usize, [u64; 2])>,
-    ) -> Result<(), String> {
+    /// The region that has these bytes, and their offset. Else it says where they are.
+    #[inline]
+    pub fn find(&mut self, address: usize, bytes: usize) -> Result<(&mut Region, usize), String> {
         let nearest = self.regions.range_mut(..=address).next_back();
         let Some((&start, region)) =
             nearest.filter(|(start, it)| address - **start < it.bytes + NEAR)
         else {
-            return Err("outside the device's memory".into());
+            return Err("outside the device's memory. A kernel reaches the host's memory only \
+                        after `gpu.host_register`"
+                .into());
         };
-        let offset = address - start;
-        if offset + bytes > region.bytes {
-            let what = match region.kind {
-                Kind::Buffer => "a buffer",
-                Kind::Shared => "shared memory",
-                Kind::Variable => "a variable",
-            };
-            return Err(format!("at byte {offset} of {what} of {} bytes", region.bytes));
+        match address - start {
+            offset if bytes <= region.bytes.saturating_sub(offset) => Ok((region, offset)),
+            offset => {
+                Err(format!("at byte {offset} of {} of {} bytes", region.kind.name(), region.bytes))
+            }
         }
-        if let Some((element, writer)) = write.filter(|_| region.kind == Kind::Buffer) {
-            let (element, writers) = region.written.get_or_insert_with(|| {
-                self.written.push(start);
-                (element, vec![None; (region.bytes / element).min(Writes::MAX_ELEMENTS)])
-            });
-            let (first, last) = (offset / *element, (offset + bytes - 1) / *element);
-            writers.iter_mut().take(last + 1).skip(first).for_each(|it| *it = Some(writer));
-        }
-        Ok(())
     }
 
     pub fn take_writes(&mut self) -> Vec<Writes> {
-        let writes = |start| {
-            let region = self.regions.get_mut(&start)?;
-            let (element, writers) = region.written.take()?;
-            Some(Writes { shape: vec![(region.bytes / element) as u64], writers })
+        let all = self.regions.values_mut().filter_map(|it| Some((it.bytes, it.written.take()?)));
+        let writes = |(bytes, Written { element, writers, .. }): (usize, Written)| Writes {
+            shape: vec![(bytes / element) as u64],
+            writers,
         };
-        self.written.drain(..).filter_map(writes).collect()
+        all.sorted_by_key(|it| it.1.order).map(writes).collect()
     }
 }

@@ -1,25 +1,41 @@
 //! A GPU that is simulated on the CPU. It runs the kernels' own code with their real grid, and
-//! refuses an access to memory that a card would not have or would not allow.
+//! stops at what would fail on a card, or would succeed there only by luck.
 
 #![allow(unsafe_code)]
 
+mod access;
+mod current;
+mod grid;
 mod imports;
+mod matrix;
 mod memory;
+mod meter;
 pub mod names;
 mod printf;
+mod races;
 mod threads;
+mod transfers;
 mod warp;
 
+pub use matrix::knows as is_matrix_instruction;
+
 use super::{DeviceProgram, Gpu, fault};
-use crate::jit::{Loaded, unreadable};
+use crate::{
+    jit::{Loaded, unreadable},
+    side,
+};
+use current::{CURRENT, Current};
 use itertools::Itertools;
-use lowerdeck_api::{Diagnostic, Launch, Limit};
+use lowerdeck_api::{Access, Counts, Diagnostic, Launch, Limit, Position, Traffic};
 use memory::{Kind, Memory};
 use names::MAX_ADDED_BYTES;
 use object::{Object, ObjectSymbol};
+use races::Clock;
 use std::{
+    collections::BTreeMap,
     ffi::c_void,
-    mem::transmute,
+    mem::{take, transmute},
+    sync::Arc,
     time::{Duration, Instant},
 };
 use threads::{Entry, Scheduler};
@@ -31,6 +47,10 @@ pub struct Simulator {
     /// Where each module has the shared memory that a launch adds.
     added_shared: Vec<usize>,
     scheduler: Scheduler,
+    clock: Clock,
+    positions: Arc<[Option<Position>]>,
+    /// By kernel, line and kind.
+    counts: BTreeMap<(String, Option<usize>, Access), Counts>,
 }
 
 // SAFETY: its buffers are plain memory, which any thread may free.
@@ -58,7 +78,9 @@ impl Simulator {
             .zip(program.simulation.as_ref().map_err(Diagnostic::clone)?)
             .map(load)
             .try_collect()?;
-        Ok(Self { modules, memory, added_shared, scheduler: Scheduler::default() })
+        let ((scheduler, clock, counts), positions) =
+            (Default::default(), program.places[..].into());
+        Ok(Self { modules, memory, added_shared, scheduler, clock, positions, counts })
     }
 
     fn check_range(&self, address: usize, bytes: usize) -> Result<(), Diagnostic> {
@@ -106,8 +128,8 @@ impl Gpu for Simulator {
     }
 
     fn unregister(&mut self, address: usize) -> Result<(), Diagnostic> {
-        let known = self.memory.release(address).then_some(());
-        known.ok_or_else(|| fault("The program unregisters memory that it did not register."))
+        self.memory.release(address);
+        Ok(())
     }
 
     fn copy(&mut self, to: usize, from: usize, bytes: usize) -> Result<(), Diagnostic> {
@@ -145,8 +167,36 @@ impl Gpu for Simulator {
         // SAFETY: the handle is from `kernel`.
         let entry = unsafe { transmute::<usize, Entry>(kernel) };
         let start = Instant::now();
-        self.scheduler.run(entry, parameters, launch, &mut self.memory, watch)?;
-        launch.writes = self.memory.take_writes();
+        CURRENT.set(Current {
+            memory: take(&mut self.memory),
+            clock: take(&mut self.clock),
+            positions: Arc::clone(&self.positions),
+            grid: launch.grid,
+            block: launch.block,
+            is_watched: watch,
+            ..Current::default()
+        });
+        let ran = side::as_device(|| self.scheduler.run(entry, parameters));
+        let mut ended = CURRENT.take();
+        ran.map_err(|what| {
+            let message = format!("In `{}`, {} {what}.", launch.kernel, ended.name(ended.place));
+            fault(message).at(ended.position(ended.site.place()))
+        })?;
+        for (instruction, counts) in take(&mut ended.meter).finish() {
+            let line = ended.position(instruction.place).map(|it| it.line);
+            *self.counts.entry((launch.kernel.clone(), line, instruction.access)).or_default() +=
+                counts;
+        }
+        (self.memory, self.clock) = (ended.memory, ended.clock);
+        if watch {
+            launch.writes = self.memory.take_writes();
+        }
         Ok(start.elapsed())
+    }
+
+    fn take_traffic(&mut self) -> Vec<Traffic> {
+        let all = take(&mut self.counts).into_iter().take(Traffic::MAX_LINES);
+        all.map(|((kernel, line, access), counts)| Traffic::new(kernel, line, access, counts))
+            .collect()
     }
 }

@@ -1,9 +1,12 @@
 //! What the lanes of a warp do together, as the PTX manual defines it.
 
-use super::threads::{CURRENT, Pause, WARP, pause};
+use super::{
+    current::{self, CURRENT},
+    grid::WARP,
+};
 
 #[rustfmt::skip]
-pub fn intrinsics() -> [(&'static str, *const ()); 19] {
+pub fn intrinsics() -> [(&'static str, *const ()); 21] {
     [
         ("bar.warp.sync", synchronize as _),
         ("shfl.sync.up.i32", shuffle::<UP> as _),
@@ -23,6 +26,8 @@ pub fn intrinsics() -> [(&'static str, *const ()); 19] {
         ("redux.sync.xor", reduce::<3> as _),
         ("redux.sync.min", reduce::<4> as _),
         ("redux.sync.max", reduce::<5> as _),
+        ("redux.sync.umin", reduce::<6> as _),
+        ("redux.sync.umax", reduce::<7> as _),
         ("read.ptx.sreg.laneid", lane as _),
     ]
 }
@@ -32,20 +37,28 @@ const DOWN: u8 = 1;
 const BUTTERFLY: u8 = 2;
 const INDEX: u8 = 3;
 
-const REDUCTIONS: [fn(i32, i32) -> i32; 6] =
-    [i32::wrapping_add, |x, y| x & y, |x, y| x | y, |x, y| x ^ y, i32::min, i32::max];
+const REDUCTIONS: [fn(i32, i32) -> i32; 8] = [
+    i32::wrapping_add,
+    |x, y| x & y,
+    |x, y| x | y,
+    |x, y| x ^ y,
+    i32::min,
+    i32::max,
+    |x, y| (x as u32).min(y as u32) as i32,
+    |x, y| (x as u32).max(y as u32) as i32,
+];
 
 extern "C" fn lane() -> i32 {
-    CURRENT.with_borrow(|current| (current.place[1] % WARP as u64) as i32)
+    current::lane() as i32
 }
 
 fn exchange(mask: u32, value: u32) -> [Option<u32>; WARP] {
-    pause(Pause::Exchange { mask, value });
-    CURRENT.with_borrow(|current| current.offers)
+    current::exchange(mask, value.into(), false).map(|offer| offer.map(|it| it as u32))
 }
 
+/// Of these, it alone puts the lanes' accesses to memory in order.
 extern "C" fn synchronize(mask: u32) {
-    exchange(mask, 0);
+    current::exchange(mask, 0, true);
 }
 
 /// `bounds` has the last lane of a segment in its low bits, and from bit 8 the mask of segments.

@@ -2,7 +2,7 @@
 //! that moves one element at a time. As a structured op it can be scheduled.
 
 use crate::{
-    gpu,
+    device,
     linear::{Operand, Space},
     sharing::Sharing,
 };
@@ -16,7 +16,7 @@ pub fn space_of(op: Op) -> Option<Space> {
     let [inputs, outputs] = [0, 1].map(|at| vec![Operand::whole(op.operand(at))]);
     // A tile's copy onto itself is yet to be folded away.
     let is_in_a_tile = op.ancestors().any(|it| it.name() == "scf.forall");
-    (from.layout.or(to.layout).is_some() && !is_in_a_tile && !gpu::is_on_device(op))
+    (from.layout.or(to.layout).is_some() && !is_in_a_tile && !device::is_on_device(op))
         .then(|| Space { inputs, outputs, loops: vec![Loop::Parallel; to.shape.len()] })
 }
 

@@ -1,4 +1,4 @@
-// pipeline: cpu-fuse{least-work=0}
+// pipeline: fuse-producers{least-work=0}
 // A transpose goes into the matmul, and a broadcast into the sum. The exponential stays out of the
 // matmul, which would compute it for each column.
 // CHECK: linalg.exp

@@ -1,9 +1,8 @@
 //! Which ops have work enough to gain from a schedule.
 
-use super::copies;
+use super::{copies, named};
 use crate::{
-    cpu::named,
-    gpu,
+    device,
     linear::{Linear, Space},
     overlap::IN_ORDER,
 };
@@ -28,7 +27,7 @@ pub fn open(op: Op) -> Option<Linear> {
     let fits = !named::is_named(op)
         && op.attribute(IN_ORDER).is_none()
         && op.operands().into_iter().all(is_real)
-        && !gpu::is_on_device(op)
+        && !device::is_on_device(op)
         && !op.ancestors().any(|outer| outer.dialect() == "linalg")
         && linear.space.work() > 0;
     fits.then_some(linear)

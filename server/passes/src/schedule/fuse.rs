@@ -10,7 +10,7 @@ use lowerdeck_mlir::{
 };
 
 pub const PASS: Pass = Pass {
-    name: "cpu-fuse",
+    name: "fuse-producers",
     summary: "Fold broadcasts, transposes and elementwise ops into the ops that use them",
     options: &[LEAST_WORK],
     run,

@@ -3,6 +3,8 @@
 //! The kernels' code stays as it is. What only a GPU has becomes a call to the simulator, which is
 //! also told of each access to memory before it happens.
 
+mod reports;
+
 use crate::{
     LlvmError, LlvmModule,
     lists::{globals, name_of, set_name},
@@ -10,16 +12,17 @@ use crate::{
 };
 use itertools::Itertools;
 use llvm_sys::{
-    LLVMCallConv, LLVMLinkage::LLVMExternalLinkage, LLVMOpcode, LLVMTypeKind, core::*, prelude::*,
-    target::*,
+    LLVMCallConv, LLVMLinkage::LLVMExternalLinkage, LLVMTypeKind, core::*, prelude::*, target::*,
 };
 use lowerdeck_runtime::gpu::names;
+use reports::Reporter;
 use std::ptr::null_mut;
 
 const SHARED_SPACE: u32 = 3;
 const UNNAMED: *const std::ffi::c_char = c"".as_ptr();
 
 impl LlvmModule<'_> {
+    /// An instruction's line is its place.
     pub fn prepare_simulation(&mut self) -> Result<(), LlvmError> {
         // SAFETY: each is a test of a live instruction.
         let is_asm = |it| unsafe {
@@ -39,11 +42,14 @@ impl LlvmModule<'_> {
         // SAFETY: the builder is used only with this module, and then freed.
         unsafe {
             let builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(self.raw));
-            self.instructions().collect_vec().into_iter().for_each(|it| self.report(it, builder));
+            let reporter = Reporter { module: self, builder };
+            let all = self.instructions().collect_vec();
+            all.into_iter().zip(0..).for_each(|(it, number)| reporter.report(it, number));
             self.instructions().collect_vec().into_iter().for_each(|it| self.clear(it, builder));
             self.kernels().into_iter().for_each(|kernel| self.add_entry(kernel, builder));
             LLVMDisposeBuilder(builder);
         }
+        self.run_passes("strip-dead-prototypes", null_mut())?;
         // Now that each kernel has an entry, it too may change its name.
         self.keep_own_names();
         self.export_globals();
@@ -54,37 +60,6 @@ impl LlvmModule<'_> {
             }
         }
         Ok(())
-    }
-
-    /// Calls [`names::ACCESS`] before an instruction that reads or writes memory.
-    unsafe fn report(&self, instruction: LLVMValueRef, builder: LLVMBuilderRef) {
-        // SAFETY: the operands are those that each kind of instruction has.
-        unsafe {
-            let operand = |index| LLVMGetOperand(instruction, index);
-            let (address, value, writes) = match LLVMGetInstructionOpcode(instruction) {
-                LLVMOpcode::LLVMLoad => (operand(0), instruction, false),
-                LLVMOpcode::LLVMStore => (operand(1), operand(0), true),
-                LLVMOpcode::LLVMAtomicRMW | LLVMOpcode::LLVMAtomicCmpXchg => {
-                    (operand(0), operand(1), true)
-                }
-                _ => return,
-            };
-            let (context, whole) = (LLVMGetModuleContext(self.raw), LLVMTypeOf(value));
-            let is_vector = LLVMGetTypeKind(whole) == LLVMTypeKind::LLVMVectorTypeKind;
-            let element = if is_vector { LLVMGetElementType(whole) } else { whole };
-            let written = if writes { self.bytes_of(element) } else { 0 };
-            let word = LLVMInt64TypeInContext(context);
-            let of = LLVMFunctionType(LLVMVoidTypeInContext(context), [word; 4].as_mut_ptr(), 4, 0);
-            LLVMPositionBuilderBefore(builder, instruction);
-            let mut arguments = [
-                LLVMBuildPtrToInt(builder, address, word, UNNAMED),
-                LLVMConstInt(word, self.bytes_of(whole), 0),
-                LLVMConstInt(word, LLVMGetAlignment(instruction).into(), 0),
-                LLVMConstInt(word, written, 0),
-            ];
-            let function = self.declare(names::ACCESS, of);
-            LLVMBuildCall2(builder, of, function, arguments.as_mut_ptr(), 4, UNNAMED);
-        }
     }
 
     /// Zeroes a struct on the stack. `gpu.printf` packs its arguments in one, and a `%d` of an i8

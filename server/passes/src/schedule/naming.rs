@@ -2,21 +2,16 @@
 
 use super::{
     copies,
+    named::{self, SCHEDULED},
     worth::{self, LEAST_WORK, Worth},
 };
-use crate::{
-    cpu::named::{self, SCHEDULED},
-    folds::Contraction,
-    linear::Linear,
-    overlap::Doubts,
-    sharing::Sharing,
-};
+use crate::{folds::Contraction, linear::Linear, overlap::Doubts, sharing::Sharing};
 use itertools::Itertools;
 use lowerdeck_mlir::{Failure, Op, Options, Pass, attr};
 use std::collections::{HashMap, HashSet};
 
 pub const PASS: Pass = Pass {
-    name: "cpu-name-ops",
+    name: "name-large-ops",
     summary: "Name each op that is large enough for a schedule, and see that its buffers are apart",
     options: &[LEAST_WORK],
     run,
