@@ -52,6 +52,7 @@ export function viewFile(
 
 class FileView extends CodeView {
   private choosing = false;
+  private isTouched = false;
 
   constructor(
     label: string,
@@ -80,8 +81,13 @@ class FileView extends CodeView {
       spans,
       wrapping.of([]),
       caretCard,
-      hoverTooltip((_, place) => this.cardAt(place), { hoverTime: HOVER_MS }),
+      hoverTooltip((_, place) => (this.isTouched ? null : this.cardAt(place)), {
+        hoverTime: HOVER_MS,
+      }),
       EditorView.domEventHandlers({ click: (event) => this.click(event) }),
+      EditorView.domEventObservers({
+        pointerdown: (event) => void (this.isTouched = event.pointerType === "touch"),
+      }),
       // The index counts only this as the end of a line.
       EditorState.lineSeparator.of("\n"),
       EditorState.readOnly.of(true),
@@ -109,7 +115,10 @@ class FileView extends CodeView {
     // The end of a drag over a link is no click on it.
     if (!this.view.state.selection.main.empty) return true;
     const place = this.view.posAtCoords(event);
-    return this.choosing && place !== null && this.tellPlace("choose", place);
+    if (place === null) return false;
+    if (this.choosing) return this.tellPlace("choose", place);
+    // A finger cannot hover, so a tap shows the card, which leads on.
+    return this.isTouched && this.showCard(place);
   }
 
   private activate(place: number): boolean {

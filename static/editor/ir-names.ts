@@ -1,7 +1,7 @@
 // Finds the names in MLIR that may have a page. The index says whether they do.
 
 import type { Text } from "@codemirror/state";
-import { type Name, wordAround } from "./name-links";
+import { type Name, type Word, wordAround } from "./name-links";
 
 /** What may stand before an op's name: the start of a line or a region, and its results. */
 const BEFORE_OP = /(?:^|\{|^\s*\^\w+(?:\(.*\))?:)\s*(?:%[^=]*=\s*)?"?$/;
@@ -11,6 +11,9 @@ const STRINGS_AND_COMMENTS = /"(?:[^"\\]|\\.)*"|\/\/.*/g;
 /** These start a later line of an op that is wrapped. */
 const CLAUSES = ["attributes", "ins", "outs"];
 const SECTIONS_BY_SIGIL: Record<string, string> = { "!": "types", "#": "attributes" };
+/** On its own, or after the `x` of a shape. */
+const BUILTIN_TYPE =
+  /(?<=^|[^\w.%@^#!$]|[\d?*\]]x)(?:(?:tensor|memref|vector|complex|tuple)(?=<)|(?:[su]?i\d+|f\d+(?:E\w+)?|bf16|tf32|index|none)(?![\w.]))/g;
 /** A longer line is a dense constant, and no name stands this far into it. */
 const REACH = 2000;
 
@@ -27,6 +30,8 @@ export function nameAt(doc: Text, place: number): Name | undefined {
   if (pass && expectsPass(pass.before) && !pass.after.startsWith(".")) {
     return { ...pass, section: "passes" };
   }
+  const type = wordAround(doc, place, BUILTIN_TYPE);
+  if (type) return { ...type, text: `Builtin_${recordOf(type)}`, section: "types" };
   const word = wordAround(doc, place, /[%@^#!]?[A-Za-z_][\w$]*(?:\.[\w$]+)*/g);
   // An attribute may have an op's name: `{gpu.binary = ...}`.
   if (!word || /^[%@^]/.test(word.text) || /^"?\s*=/.test(word.after)) return undefined;
@@ -38,6 +43,19 @@ export function nameAt(doc: Text, place: number): Name | undefined {
   const isForeign = word.text === "call" && !/^\s*@/.test(word.after);
   if (section || isForeign || !expectsOp(word.before) || /"$|\/\//.test(word.before)) return;
   return { ...word, section: "ops", within: enclosingOp(doc, word.from) };
+}
+
+function recordOf({ text, after }: Word): string {
+  if (/^[su]?i\d/.test(text)) return "Integer";
+  if (/^f\d/.test(text)) return `Float${text.slice(1)}`;
+  const isUnranked = after.startsWith("<*");
+  const records: Record<string, string> = {
+    tensor: isUnranked ? "UnrankedTensor" : "RankedTensor",
+    memref: isUnranked ? "UnrankedMemRef" : "MemRef",
+    bf16: "BFloat16",
+    tf32: "FloatTF32",
+  };
+  return records[text] ?? text.charAt(0).toUpperCase() + text.slice(1);
 }
 
 /** As it is printed. It decides which dialect a bare name such as `return` is of. */

@@ -7,10 +7,21 @@ import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap } from "@codemirror/view";
 import { opLinks } from "./links";
 
-/** Lets CodeMirror add its styles under the page's content security policy. */
+/** Left to type over a selection, Chromium keeps its colour in a style, which the policy forbids. */
+const typingOver = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    const { selection, readOnly } = view.state;
+    if (inputType !== "insertText" || !data || selection.main.empty) return false;
+    const edit = { ...view.state.replaceSelection(data), userEvent: "input.type" };
+    if (!readOnly) view.dispatch({ ...edit, scrollIntoView: true });
+    return true;
+  },
+});
+
+/** Lets CodeMirror work under the page's content security policy. */
 export function nonce(): Extension {
   const meta = document.querySelector<HTMLMetaElement>("meta[name=csp-nonce]");
-  return EditorView.cspNonce.of(meta?.content ?? "");
+  return [EditorView.cspNonce.of(meta?.content ?? ""), typingOver];
 }
 
 /** For a text in any language. */

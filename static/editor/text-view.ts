@@ -28,6 +28,7 @@ export class TextView {
     private readonly label: string,
   ) {
     this.view = new EditorView({ parent, extensions: this.readOnly() });
+    this.passArrowsOn(parent);
   }
 
   /** `gutter` gives the label of a line, by its index. */
@@ -106,6 +107,29 @@ export class TextView {
     this.view.destroy();
   }
 
+  /** The arrows move the caret for one who came by the keyboard. After a click they are the page's. */
+  private passArrowsOn(parent: HTMLElement): void {
+    const { dom, contentDOM } = this.view;
+    let wasClicked = false;
+    dom.addEventListener("click", () => (wasClicked = true));
+    contentDOM.addEventListener("blur", () => (wasClicked = false));
+    const pass = (event: KeyboardEvent) => {
+      const isPlain = !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
+      if (!wasClicked || !isPlain || !event.key.startsWith("Arrow") || event.target !== contentDOM)
+        return;
+      const copy = new KeyboardEvent("keydown", {
+        key: event.key,
+        bubbles: true,
+        cancelable: true,
+      });
+      if (!parent.dispatchEvent(copy)) {
+        event.preventDefault();
+        event.stopPropagation();
+      }
+    };
+    dom.addEventListener("keydown", pass, { capture: true });
+  }
+
   private choose(position: number, exactly = true): boolean {
     const { number, text, from } = this.view.state.doc.lineAt(position);
     this.chooser?.(number - 1, text, exactly ? position - from : undefined);
@@ -113,10 +137,10 @@ export class TextView {
   }
 
   private readOnly() {
-    const click = (event: MouseEvent, { state }: EditorView) => {
+    const click = (event: MouseEvent, view: EditorView) => {
       const isPlain = !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
-      const { empty, head } = state.selection.main;
-      if (isPlain && empty) this.choose(head);
+      // After a tap, the caret has not yet moved.
+      if (isPlain && view.state.selection.main.empty) this.choose(view.posAtCoords(event, false));
     };
     const press = ({ state }: EditorView) => this.choose(state.selection.main.head);
     return [

@@ -1,7 +1,7 @@
 // Pans and zooms a drawing, by pointer, wheel and keys.
 
 /** Below this a label cannot be read, so a large drawing opens in part. */
-const LEGIBLE = 0.9;
+const LEGIBLE = 0.6;
 const STEP = 60;
 
 export class Camera {

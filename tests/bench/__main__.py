@@ -6,7 +6,9 @@ import platform
 from pathlib import Path
 
 import browser
+import classroom
 import files
+import heap
 import latency
 import load
 import reduce
@@ -36,6 +38,7 @@ def main() -> None:
             "reduce",
             "browser",
             "load",
+            "heap",
             "scale",
             "files",
             "workers",
@@ -45,7 +48,8 @@ def main() -> None:
         "linalg: matmuls and their kin, beside XLA and NumPy; "
         "exports: the same as JAX exports them; weights: 40 MB of them, beside mlir-runner; "
         "reduce: a crash, beside mlir-reduce; "
-        "browser: the index; load: 64 clients; scale: long modules and logs; "
+        "browser: the index; load: a class, and 64 clients; heap: memory over time; "
+        "scale: long modules and logs; "
         "files: a large .npy, beside NumPy; workers: over NATS",
     )
     parser.add_argument(
@@ -62,6 +66,9 @@ def main() -> None:
     if options.what == "files":
         files.measure()
         return
+    if options.what == "heap":
+        heap.measure()
+        return
     if options.what == "weights":
         weights.measure()
         return
@@ -74,6 +81,7 @@ def main() -> None:
         if options.what == "latency":
             latency.measure(server, options.corpus)
         elif options.what == "load":
+            classroom.measure(server)
             load.measure(server)
         elif options.what == "scale":
             scale.measure(server)

@@ -58,8 +58,14 @@ def worker(url: str, cores: list[int]) -> Iterator[None]:
         yield
 
 
-def jobs_per_second(server: Server, url: str, cores: list[int]) -> float:
-    """With a worker on each of these cores."""
+def busy_seconds() -> float:
+    """Of all cores together, since the machine started."""
+    ticks = [int(it) for it in Path("/proc/stat").read_text().split()[1:8]]
+    return (sum(ticks) - ticks[3] - ticks[4]) / os.sysconf("SC_CLK_TCK")
+
+
+def throughput(server: Server, url: str, cores: list[int]) -> tuple[float, float]:
+    """Jobs a second with a worker on each of these cores, and how many cores were busy."""
 
     def submit(end: float) -> int:
         client = Server(f"{server.connection.host}:{server.connection.port}")
@@ -72,17 +78,19 @@ def jobs_per_second(server: Server, url: str, cores: list[int]) -> float:
     with ExitStack() as workers, ThreadPoolExecutor(CLIENTS) as clients:
         for core in cores:
             workers.enter_context(worker(url, [core]))
-        start = time.monotonic()
+        start, busy = time.monotonic(), busy_seconds()
         done = sum(clients.map(submit, [start + SECONDS] * CLIENTS))
-        return done / (time.monotonic() - start)
+        seconds = time.monotonic() - start
+        return done / seconds, (busy_seconds() - busy) / seconds
 
 
 def measure_scaling(server: Server, url: str, cores: list[int]) -> None:
     if len(cores) < 2:
         print("skipped  two workers: this machine has one core")
         return
-    rounds = [[jobs_per_second(server, url, cores[:n]) for n in (1, 2)] for _ in range(ROUNDS)]
-    one, two = map(statistics.median, zip(*rounds, strict=True))
+    rounds = [[throughput(server, url, cores[:n]) for n in (1, 2)] for _ in range(ROUNDS)]
+    (one, busy), (two, busier) = map(statistics.median_low, zip(*rounds, strict=True))
+    print(f"busy cores: {busy:.2f} with one worker, {busier:.2f} with two, of {len(cores)}")
     figures = f"{two:.1f} jobs a second, and {one:.1f} with one: {two / one:.2f} times"
     verdict("two one-core workers", figures, "1.7 times", two / one >= 1.7)
 

@@ -38,7 +38,7 @@ check("an error is underlined, and the last good trace stays", async (it) => {
 check("a misspelt pass is named, and the last good trace stays", async (it) => {
   await it.openText(TWICE, "--cse");
   await it.field("Passes to run").fill("--cse --canonicalise");
-  await shows(it.diagnostics, "`canonicalize`");
+  await shows(it.diagnostics, "canonicalize");
   await shows(it.page.getByRole("region", { name: "Step" }), "last good trace");
   assert.equal(await it.selected.textContent(), "cse");
 });

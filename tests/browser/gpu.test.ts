@@ -8,12 +8,14 @@ interface Sent {
 
 /** Changes each run on its way to the server, and its trace on the way back. */
 async function meddle(it: Playground, before: (sent: Sent) => void, after: (run: object) => void) {
-  await it.page.route("**/api/v1/compile", async (route) => {
-    const postData = route.request().postDataJSON() as Sent;
-    before(postData);
-    const json = (await (await route.fetch({ postData })).json()) as { run: object };
-    after(json.run);
-    await route.fulfill({ json });
+  await it.page.route("**/compile/stream", async (route) => {
+    const postData = route.request().postDataJSON() as Partial<Sent>;
+    if (!postData.run) return route.continue();
+    before(postData as Sent);
+    const lines = (await (await route.fetch({ postData })).text()).trim().split("\n");
+    const last = JSON.parse(lines.at(-1)!) as { done: { run: object } };
+    after(last.done.run);
+    await route.fulfill({ body: `${JSON.stringify(last)}\n` });
   });
 }
 

@@ -121,7 +121,7 @@ check("an example's rewrites come along to the playground", async (it) => {
 
 check("an address with no lesson leads back to the list", async (it) => {
   await it.page.goto("learn/<b>none");
-  await shows(it.page.getByRole("alert"), "there is no lesson `<b>none`");
+  await shows(it.page.getByRole("alert"), "there is no lesson <b>none");
   await it.page.getByRole("link", { name: "All lessons" }).click();
   await shows(it.page.getByRole("main"), "0 of 13 done");
 });

@@ -134,7 +134,7 @@ check("Stop ends an endless run, and the next one works", async (it) => {
   await it.openText(SPIN);
   const aborted = it.page.waitForEvent(
     "requestfailed",
-    (sent) => sent.url().endsWith("/compile") && sent.postData()!.includes("@spin"),
+    (sent) => sent.url().endsWith("/compile/stream") && sent.postData()!.includes("[true]"),
   );
   await it.run("true");
   await it.button("Stop").click();

@@ -1,4 +1,4 @@
-// Starts a real server and a real Chromium for the tests of one file.
+// Starts a real server and a real browser for the tests of one file.
 
 import assert from "node:assert/strict";
 import { type ChildProcess, spawn } from "node:child_process";
@@ -8,7 +8,7 @@ import os from "node:os";
 import path from "node:path";
 import { createInterface } from "node:readline";
 import { after, test } from "node:test";
-import { type Browser, type BrowserContextOptions, chromium } from "playwright-core";
+import { type Browser, type BrowserContextOptions, chromium, firefox } from "playwright-core";
 import { Playground } from "./playground";
 
 /** Generous, since a wait ends as soon as its condition holds. */
@@ -37,13 +37,25 @@ async function serve(): Promise<string> {
   throw new Error(`${LOWERDECK} ended without printing its address`);
 }
 
-function launch(): Promise<Browser> {
+/** The program that this variable names, or else one of these. */
+function program(variable: string, names: string[]): string {
   const onPath = (process.env.PATH ?? "")
     .split(path.delimiter)
-    .flatMap((folder) => ["chromium", "chromium-browser"].map((name) => path.join(folder, name)));
-  const executablePath = process.env.CHROMIUM ?? onPath.find((file) => fs.existsSync(file));
-  assert(executablePath, "Install chromium, or name it in $CHROMIUM");
+    .flatMap((folder) => names.map((name) => path.join(folder, name)));
+  const found = process.env[variable] ?? onPath.find((file) => fs.existsSync(file));
+  assert(found, `Install ${names[0]}, or name it in $${variable}`);
+  return found;
+}
+
+let launch = (): Promise<Browser> => {
+  const executablePath = program("CHROMIUM", ["chromium", "chromium-browser"]);
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+};
+
+/** In Chromium's place, for all tests of the file. This channel drives a Firefox as it is released. */
+export function useFirefox(): void {
+  const executablePath = program("FIREFOX", ["firefox-esr", "firefox"]);
+  launch = () => firefox.launch({ channel: "moz-firefox", executablePath });
 }
 
 after(async () => {

@@ -2,7 +2,7 @@
 // CHECK: %[[FLAG:.*]] = memref.alloca() : memref<i32>
 // CHECK: gpu.launch
 // CHECK-NOT: cf.assert
-// CHECK: memref.store %c1_i32{{.*}}, %[[FLAG]][]
+// CHECK: memref.atomic_rmw assign %c1_i32{{.*}}, %[[FLAG]][]
 // CHECK-NEXT: nvvm.exit
 // CHECK: gpu.terminator
 // CHECK: cf.assert {{.*}}, "it must hold"

@@ -111,3 +111,20 @@ fn a_programs_output_cannot_steer_the_terminal() {
     let stdout = lowerdeck(folder.path(), &["run", "x.mlir"]).stdout;
     assert!(stdout.contains("\\u{1b}[2J") && !stdout.contains('\x1b'));
 }
+
+#[test]
+fn a_message_names_flags_and_spells_out_what_would_steer_a_terminal() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("a\x1b[2J.mlir");
+    std::fs::write(&file, "func.func private @f(tensor<*xelem_type>)").unwrap();
+    let said = |arguments: &[&str]| {
+        run(binary().env("CLICOLOR_FORCE", "1").arg("run").arg(&file).args(arguments)).stderr
+    };
+    assert!(said(&[]).contains("`--elem-type`") && said(&[]).contains("a\\u{1b}[2J.mlir"));
+    for arguments in [&["-i", "\x1b[2J"], &["-i", "\x1b[2J.npy"], &["--target", "\x1b[2J"]] {
+        assert!(
+            said(arguments).contains("error") && !said(arguments).contains('\x1b'),
+            "{arguments:?}"
+        );
+    }
+}

@@ -50,4 +50,5 @@ mod studies;
 mod templates;
 mod tf_ops;
 mod toolchains;
+mod turns;
 mod workers;

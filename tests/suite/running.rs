@@ -235,3 +235,15 @@ fn a_leak_ends_the_repeats_and_not_the_run() {
     assert_eq!(trace.outputs(), ["i8 [] [7]"]);
     assert!(trace.run.unwrap().calls < 1000);
 }
+
+#[test]
+fn a_public_helper_is_not_the_entry() {
+    let source =
+        "func.func @square(%x: i32) -> i32 { %y = arith.muli %x, %x : i32  return %y : i32 }
+        func.func @fourth(%x: i32) -> i32 {
+          %a = call @square(%x) : (i32) -> i32
+          %b = call @square(%a) : (i32) -> i32
+          return %b : i32
+        }";
+    assert_eq!(Server::start().run(source, &["3"]).outputs(), ["81"]);
+}

@@ -83,6 +83,14 @@ impl Server {
         (self.process, self.url) = launch(serve(self.data.path()).args(flags));
     }
 
+    /// The ids of the processes that it has started.
+    pub fn children(&self) -> Vec<i32> {
+        let threads = std::fs::read_dir(format!("/proc/{}/task", self.process.id())).unwrap();
+        let lists =
+            threads.filter_map(|it| std::fs::read_to_string(it.ok()?.path().join("children")).ok());
+        lists.collect::<String>().split_whitespace().map(|it| it.parse().unwrap()).collect()
+    }
+
     pub fn signal(&self, signal: Signal) {
         kill_process(Pid::from_child(&self.process), signal).unwrap();
     }

@@ -6,7 +6,7 @@ use gloo_net::http::{Request as Http, RequestBuilder, Response};
 use gloo_timers::future::TimeoutFuture;
 use js_sys::Uint8Array;
 use lowerdeck_api::{
-    ErrorBody, Kernel, KernelList, Progress, Request, StepIndex, Times, Trace,
+    CLIENT_HEADER, ErrorBody, Kernel, KernelList, Progress, Request, StepIndex, Times, Trace,
     agreement::{Agreement, Changes},
 };
 use serde::{Serialize, de::DeserializeOwned};
@@ -23,8 +23,27 @@ pub enum Error {
     Unreachable,
     /// The server no longer has the trace.
     Expired,
+    /// It has no room or no worker just now.
+    Busy(String),
     Refused(String),
     Unreadable(serde_json::Error),
+}
+
+impl Error {
+    /// The same request may work later.
+    pub fn may_pass(&self) -> bool {
+        matches!(self, Self::Unreachable | Self::Busy(_))
+    }
+}
+
+/// Waits before a request is sent again, for a time that varies so that a class does not come back at once.
+pub async fn pause() {
+    TimeoutFuture::new(2000 + (js_sys::Math::random() * 2000.0) as u32).await;
+}
+
+thread_local! {
+    /// Gives this tab a share of the server, also where a whole class has one address.
+    static NAME: String = ((js_sys::Math::random() * 1e15) as u64).to_string();
 }
 
 impl fmt::Display for Error {
@@ -32,7 +51,7 @@ impl fmt::Display for Error {
         match self {
             Self::Unreachable => f.write_str("The server does not answer. Is it still running?"),
             Self::Expired => f.write_str("The server no longer has this trace."),
-            Self::Refused(cause) => f.write_str(cause),
+            Self::Busy(cause) | Self::Refused(cause) => f.write_str(cause),
             Self::Unreadable(cause) => {
                 write!(f, "The server's answer is unreadable ({cause}). Reload the page.")
             }
@@ -167,6 +186,7 @@ impl Call {
             // Relative, so that the site can live under a path.
             let http = method(&format!("api/v1/{route}"));
             let http = http.abort_signal(Some(&connection.0.signal()));
+            let http = NAME.with(|name| http.header(CLIENT_HEADER, name));
             let http = match body {
                 Some(body) => http.header("Content-Type", "application/json").body(body),
                 None => http.build(),
@@ -184,7 +204,12 @@ impl Call {
                 (status, _) => {
                     let body = serde_json::from_str::<ErrorBody>(&call.text().await?);
                     let unexplained = |_| format!("The server answered with status {status}.");
-                    return Err(Error::Refused(body.map_or_else(unexplained, |body| body.error)));
+                    let error = if matches!(status, 429 | 502..=504) {
+                        Error::Busy
+                    } else {
+                        Error::Refused
+                    };
+                    return Err(error(body.map_or_else(unexplained, |body| body.error)));
                 }
             }
         }

@@ -39,18 +39,33 @@ fn main() {
         }
         sections::LINKS => on_demand!(reading, link::LinkPage),
         section if sections::is_browser(section) => on_demand!(browser, browser::BrowserPage),
-        _ => playground_page(),
+        "" => playground_page(),
+        _ => on_demand!(reading, no_page),
     });
 }
 
 /// An address may name a kernel, so the page waits for their list, which comes beside its code.
 fn playground_page() -> AnyView {
     let list = RwSignal::new(None);
-    // If the server is away, the first compile says so.
-    spawn_local(async move { list.set(Some(client::kernels().await.unwrap_or_default())) });
-    on_demand!(playground, |list: RwSignal<Option<Vec<Kernel>>>| {
+    spawn_local(
+        async move { list.set(Some(client::kernels().await.map_err(|it| it.to_string()))) },
+    );
+    on_demand!(playground, |list: RwSignal<Option<Result<Vec<Kernel>, String>>>| {
         move || {
-            list.get().map(|it| view! { <playground::PlaygroundPage catalog=Catalog::of(it) /> })
+            let page =
+                |it| view! { <playground::PlaygroundPage catalog=Catalog::of(it) /> }.into_any();
+            list.get().map(|it| it.map_or_else(controls::unloaded, page))
         }
     })
+}
+
+fn no_page() -> impl IntoView {
+    site::set_title("No such page");
+    view! {
+        <site::Header />
+        <main class="unopened">
+            <h2>"There is no such page"</h2>
+            <p><a href=Address::default().to_string()>"Go to the playground"</a> ", or search with /."</p>
+        </main>
+    }
 }

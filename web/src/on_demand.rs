@@ -58,5 +58,6 @@ pub fn show(fetching: LocalBoxFuture<'static, Result<Maker, SplitLoaderError>>) 
 fn failure() -> AnyView {
     let text = "This part of the page did not load: the server is away, or has been updated. \
                 Reload the page.";
-    view! { <p class="fault unloaded" role="alert">{text}</p> }.into_any()
+    let reload = |_| _ = window().location().reload();
+    view! { <div class="unloaded"><p class="fault" role="alert">{text}</p><button on:click=reload>"Try again"</button></div> }.into_any()
 }

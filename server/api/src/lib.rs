@@ -67,7 +67,9 @@ pub use summary::Summary;
 pub use tensor::{Fill, Input, Tensor, element_count};
 pub use times::{PassTimes, Times};
 pub use toolchain::{Toolchain, ToolchainList};
-pub use trace::{Device, ErrorBody, Nanos, Progress, Run, Status, Trace, WrittenArgument};
+pub use trace::{
+    CLIENT_HEADER, Device, ErrorBody, Nanos, Progress, Run, Status, Trace, WrittenArgument,
+};
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()

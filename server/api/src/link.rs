@@ -22,6 +22,23 @@ pub struct LinkAddress {
     pub id: String,
     /// The page, as a whole URL.
     pub url: String,
+    /// What deletes it. Only the answer that made the link has this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub key: Option<String>,
+}
+
+/// The body of `POST /api/v1/links/{id}/delete`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct LinkKey {
+    pub key: String,
+}
+
+/// Its answer.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Deleted {
+    pub id: String,
 }
 
 /// The answer to `GET /api/v1/links/{id}`.

@@ -172,7 +172,9 @@ impl<'a> IntoIterator for &'a Numbers {
 
 impl PartialEq for Numbers {
     fn eq(&self, other: &Self) -> bool {
-        self.iter().eq(other)
+        // So that a list with a NaN equals its copy.
+        let [ours, theirs] = [self, other].map(|it| (it.0.packing, &it.0.bytes));
+        ours == theirs || self.iter().eq(other)
     }
 }
 

@@ -83,6 +83,18 @@ impl Trace {
         whole.chain(begun).cloned().collect()
     }
 
+    /// For a step at which functions have lost their types: a pipeline that leads to its text with
+    /// those noted, so that the text can be run as a source.
+    pub fn pipeline_to_resume(&self, step: StepIndex) -> Option<String> {
+        let lowers = |pass: &str| {
+            ["func-to-llvm", "convert-to-llvm", "gpu-to-llvm"].iter().any(|it| pass.contains(it))
+        };
+        let mut passes = self.passes_through(step);
+        let at = passes.iter().position(|it| lowers(it)).filter(|_| self.tool.is_none())?;
+        passes.insert(at, "note-function-types".into());
+        Some(Self::pipeline_of(&passes))
+    }
+
     pub fn first_error(&self) -> Option<&Diagnostic> {
         self.diagnostics.iter().find(|it| it.is_error())
     }
@@ -136,6 +148,9 @@ pub struct Run {
     /// The call passed its checks.
     #[serde(default, skip_serializing_if = "is_default")]
     pub checked: bool,
+    /// Other jobs ran during its timed calls, or it was stopped for them, so its times may be too long.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub crowded: bool,
     pub nanos: Nanos,
     /// How many calls were timed; fewer than `repeat` if they took too long.
     #[serde(default)]
@@ -188,6 +203,9 @@ pub struct Nanos {
     pub median: u64,
 }
 
+/// The header in which a client may name itself, for a share of its own where many have one address.
+pub const CLIENT_HEADER: &str = "lowerdeck-client";
+
 /// One line of `POST /api/v1/compile/stream`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -196,6 +214,10 @@ pub enum Progress {
     /// The first line. A step's text resolves under this id as soon as the step is announced.
     Started {
         id: String,
+    },
+    /// Only for a client that names itself: its job is this far from a slot, or at 0 has one again.
+    Waiting {
+        place: usize,
     },
     Step(Box<Step>),
     /// The last line.

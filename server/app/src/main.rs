@@ -7,6 +7,7 @@ mod cli;
 mod export;
 mod http;
 mod json;
+mod marks;
 mod traces;
 
 use std::process::ExitCode;
@@ -31,7 +32,7 @@ fn main() -> ExitCode {
             .downcast_ref::<std::io::Error>()
             .is_none_or(|io| io.kind() != std::io::ErrorKind::BrokenPipe)
         {
-            eprintln!("lowerdeck: error: {error:#}");
+            eprintln!("lowerdeck: error: {}", cli::worded(&format!("{error:#}")));
         }
         ExitCode::FAILURE
     })

@@ -38,6 +38,7 @@ pub use backend::instruction;
 pub use event::Event;
 pub use foreign::{Errand, Printed, ToolPass, Visit, toolchain_of};
 pub use inquiry::{Answer, Inquiry, inquire};
+pub use lowerdeck_mlir::upstream::ops_with;
 pub use outcome::{Outcome, Stop};
 pub use provenance::Lineage;
 pub use rehearsal::{Rehearsal, needs_rehearsal};

@@ -3,7 +3,7 @@
 //! The source says what the values mean, the last `func.func` says how the memrefs are laid out,
 //! and the LLVM function says how they are passed.
 
-use crate::foreign::{EARLIER_TYPES, UNSIGNED};
+use crate::foreign::UNSIGNED;
 use itertools::{Itertools, izip};
 use lowerdeck_api::{Container, ElemType, Function, Parameter, TypeClass, ValueType};
 use lowerdeck_llvm::C_INTERFACE;
@@ -11,7 +11,7 @@ use lowerdeck_mlir::{
     Attribute, AttributeExt, MemRef, Op, RENAMED, Type, TypeExt, TypeLike, default_entry,
     definitions, layout_map, layout_of, postfix, signature_of, ty, types_of,
 };
-use lowerdeck_passes::drop_layout_maps::DROP_LAYOUT_MAPS;
+use lowerdeck_passes::{drop_layout_maps::DROP_LAYOUT_MAPS, note_types::EARLIER_TYPES};
 use lowerdeck_runtime::{Callable, LayoutMap, LlvmFunction, Slot};
 use lowerdeck_tensorflow::{INPUT_NAMES, OUTPUT_NAMES, types::dtype_of};
 use std::collections::HashMap;
@@ -48,7 +48,7 @@ fn signature(function: Op) -> Signature {
     })
 }
 
-/// What a function has been in a tool's steps.
+/// What a function has been in a tool's steps, or before its text became the source.
 fn earlier(function: Op) -> Vec<Signature> {
     let types = function.attribute(EARLIER_TYPES).and_then(AttributeExt::as_array);
     types.into_iter().flatten().filter_map(|it| signature_of(it.as_type()?)).collect()

@@ -3,7 +3,7 @@
 use crate::{
     Index, Reading,
     tablegen::{Message, MessageKind, messages, syntax::Syntax},
-    text::Text,
+    text::{Text, word_around},
 };
 use lowerdeck_api::{
     Severity,
@@ -84,7 +84,17 @@ impl Draft {
     fn offset(&self, message: &Message) -> Option<usize> {
         let own = message.place.filter(|(file, ..)| Path::new(file) == self.reading.main_file());
         let own = own.map(|(_, line, column)| self.text.start_of(line) + column.saturating_sub(1));
-        own.or(message.included_at.map(|line| self.text.start_of(line)))
+        own.or_else(|| self.mention(message))
+            .or(message.included_at.map(|line| self.text.start_of(line)))
+    }
+
+    /// TableGen blames an included record that an op misuses. The mistake is where the op names it.
+    fn mention(&self, message: &Message) -> Option<usize> {
+        let (quoted, caret) = message.quote.filter(|_| message.included_at.is_some())?;
+        let name = &quoted[word_around(quoted, quoted.floor_char_boundary(caret))];
+        let syntax = Syntax::new(self.text.clone());
+        let last = (0..syntax.tokens.len()).rfind(|&it| syntax.spelling(it) == name)?;
+        Some(syntax.tokens[last].range.start)
     }
 
     /// An error in an assembly format only quotes the format. The note after it has the record.

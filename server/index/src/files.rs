@@ -96,6 +96,21 @@ impl Index {
         items.collect()
     }
 
+    /// The items of a whole file whose names hold `wanted`, a member's with its class in front.
+    pub fn filtered_outline(&self, path: &str, wanted: &str) -> Option<Vec<OutlineItem>> {
+        let (path, wanted) = (self.path(path)?, wanted.trim().to_lowercase());
+        let mut around = Vec::<String>::new();
+        let all = self.outline(path, 1, self.text(path)?.line_count()).into_iter();
+        let named = all.filter_map(|item| {
+            around.truncate(item.depth.into());
+            around.push(item.name.clone());
+            let name = around.join("::");
+            let searched = if wanted.contains("::") { &name } else { &item.name };
+            searched.to_lowercase().contains(&wanted).then_some(OutlineItem { name, ..item })
+        });
+        Some(named.take(MAX_OUTLINE).collect())
+    }
+
     pub(crate) fn outline_item(&self, declared: &Declared) -> OutlineItem {
         let Declared { kind, line, end, depth, symbol, .. } = *declared;
         let class = declared.qualified.then(|| self.symbols.owner(symbol.scope));
@@ -131,17 +146,34 @@ impl Index {
         symbols.find_map(|symbol| self.origins.get(&symbol).copied())
     }
 
-    pub fn pairing(&self, path: &str, line: u32) -> Option<Pairing> {
+    /// A line of a class makes something in each record that inherits it. `of` names one of those.
+    pub fn pairing(&self, path: &str, line: u32, of: &str) -> Option<Pairing> {
         /// A `foreach` may make hundreds.
         const MAX_RECORDS: usize = 32;
         let path = self.path(path)?;
         let (ids, lines) = if Language::of(path) == Some(Language::TableGen) {
-            let ids = self.records.such_that(|head| {
+            let inherits = |&id: &Id| {
+                let mut marks = self.records.detail(id).causes.into_iter().flat_map(|it| it.marks);
+                marks.any(|mark| mark.file == path && mark.line == line)
+            };
+            let here = self.records.such_that(|head| {
                 head.definition.file == path && (head.definition.line..=head.end).contains(&line)
             });
-            let ids = ids.take(MAX_RECORDS).collect_vec();
-            let head = ids.first().map(|&id| self.records.head(id));
-            (ids, head.map(|head| (head.definition.line, head.end)))
+            let here = here.take(MAX_RECORDS).collect_vec();
+            let is_plain = |&id: &Id| self.records.head(id).kind == Kind::Record;
+            let heirs = match self.records.record(of, path) {
+                Some(named) => vec![named],
+                None if here.iter().all(is_plain) => {
+                    let own = self.records.such_that(|head| head.definition.file == path);
+                    own.filter(|it| !is_plain(it)).filter(inherits).take(MAX_RECORDS).collect()
+                }
+                None => Vec::new(),
+            };
+            let head = here.first().map(|&id| self.records.head(id));
+            match heirs.is_empty() {
+                true => (here, head.map(|head| (head.definition.line, head.end))),
+                false => (heirs, None),
+            }
         } else {
             let outer = self.symbols.around(path, line).filter(|it| it.kind != Kind::Namespace);
             let outer = outer.last();

@@ -56,7 +56,7 @@ impl Index {
             record: head.record.clone(),
             summary: head.summary.clone(),
             description_html,
-            examples: examples.into_iter().map(example).collect(),
+            examples: examples.into_iter().map(|it| example(it, head.kind)).collect(),
             definition: head.definition.clone(),
             declaration: cut(declaration, 64 << 10),
             dialect: self.records.exact(Kind::Dialect, &head.dialect).map(link),
@@ -216,8 +216,8 @@ impl Index {
     }
 }
 
-fn example(text: String) -> Example {
-    Example { source: examples::Program::new(&text).source(), text }
+fn example(text: String, kind: Kind) -> Example {
+    Example { source: examples::Program::new(&text, kind).source(), text }
 }
 
 fn op_signature(parts: &[Part]) -> String {

@@ -8,7 +8,10 @@ use crate::{
     trees::Language,
 };
 use itertools::Itertools;
-use lowerdeck_api::{Severity, browser::IndexProblem};
+use lowerdeck_api::{
+    Severity,
+    browser::{IndexProblem, Kind},
+};
 use serde::{Deserialize, Serialize};
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap},
@@ -46,6 +49,21 @@ pub enum ShardError {
 }
 
 impl Shard {
+    /// Adds the interfaces that C++ attaches. `ops_with` takes an interface's class.
+    pub fn attach_interfaces(&mut self, ops_with: impl Fn(&str) -> Vec<String>) {
+        let heads = self.entries.iter().map(|it| &it.head);
+        let classes = heads.filter(|it| it.kind == Kind::Interface).map(|it| &it.cpp_class);
+        let attached = classes.unique().flat_map(|class| {
+            ops_with(class).into_iter().map(move |op| (op, format!("::{class}")))
+        });
+        let attached = attached.into_group_map();
+        for head in self.entries.iter_mut().map(|it| &mut it.head).filter(|it| it.kind == Kind::Op)
+        {
+            let keys = attached.get(&head.name).into_iter().flatten();
+            head.traits = head.traits.iter().chain(keys).unique().cloned().collect();
+        }
+    }
+
     /// `read` runs a [`Reading`] in another process. Its error means that none could be started.
     pub fn build(
         trees: &Trees,

@@ -4,8 +4,10 @@ use crate::{
     Error, Frozen, LinkId, LinkStore, Text,
     error::{ArchiveFault, damaged},
     frozen::Texts,
+    salvage::Salvage,
     text,
 };
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use std::{
@@ -20,20 +22,18 @@ const FORMAT: u32 = 1;
 #[serde(rename_all = "snake_case")]
 enum Line {
     /// The first line.
-    LowerdeckLinks {
-        format: u32,
-    },
+    LowerdeckLinks { format: u32 },
     /// Once, just before the first link that has it.
     Text(String),
     Link {
         id: LinkId,
         created: i64,
         document: Box<RawValue>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        key_hash: Option<String>,
     },
     /// The last line, without which the file was cut short.
-    End {
-        links: usize,
-    },
+    End { links: usize },
 }
 
 impl Line {
@@ -43,6 +43,14 @@ impl Line {
     }
 }
 
+pub struct Exported {
+    pub links: usize,
+    /// Those that could not be read.
+    pub lost: Vec<(LinkId, Error)>,
+    /// Then others may be missing, whose ids are lost too.
+    pub is_damaged: bool,
+}
+
 pub struct Imported {
     pub links: usize,
     /// How many of them the store did not have.
@@ -50,32 +58,60 @@ pub struct Imported {
 }
 
 impl LinkStore {
-    /// Gives the number of links. The server may be running.
-    pub async fn export(&self, mut out: impl Write) -> Result<usize, Error> {
-        let (ids, mut written, mut links) = (self.ids().await?, HashSet::new(), 0);
+    /// Writes each link that can be read whole. The server may be running.
+    pub async fn export(&self, mut out: impl Write) -> Result<Exported, Error> {
+        let (mut salvage, mut written) = (Salvage::of(self).await?, HashSet::new());
+        let (ids, mut exported) =
+            (salvage.ids().await?, Exported { links: 0, lost: Vec::new(), is_damaged: false });
         Line::LowerdeckLinks { format: FORMAT }.write(&mut out)?;
-        // A link may be deleted at any point in this.
-        'links: for id in ids {
-            let Some(link) = self.get(&id).await? else { continue };
-            let mut fresh = Vec::new();
-            let mut hashes = HashSet::new();
-            for (place, hash) in link.parts()?.texts() {
-                if !written.contains(hash) && hashes.insert(hash.to_owned()) {
-                    let Some(text) = self.text_at(&id, place).await? else { continue 'links };
-                    fresh.push(text);
+        for id in ids {
+            match self.export_link(&mut salvage, &id, &mut written, &mut out).await {
+                Ok(is_there) => exported.links += usize::from(is_there),
+                // A link may be deleted at any point in this.
+                Err(Error::Damaged(_))
+                    if !salvage.is_damaged && matches!(self.get(&id).await, Ok(None)) => {}
+                Err(cause @ (Error::Damaged(_) | Error::Corrupt(_))) => {
+                    exported.lost.push((id, cause))
                 }
+                Err(error) => return Err(error),
             }
-            for text in fresh {
-                Line::Text(text.unpack()?).write(&mut out)?;
-            }
-            let document = RawValue::from_string(link.document).map_err(damaged)?;
-            Line::Link { id, created: link.created, document }.write(&mut out)?;
-            written.extend(hashes);
-            links += 1;
         }
-        Line::End { links }.write(&mut out)?;
+        Line::End { links: exported.links }.write(&mut out)?;
         out.flush()?;
-        Ok(links)
+        Ok(Exported { is_damaged: salvage.is_damaged || !exported.lost.is_empty(), ..exported })
+    }
+
+    async fn export_link(
+        &self,
+        salvage: &mut Salvage<'_>,
+        id: &LinkId,
+        written: &mut HashSet<String>,
+        out: &mut impl Write,
+    ) -> Result<bool, Error> {
+        let Some(link) = salvage.link(id).await? else { return Ok(false) };
+        let mut fresh = Vec::new();
+        for hash in
+            link.parts()?.texts().map(|it| it.1).unique().filter(|it| !written.contains(*it))
+        {
+            fresh.push((hash.to_owned(), salvage.text(hash).await?));
+        }
+        for (hash, text) in fresh {
+            Line::Text(text.unpack()?).write(out)?;
+            written.insert(hash);
+        }
+        // A store that has not been migrated has no keys, and a link is worth having without its own.
+        let (created, key_hash) = (link.created, self.key_hash(id).await.ok().flatten());
+        let document = RawValue::from_string(link.document).map_err(damaged)?;
+        Line::Link { id: link.id, created, document, key_hash }.write(out)?;
+        Ok(true)
+    }
+
+    /// Reads all that the store has, and holds it to its hashes.
+    pub async fn verify(&self) -> Result<(), Error> {
+        match self.export(io::sink()).await?.lost.len() {
+            0 => self.database.inspect().await,
+            lost => Err(Error::Corrupt(format!("{lost} of its links cannot be read").into())),
+        }
     }
 
     /// Adds each link whole or not at all, and leaves those that the store has as they are.
@@ -97,14 +133,16 @@ impl LinkStore {
                     seen.insert(hash.clone());
                     texts.insert(hash, Text::pack(&text)?);
                 }
-                Ok(Line::Link { id, created, document }) => {
+                Ok(Line::Link { id, created, document, key_hash }) => {
                     let link = Frozen { id, created, document: document.get().into() };
                     let is_whole = link.id == LinkId::of(&link.document)
                         && link.parts()?.texts().all(|(_, hash)| seen.contains(hash));
                     if !is_whole {
                         return Err(fault(ArchiveFault::Altered));
                     }
-                    imported.new += usize::from(self.put(link, std::mem::take(&mut texts)).await?);
+                    imported.new += usize::from(
+                        self.put_with(link, std::mem::take(&mut texts), key_hash).await?,
+                    );
                     imported.links += 1;
                 }
                 Ok(Line::End { links }) => ended = links <= imported.links,

@@ -13,6 +13,7 @@ use std::{
     path::{self, Path, PathBuf},
     time::Duration,
 };
+use tempfile::TempDir;
 use tokio::{sync::OnceCell, time::timeout};
 use url::Url;
 
@@ -21,15 +22,17 @@ const CONNECTING: Duration = Duration::from_secs(3);
 struct Dialect {
     /// Only ever added to: sqlx refuses a database whose migrations have been edited.
     migrations: &'static [&'static str],
-    /// Makes a commit wait for the disk.
+    /// Makes a commit wait for the disk, and nothing wait long for another's lock.
     on_connect: &'static str,
     /// Lets one writer in at a time, so that none deletes a text that another is about to use.
     begin_writing: &'static str,
     after_deleting: Option<&'static str>,
 }
 
+const KEYS: &str = include_str!("../migrations/2.sql");
+
 const SQLITE: Dialect = Dialect {
-    migrations: &[include_str!("../migrations/1.sqlite.sql")],
+    migrations: &[include_str!("../migrations/1.sqlite.sql"), KEYS],
     on_connect: "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; \
                  PRAGMA journal_size_limit = 16777216; PRAGMA busy_timeout = 30000",
     begin_writing: "BEGIN IMMEDIATE",
@@ -38,8 +41,8 @@ const SQLITE: Dialect = Dialect {
 };
 
 const POSTGRES: Dialect = Dialect {
-    migrations: &[include_str!("../migrations/1.postgres.sql")],
-    on_connect: "SELECT set_config('synchronous_commit', 'on', false) \
+    migrations: &[include_str!("../migrations/1.postgres.sql"), KEYS],
+    on_connect: "SET lock_timeout = '2s'; SELECT set_config('synchronous_commit', 'on', false) \
                  WHERE current_setting('synchronous_commit') = 'off'",
     begin_writing: "BEGIN; LOCK TABLE links IN EXCLUSIVE MODE",
     after_deleting: None,
@@ -52,6 +55,10 @@ pub struct Database {
     file: Option<PathBuf>,
     /// Set once the tables are up to date, to the inode of `file`.
     migrated: OnceCell<Option<u64>>,
+    /// It is not migrated.
+    is_for_reading: bool,
+    /// Where it is, if it is a copy.
+    _folder: Option<TempDir>,
 }
 
 impl Database {
@@ -93,7 +100,14 @@ impl Database {
             // that is not there.
             .after_release(|connection, _| Box::pin(ready(Ok(!connection.is_in_transaction()))))
             .connect_lazy_with(options.disable_statement_logging());
-        Ok(Self { pool, dialect, file, migrated: OnceCell::new() })
+        Ok(Self {
+            pool,
+            dialect,
+            file,
+            migrated: OnceCell::new(),
+            is_for_reading: false,
+            _folder: None,
+        })
     }
 
     /// Refuses a file that is not there, where it would otherwise be made.
@@ -104,11 +118,56 @@ impl Database {
         }
     }
 
+    /// For an export. SQLite cannot read its log without writing beside it, so a file in a folder
+    /// that is read-only is copied.
+    pub fn for_reading(self) -> Result<Self, Error> {
+        let is_writable = |file: &Path| {
+            let folder = file.parent().unwrap_or(file);
+            folder.metadata().is_ok_and(|it| !it.permissions().readonly())
+                && tempfile::tempfile_in(folder).is_ok()
+                && std::fs::File::options().append(true).open(file).is_ok()
+        };
+        let Some(file) = self.file.as_deref().filter(|it| !is_writable(it)) else {
+            return Ok(Self { is_for_reading: true, ..self });
+        };
+        let folder = TempDir::new()?;
+        let copy = folder.path().join("links");
+        for ending in ["", "-wal"] {
+            let [from, to] =
+                [file, &copy].map(|it| PathBuf::from(format!("{}{ending}", it.display())));
+            if from.exists() {
+                std::io::copy(&mut std::fs::File::open(from)?, &mut std::fs::File::create(to)?)?;
+            }
+        }
+        Ok(Self { is_for_reading: true, _folder: Some(folder), ..Self::in_file(&copy)? })
+    }
+
+    pub fn file(&self) -> Option<&Path> {
+        self.file.as_deref()
+    }
+
+    /// Looks at every page of a file.
+    pub(crate) async fn inspect(&self) -> Result<(), Error> {
+        if self.file.is_none() {
+            return Ok(());
+        }
+        let check = sqlx::query_scalar("PRAGMA integrity_check(1)").fetch_one(self.pool().await?);
+        let verdict: String = check.await?;
+        if verdict == "ok" {
+            Ok(())
+        } else {
+            Err(Error::Corrupt(verdict.replace('\n', " ").into()))
+        }
+    }
+
     fn inode(&self) -> Option<u64> {
         Some(self.file.as_ref()?.metadata().ok()?.ino())
     }
 
     async fn migrate(&self) -> Result<Option<u64>, Error> {
+        if self.is_for_reading {
+            return Ok(self.inode());
+        }
         if let Some(folder) = self.file.as_deref().and_then(Path::parent) {
             std::fs::create_dir_all(folder)?;
         }
@@ -122,14 +181,32 @@ impl Database {
         let connecting = timeout(CONNECTING, self.pool.connect_options().connect()).await;
         let mut connection = connecting.map_err(|_| Error::Silent)??;
         sqlx::raw_sql(self.dialect.on_connect).execute(&mut connection).await?;
-        migrator.run_direct(None, &mut connection, false).await?;
+        match migrator.run_direct(None, &mut connection, false).await.map_err(Error::from) {
+            // What is whole in it can still be read.
+            Err(Error::Corrupt(cause))
+                if sqlx::raw_sql("SELECT 1 FROM links LIMIT 0")
+                    .execute(&mut connection)
+                    .await
+                    .is_ok() =>
+            {
+                tracing::warn!("the database's file is damaged ({cause}); run `lowerdeck doctor`");
+            }
+            migrated => migrated?,
+        }
         connection.close().await?;
         Ok(self.inode())
     }
 
     pub(crate) async fn pool(&self) -> Result<&AnyPool, Error> {
+        // SQLite would take an empty file for a new store, and its links for deleted.
+        let is_empty =
+            || self.file.as_ref().is_some_and(|it| it.metadata().is_ok_and(|it| it.len() == 0));
+        let migrate = async || if is_empty() { Err(Error::Emptied) } else { self.migrate().await };
         // SQLite would go on writing to a deleted file, and those links would be lost.
-        let migrated = self.migrated.get_or_try_init(|| self.migrate()).await?;
+        let migrated = self.migrated.get_or_try_init(migrate).await?;
+        if is_empty() {
+            return Err(Error::Emptied);
+        }
         if *migrated == self.inode() { Ok(&self.pool) } else { Err(Error::Moved) }
     }
 

@@ -16,6 +16,12 @@ pub enum Error {
     NoFile(PathBuf),
     #[error("the database's file was moved or replaced; put it back, or restart the server")]
     Moved,
+    #[error("the database's file is empty, so it has been cut short")]
+    Emptied,
+    #[error("the database's file is damaged ({0})")]
+    Corrupt(Cause),
+    #[error("someone else has locked the database's tables, as a backup may")]
+    Locked,
     #[error("the database does not answer")]
     Silent,
     #[error("the database's disk is full or failing ({0})")]
@@ -51,12 +57,36 @@ pub enum ArchiveFault {
 /// and `io_error`.
 const DISK_CODES: &[&str] = &["13", "778", "1034", "4874", "53100", "58030"];
 
+/// SQLite's `CORRUPT`, `NOTADB` and `CORRUPT_INDEX`.
+const CORRUPTION_CODES: &[&str] = &["11", "26", "779"];
+/// PostgreSQL's.
+const LOCK_NOT_AVAILABLE: &str = "55P03";
+
+impl Error {
+    /// For whoever runs the server, if the file is at fault.
+    pub fn remedy(&self) -> Option<&'static str> {
+        Some(match self {
+            Self::Emptied => {
+                "move it aside, and restore your last backup with `lowerdeck links import`. With no backup, removing it starts a new store"
+            }
+            Self::Corrupt(_) | Self::Damaged(_) => {
+                "save what can be read with `lowerdeck links export`, move the file aside, and give that export and your last backup to `lowerdeck links import`"
+            }
+            _ => return None,
+        })
+    }
+}
+
 impl From<sqlx::Error> for Error {
     fn from(error: sqlx::Error) -> Self {
         match error {
             sqlx::Error::PoolTimedOut => Self::Silent,
             sqlx::Error::Database(refusal) => match refusal.code() {
                 Some(code) if DISK_CODES.contains(&&*code) => Self::Disk(refusal.message().into()),
+                Some(code) if CORRUPTION_CODES.contains(&&*code) => {
+                    Self::Corrupt(refusal.message().into())
+                }
+                Some(code) if code == LOCK_NOT_AVAILABLE => Self::Locked,
                 _ => Self::Failed(refusal.message().into()),
             },
             other => Self::Failed(other.into()),

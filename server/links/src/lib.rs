@@ -12,10 +12,11 @@ mod error;
 mod frozen;
 mod pieces;
 mod postgres_url;
+mod salvage;
 mod store;
 mod text;
 
-pub use archive::Imported;
+pub use archive::{Exported, Imported};
 pub use database::Database;
 pub use error::{ArchiveFault, Error};
 pub use frozen::{Frozen, LinkId, Texts};

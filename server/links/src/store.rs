@@ -3,11 +3,19 @@
 use crate::{
     Database, Error, Frozen, LinkId, Text,
     frozen::{ELEMENTS, Texts},
+    text,
 };
 use lowerdeck_api::StepIndex;
-use sqlx::{query, query_as, query_scalar};
-use std::{sync::Arc, time::Duration};
-use tokio::{sync::Mutex, task::block_in_place, time::timeout};
+use sqlx::{Any, Transaction, query, query_as, query_scalar};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+use tokio::{
+    sync::{Mutex, MutexGuard},
+    task::block_in_place,
+    time::timeout,
+};
 
 /// A database that hangs must get an answer as surely as one that refuses.
 const READING: Duration = Duration::from_secs(10);
@@ -17,7 +25,8 @@ const WRITING: Duration = Duration::from_secs(60);
 pub struct LinkStore {
     pub(crate) database: Database,
     /// Writers wait here, and so leave the connections to readers.
-    writer: Mutex<()>,
+    /// It holds when one last met a lock.
+    writer: Mutex<Option<Instant>>,
 }
 
 async fn within<T>(
@@ -29,7 +38,7 @@ async fn within<T>(
 
 impl LinkStore {
     pub fn new(database: Database) -> Arc<Self> {
-        Arc::new(Self { database, writer: Mutex::new(()) })
+        Arc::new(Self { database, writer: Mutex::new(None) })
     }
 
     /// Connects, and brings the tables up to date.
@@ -43,23 +52,54 @@ impl LinkStore {
     }
 
     /// Returns once the link is on disk, whole. Says whether it is new. A text that the store
-    /// already has may be left out.
-    pub async fn put(self: &Arc<Self>, link: Frozen, texts: Texts) -> Result<bool, Error> {
+    /// already has may be left out. With `key`, a new link can be deleted again.
+    pub async fn put(
+        self: &Arc<Self>,
+        link: Frozen,
+        texts: Texts,
+        key: &str,
+    ) -> Result<bool, Error> {
+        self.put_with(link, texts, Some(text::hash(key))).await
+    }
+
+    pub(crate) async fn put_with(
+        self: &Arc<Self>,
+        link: Frozen,
+        texts: Texts,
+        key_hash: Option<String>,
+    ) -> Result<bool, Error> {
         let store = Arc::clone(self);
         // A task of its own, since a client that hangs up should not cut a transaction short.
-        let written = tokio::spawn(async move { within(WRITING, store.insert(link, texts)).await });
+        let written =
+            tokio::spawn(async move { within(WRITING, store.insert(link, texts, key_hash)).await });
         written.await.map_err(std::io::Error::from)?
     }
 
-    async fn insert(&self, link: Frozen, mut texts: Texts) -> Result<bool, Error> {
+    /// Those that have waited behind a writer which met a lock fail with it, and not in turn.
+    async fn begin_writing(
+        &self,
+    ) -> Result<(MutexGuard<'_, Option<Instant>>, Transaction<'static, Any>), Error> {
+        let arrived = Instant::now();
+        let mut turn = self.writer.lock().await;
+        (*turn < Some(arrived)).then_some(()).ok_or(Error::Locked)?;
+        let begun = self.database.begin_writing().await;
+        *turn = matches!(begun, Err(Error::Locked)).then(Instant::now);
+        Ok((turn, begun?))
+    }
+
+    async fn insert(
+        &self,
+        link: Frozen,
+        mut texts: Texts,
+        key_hash: Option<String>,
+    ) -> Result<bool, Error> {
         // With the database away, writers should fail side by side and not in turn.
         drop(self.database.pool().await?.acquire().await?);
         let (body, document) = block_in_place(|| (Text::pack(&link.document), link.parts()));
         let (document, id) = (document?, link.id.0.as_str());
         let places: Vec<_> = document.texts().collect();
 
-        let _turn = self.writer.lock().await;
-        let mut transaction = self.database.begin_writing().await?;
+        let (_turn, mut transaction) = self.begin_writing().await?;
         let insert = query(
             "INSERT INTO links (id, created, body) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
         );
@@ -73,6 +113,10 @@ impl LinkStore {
             }
             let insert = query("INSERT INTO link_texts (link, step, hash) VALUES ($1, $2, $3)");
             insert.bind(id).bind(place).bind(hash).execute(&mut *transaction).await?;
+        }
+        if let Some(hash) = key_hash.filter(|_| is_new) {
+            let insert = query("INSERT INTO link_keys (link, hash) VALUES ($1, $2)");
+            insert.bind(id).bind(hash).execute(&mut *transaction).await?;
         }
         transaction.commit().await?;
         Ok(is_new)
@@ -116,6 +160,17 @@ impl LinkStore {
         within(READING, row).await.map(|bytes: i64| bytes as usize)
     }
 
+    pub(crate) async fn key_hash(&self, id: &LinkId) -> Result<Option<String>, Error> {
+        let select = query_scalar("SELECT hash FROM link_keys WHERE link = $1").bind(id.0.as_str());
+        within(READING, async { Ok(select.fetch_optional(self.database.pool().await?).await?) })
+            .await
+    }
+
+    /// Whether this is the key that the link was made with.
+    pub async fn has_key(&self, id: &LinkId, key: &str) -> Result<bool, Error> {
+        Ok(self.key_hash(id).await? == Some(text::hash(key)))
+    }
+
     /// Oldest first.
     pub(crate) async fn ids(&self) -> Result<Vec<LinkId>, Error> {
         let select = query_scalar("SELECT id FROM links ORDER BY created, id");
@@ -126,7 +181,7 @@ impl LinkStore {
     /// Removes the link, and those of its texts that no other link has. Says whether it was there.
     pub async fn delete(&self, id: &LinkId) -> Result<bool, Error> {
         let delete = async {
-            let mut transaction = self.database.begin_writing().await?;
+            let (_turn, mut transaction) = self.begin_writing().await?;
             let select = query_scalar("SELECT DISTINCT hash FROM link_texts WHERE link = $1");
             let hashes: Vec<String> =
                 select.bind(id.0.as_str()).fetch_all(&mut *transaction).await?;

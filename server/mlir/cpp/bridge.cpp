@@ -11,6 +11,7 @@
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassRegistry.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/CrashRecoveryContext.h"
@@ -185,6 +186,20 @@ bool lowerdeckPassRunsOn(MlirContext context, MlirStringRef name, MlirStringRef 
   auto pass = instantiate(unwrap(name));
   auto registered = RegisteredOperationName::lookup(unwrap(op), unwrap(context));
   return !pass || !registered || Scheduling::allows(*pass, *registered);
+}
+
+// `interface` is the name of a C++ class, from which MLIR makes the id of an interface.
+void lowerdeckOpsWith(MlirContext context, MlirStringRef interface, MlirStringCallback text,
+                      void *user) {
+  struct Ids : detail::FallbackTypeIDResolver {
+    using FallbackTypeIDResolver::registerImplicitTypeID;
+  };
+  // MLIR keeps the name of an id that is new to it.
+  static llvm::StringSet<> names;
+  TypeID id = Ids::registerImplicitTypeID(names.insert(unwrap(interface)).first->getKey());
+  for (RegisteredOperationName op : unwrap(context)->getRegisteredOperations())
+    if (op.hasInterface(id))
+      text(wrap(op.getStringRef()), user);
 }
 
 // Builds a pass, or each pass of a named pipeline, in a manager of its own, nested under `path`.

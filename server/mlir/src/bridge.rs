@@ -34,6 +34,12 @@ unsafe extern "C" {
     pub fn lowerdeckPrintPassHelp(name: MlirStringRef);
     pub fn lowerdeckSurvive(work: unsafe extern "C" fn(*mut c_void), user: *mut c_void) -> bool;
     pub fn lowerdeckPassAnchor(name: MlirStringRef, text: Text, user: *mut c_void);
+    pub fn lowerdeckOpsWith(
+        context: MlirContext,
+        interface: MlirStringRef,
+        text: Text,
+        user: *mut c_void,
+    );
     pub fn lowerdeckPassRunsOn(
         context: MlirContext,
         name: MlirStringRef,

@@ -95,11 +95,23 @@ pub fn definitions(module: Op) -> impl Iterator<Item = Op> {
     ops.filter(move |op| is_function(op) && op.region_block(0).is_some())
 }
 
-/// The `tf_entry` function, else `main`, else the only public one.
+/// The `tf_entry` function, else `main`, else the only public one that is no other's helper.
 pub fn default_entry(module: Op) -> Option<Op> {
     let find = |test: fn(&Op) -> bool| definitions(module).find(test);
     let is_public = |op: &Op| op.text_attribute("sym_visibility").is_none_or(|is| is == "public");
+    let is_wrapper = |op: &Op| op.symbol().is_some_and(|it| it.starts_with("_mlir_ciface_"));
+    let written = || definitions(module).filter(move |op| !is_wrapper(op));
+    let outermost = || {
+        let name = |op: Op| format!("@{}", op.symbol().unwrap_or_default());
+        let called = written().flat_map(|caller| {
+            let callees = caller.walk().into_iter().filter_map(|op| op.attribute("callee"));
+            callees.map(|it| it.to_string()).filter(move |it| *it != name(caller))
+        });
+        let called: std::collections::HashSet<_> = called.collect();
+        written().filter(|op| is_public(op) && !called.contains(&name(*op))).exactly_one().ok()
+    };
     find(|op| op.attribute("tf_entry").is_some())
         .or_else(|| find(|op| op.symbol().is_some_and(|name| name == "main")))
         .or_else(|| definitions(module).filter(is_public).exactly_one().ok())
+        .or_else(outermost)
 }

@@ -1,9 +1,9 @@
-//! Upstream's passes.
+//! Upstream's passes and ops.
 
 use crate::{
     Op,
     bridge::{
-        gather, lowerdeckBuildStages, lowerdeckListPasses, lowerdeckPassAnchor,
+        gather, lowerdeckBuildStages, lowerdeckListPasses, lowerdeckOpsWith, lowerdeckPassAnchor,
         lowerdeckPassRunsOn, lowerdeckPrintPassHelp, raw,
     },
     context,
@@ -35,6 +35,14 @@ pub fn pass_anchor(name: &str) -> Option<String> {
 pub fn pass_runs_on(name: &str, op: &str) -> bool {
     // SAFETY: the names outlive the call.
     unsafe { lowerdeckPassRunsOn(context().to_raw(), raw(name), raw(op)) }
+}
+
+/// The ops that have the interface of this C++ class, whether TableGen or C++ gave it to them. It
+/// loads every dialect.
+pub fn ops_with(interface: &str) -> Vec<String> {
+    context().load_all_available_dialects();
+    // SAFETY: the name outlives the call.
+    gather(|text, user| unsafe { lowerdeckOpsWith(context().to_raw(), raw(interface), text, user) })
 }
 
 /// One upstream pass, ready to run on a module.

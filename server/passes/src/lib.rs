@@ -24,6 +24,7 @@ mod lower_expand_shape;
 mod lower_packs;
 mod marks;
 pub mod math_library;
+pub mod note_types;
 mod overlap;
 mod rename_libm_functions;
 pub mod schedule;
@@ -75,6 +76,7 @@ const LISTED: &[&Pass] = &[
     &lower_expand_shape::PASS,
     &drop_layout_maps::PASS,
     &rename_libm_functions::PASS,
+    &note_types::PASS,
     &script_sizes::PASS,
     &erase_schedule::PASS,
 ];

@@ -290,7 +290,10 @@ impl<'a> Call<'a> {
 }
 
 fn over_the_limit(what: &str) -> Diagnostic {
-    Diagnostic::over(Limit::Memory, format!("The {what} are over the memory limit."))
+    Diagnostic::over(
+        Limit::Memory,
+        format!("The {what} are over the memory limit (`--max-memory`)."),
+    )
 }
 
 pub fn summarize(mut times: Vec<Duration>) -> Nanos {

@@ -107,7 +107,11 @@ impl Argument {
 }
 
 fn too_large(shape: &[u64], dtype: ElemType) -> String {
-    format!("the shape {shape:?} of {dtype} is over the memory limit")
+    let bytes = shape.iter().fold(dtype.bytes() as f64, |bytes, &size| bytes * size as f64);
+    format!(
+        "the shape {shape:?} of {dtype} takes {:.0} MiB, which is over the memory limit (`--max-memory`)",
+        bytes / f64::from(1 << 20)
+    )
 }
 
 /// Gives the first number that `dtype` would round.

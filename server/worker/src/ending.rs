@@ -14,8 +14,10 @@ pub enum Ending {
     Exited(Exit),
     OutOfTime,
     TraceTooLarge,
-    /// It sent what makes no sense, or the zygote died.
+    /// It sent what makes no sense.
     Broken,
+    /// The zygote died, and its jobs with it.
+    Orphaned,
 }
 
 const SIGNALS: [(i32, &str); 7] = [
@@ -68,10 +70,19 @@ impl Ending {
                 over(Limit::Threads, format!("passed the limit of {} threads", Limits::THREADS))
             }
             Self::Exited(Exit::TooMuchMemory) => out_of_memory(),
+            Self::Exited(Exit::NoRoom) => said(
+                Kind::Server,
+                "was ended while it waited, since the waiting jobs had taken all the memory that the server has for them. Try again",
+            ),
+            Self::Orphaned => Diagnostic::error(
+                Kind::Server,
+                "The server's process that starts its jobs, the zygote, has ended, and took this job with it. That is no fault of the program's. Try again.",
+            ),
             Self::Exited(_) if tells_of_no_memory(stderr) => out_of_memory(),
             Self::Exited(Exit::Signal(signal)) => {
                 let what = match SIGNALS.iter().find(|(number, _)| *number == signal) {
                     Some((_, cause)) => format!("crashed with {cause}"),
+                    None if signal == libc::SIGKILL => "was killed from outside (SIGKILL), as the system does when it runs out of memory".into(),
                     None => format!("was ended by signal {signal}"),
                 };
                 let kind = if signal == libc::SIGSYS { Kind::ForbiddenCall } else { Kind::Crash };

@@ -28,6 +28,10 @@ pub enum PoolError {
     #[error("no worker can be reached, as the server has lost its connection to NATS")]
     NoNats,
     #[error(
+        "NATS does not take the job into its queue ({0}). It needs JetStream, `nats-server --jetstream`, and in a cluster most of its nodes"
+    )]
+    NoQueue(String),
+    #[error(
         "{MAX_LOSSES} workers in turn were lost while they had this job. It may be what ends them, \
          so it is not tried again; their logs may say more"
     )]

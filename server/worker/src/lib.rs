@@ -6,6 +6,7 @@
 
 mod backtrace;
 mod checking;
+mod client;
 mod code;
 mod compilation;
 mod ending;
@@ -27,6 +28,7 @@ mod pdll;
 mod pool;
 mod process;
 mod protocol;
+mod rota;
 mod sandbox;
 mod screening;
 mod socket;
@@ -41,6 +43,7 @@ mod toolchains;
 mod turn;
 mod zygote;
 
+pub use client::Client;
 pub use error::PoolError;
 pub use found::Found;
 pub use limits::Limits;

@@ -8,7 +8,8 @@ use crate::{
     order::{OnEvent, Order, Outcome},
     process::{JobProcess, ZygoteHandle},
     protocol::{Event, Goal, Job, Profile},
-    supervisor::{Hush, Supervisor},
+    rota::{Rota, Seat},
+    supervisor::Supervisor,
     zygote::Setup,
 };
 use lowerdeck_api::{
@@ -24,23 +25,18 @@ use std::{
         atomic::{AtomicU32, AtomicU64, Ordering::Relaxed},
     },
 };
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 pub struct Machine {
     options: PoolOptions,
     pub host: Host,
     /// All but its counts.
     description: Worker,
-    free: Arc<Semaphore>,
+    pub rota: Arc<Rota>,
     busy: AtomicU32,
     served: AtomicU64,
-    hush: Hush,
     /// The zygote, and the process that is kept ready.
     source: Mutex<Option<(ZygoteHandle, JobProcess)>>,
 }
-
-/// A slot that is set aside, and has no job yet.
-pub type Room = OwnedSemaphorePermit;
 
 impl Machine {
     /// No process starts before the first job, or [`Self::check`].
@@ -66,10 +62,9 @@ impl Machine {
             options,
             host,
             description,
-            free: Arc::new(Semaphore::new(options.workers)),
+            rota: Rota::new(options.workers),
             busy: AtomicU32::new(0),
             served: AtomicU64::new(0),
-            hush: Hush::default(),
             source: Mutex::new(None),
         }
     }
@@ -85,13 +80,13 @@ impl Machine {
         self.ready_process(Profile::Cpu).await.map(drop)
     }
 
-    pub async fn room(&self) -> Room {
-        Arc::clone(&self.free).acquire_owned().await.expect("it is never closed")
+    pub fn slot(&self, seat: Seat) -> Slot<'_> {
+        self.busy.fetch_add(1, Relaxed);
+        Slot { machine: self, compiler: None, seat: seat.into() }
     }
 
-    pub fn slot(&self, room: Room) -> Slot<'_> {
-        self.busy.fetch_add(1, Relaxed);
-        Slot { machine: self, compiler: None, _room: room }
+    pub fn slots(&self) -> usize {
+        self.options.workers
     }
 
     /// A zygote that has died is replaced.
@@ -113,7 +108,7 @@ impl Machine {
             Some(taken) => return taken,
             None => {}
         }
-        let zygote = ZygoteHandle::start(Setup { limits, warm_up })?;
+        let zygote = ZygoteHandle::start(Setup { limits, warm_up, slots: self.slots() as u64 })?;
         let spare = zygote.spawn(max_event, Profile::Cpu)?;
         take(source.insert((zygote, spare)))
     }
@@ -132,12 +127,16 @@ impl Machine {
         }
     }
 
-    async fn supervisor(&self, profile: Profile) -> Result<Supervisor<'_>, PoolError> {
+    async fn supervisor(
+        &self,
+        profile: Profile,
+        seat: &Arc<Seat>,
+    ) -> Result<Supervisor<'_>, PoolError> {
         Ok(Supervisor::new(
             self.ready_process(profile).await?,
             &self.options.limits,
             self.options.toolchains,
-            &self.hush,
+            seat,
         ))
     }
 }
@@ -147,7 +146,7 @@ pub struct Slot<'a> {
     machine: &'a Machine,
     /// The process that has just compiled a program goes on to run it, in what is left of its time.
     compiler: Option<Supervisor<'a>>,
-    _room: Room,
+    pub seat: Arc<Seat>,
 }
 
 impl<'a> Slot<'a> {
@@ -157,29 +156,31 @@ impl<'a> Slot<'a> {
 
     pub async fn perform(
         &mut self,
-        Order { job, weights, within, patience }: Order,
+        Order { job, weights, within, patience, .. }: Order,
         on_event: OnEvent<'_>,
     ) -> Result<Outcome, PoolError> {
         let PoolOptions { limits, toolchains, .. } = &self.machine.options;
+        let seat = &Arc::clone(&self.seat);
+        seat.started().await;
         let supervisor = match (&job, self.compiler.take()) {
             (Job::ListPasses(name), _) => {
-                return Ok(Outcome::Passes(toolchains.passes(name, limits).await));
+                return Ok(Outcome::Passes(seat.pinned(toolchains.passes(name, limits)).await));
             }
             (Job::Disassemble(file, chosen), _) => {
                 return Ok(Outcome::Text(
-                    toolchains.text_of(file, chosen.as_deref(), limits).await,
+                    seat.pinned(toolchains.text_of(file, chosen.as_deref(), limits)).await,
                 ));
             }
             (Job::Invoke(invocation), _) => {
                 return Ok(Outcome::Invoked(
-                    invoking::invoke(invocation, toolchains, limits).await,
+                    seat.pinned(invoking::invoke(invocation, toolchains, limits)).await,
                 ));
             }
             (Job::Run { program, run, .. }, _) if Need::of(program, run).card => {
-                self.machine.supervisor(Profile::Card).await?
+                self.machine.supervisor(Profile::Card, seat).await?
             }
             (Job::Run { .. }, Some(compiler)) => compiler,
-            _ => self.machine.supervisor(Profile::Cpu).await?,
+            _ => self.machine.supervisor(Profile::Cpu, seat).await?,
         };
         let mut supervisor = within.into_iter().fold(supervisor, Supervisor::within);
         supervisor.give(weights).await;

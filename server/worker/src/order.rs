@@ -1,6 +1,7 @@
 //! A job as a worker is given it, and how it ended.
 
 use crate::{
+    client::Client,
     compilation::Conclusion,
     protocol::{Event, Job, Message},
 };
@@ -12,6 +13,7 @@ use std::{ops::ControlFlow, time::Duration};
 #[derive(Serialize, Deserialize)]
 pub struct Order {
     pub job: Job,
+    pub client: Client,
     /// Those of the job's request.
     pub weights: Vec<Bytes>,
     /// A time that is shorter than the worker's limit.
@@ -28,7 +30,7 @@ impl Message for Order {
 
 impl From<Job> for Order {
     fn from(job: Job) -> Self {
-        Self { job, weights: Vec::new(), within: None, patience: None }
+        Self { job, client: Client::current(), weights: Vec::new(), within: None, patience: None }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use crate::{
     Limits, PoolError, PoolOptions,
+    client::Client,
     compilation::{self, Cache},
     gpu,
     host::{Host, Need},
@@ -15,11 +16,8 @@ use lowerdeck_api::{
     workers::{Worker, WorkerList, WorkerState},
 };
 use std::{
-    collections::BTreeSet,
-    sync::{
-        Arc,
-        atomic::{AtomicUsize, Ordering::Relaxed},
-    },
+    collections::{BTreeSet, HashMap},
+    sync::{Arc, Mutex, PoisonError},
 };
 use tokio::sync::OnceCell;
 
@@ -33,17 +31,21 @@ pub struct Pool {
     workers: Workers,
     /// The name of this machine's own, once someone has asked.
     card: OnceCell<Option<String>>,
-    /// How many requests run or wait.
-    admitted: Arc<AtomicUsize>,
+    admitted: Admitted,
     pub(crate) cache: Cache,
 }
 
+/// How many requests each person has that run or wait.
+type Admitted = Arc<Mutex<HashMap<u64, usize>>>;
+
 /// A place in the queue.
-pub(crate) struct Place(Arc<AtomicUsize>);
+pub(crate) struct Place(Admitted, u64);
 
 impl Drop for Place {
     fn drop(&mut self) {
-        self.0.fetch_sub(1, Relaxed);
+        let mut admitted = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        admitted.entry(self.1).and_modify(|it| *it -= 1);
+        admitted.retain(|_, count| *count > 0);
     }
 }
 
@@ -91,9 +93,13 @@ impl Pool {
             // To have no worker is another matter than a full queue.
             Workers::Away(fleet) => fleet.slots().max(1),
         };
-        let one_more = |count| (count < slots + self.options.queue).then_some(count + 1);
-        self.admitted.fetch_update(Relaxed, Relaxed, one_more).map_err(|_| PoolError::Busy)?;
-        Ok(Place(Arc::clone(&self.admitted)))
+        let (person, queue) = (Client::current().person, self.options.queue);
+        let mut admitted = self.admitted.lock().unwrap_or_else(PoisonError::into_inner);
+        // Whoever has filled the queue must not keep out those who have nothing in it.
+        let room = slots + if admitted.contains_key(&person) { queue } else { 2 * queue };
+        (admitted.values().sum::<usize>() < room).then_some(()).ok_or(PoolError::Busy)?;
+        *admitted.entry(person).or_default() += 1;
+        Ok(Place(Arc::clone(&self.admitted), person))
     }
 
     pub(crate) fn limits(&self) -> &Limits {
@@ -132,7 +138,11 @@ impl Pool {
     /// Waits for a worker to have room.
     pub(crate) async fn turn(&self, need: &Need, losses: &Losses) -> Result<Turn<'_>, PoolError> {
         match &self.workers {
-            Workers::Here(machine) => Ok(Turn::Here(Box::new(machine.slot(machine.room().await)))),
+            Workers::Here(machine) => {
+                let seat = machine.rota.enter(Client::current());
+                seat.started().await;
+                Ok(Turn::Here(Box::new(machine.slot(seat))))
+            }
             Workers::Away(fleet) => fleet.lease(need, losses.grace).await.map(Turn::Away),
         }
     }

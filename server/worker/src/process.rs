@@ -2,7 +2,7 @@
 
 use crate::{
     ZYGOTE_COMMAND,
-    protocol::{self, Event, Exit, Job, Profile},
+    protocol::{self, Event, Exit, Job, Profile, control},
     socket::Socket,
     tool::own_command,
     zygote::Setup,
@@ -21,6 +21,7 @@ use std::{
         unix::{fs::FileExt, net},
     },
     process::Stdio,
+    sync::{Arc, Weak},
 };
 use tokio::process::Child;
 
@@ -60,8 +61,9 @@ impl ZygoteHandle {
         let order = [profile as u8];
         sendmsg(&self.socket, &[IoSlice::new(&order)], &mut ancillary, SendFlags::NOSIGNAL)?;
 
+        let orders = Arc::new(control.try_clone()?);
         let [channel, control] = [channel, control].map(|it| Socket::new(it, max_event));
-        Ok(JobProcess { channel: channel?, control: control?, stdout, stderr })
+        Ok(JobProcess { channel: channel?, control: control?, orders, stdout, stderr })
     }
 }
 
@@ -69,6 +71,8 @@ impl ZygoteHandle {
 pub struct JobProcess {
     channel: Socket,
     control: Socket,
+    /// The same socket.
+    orders: Arc<net::UnixStream>,
     pub stdout: Capture,
     pub stderr: Capture,
 }
@@ -93,10 +97,21 @@ impl JobProcess {
         self.control.receive().await
     }
 
-    /// Sends one of `protocol::control`'s orders.
-    pub fn order(&self, order: u8) {
-        // If the zygote has gone, so has the job.
-        let _ = rustix::net::send(self.control.stream(), &[order], SendFlags::NOSIGNAL);
+    pub fn remote(&self) -> Remote {
+        Remote(Arc::downgrade(&self.orders))
+    }
+}
+
+/// Stops a job process and lets it go on, and does not keep it alive.
+pub struct Remote(Weak<net::UnixStream>);
+
+impl Remote {
+    /// Says whether the process may still be there.
+    pub fn set_running(&self, is_running: bool) -> bool {
+        let order = [if is_running { control::RESUME } else { control::STOP }];
+        self.0
+            .upgrade()
+            .is_some_and(|it| rustix::net::send(&*it, &order, SendFlags::NOSIGNAL).is_ok())
     }
 }
 

@@ -128,9 +128,7 @@ impl Message for Event {
 
 /// From the pool to the zygote, on a job's control socket. Closing that socket ends the job.
 pub mod control {
-    /// Stop every other job.
-    pub const HUSH: u8 = b'h';
-    /// Let them go on.
+    pub const STOP: u8 = b's';
     pub const RESUME: u8 = b'r';
 }
 
@@ -141,6 +139,8 @@ pub enum Exit {
     Signal(i32),
     TooManyThreads,
     TooMuchMemory,
+    /// It was stopped, and the stopped jobs had too much memory between them.
+    NoRoom,
 }
 
 impl Message for Exit {}

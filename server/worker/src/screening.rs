@@ -30,12 +30,8 @@ pub fn refusal(request: &Request, limits: &Limits) -> Option<Diagnostic> {
         let bytes = element_count(&input.given_shape()?).and_then(|count| count.checked_mul(width));
         bytes.is_none_or(|bytes| bytes > limits.tensor).then(|| {
             let limit = mebibytes(limits.tensor);
-            let error = Diagnostic::over(
-                Limit::Tensor,
-                format!(
-                    "Input {number} is over the tensor size limit of {limit} (`--max-tensor`)."
-                ),
-            );
+let size = bytes.map(|it| format!(" It takes at least {}.", mebibytes(it))).unwrap_or_default();
+ let error = Diagnostic::over(Limit::Tensor, format!("Input {number} is over the tensor size limit of {limit} (`--max-tensor`).{size}"));
             error.with_facts(|it| it.input = Some(number - 1))
         })
     })

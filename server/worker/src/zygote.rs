@@ -41,6 +41,8 @@ const PATROL: Duration = Duration::from_millis(100);
 pub struct Setup {
     pub limits: Limits,
     pub warm_up: bool,
+    /// The jobs that are stopped may have as much memory as this many that run.
+    pub slots: u64,
 }
 
 impl protocol::Message for Setup {}
@@ -55,6 +57,7 @@ struct Child {
     max_resident: u64,
     /// Why the patrol ended it.
     offence: Option<Exit>,
+    is_stopped: bool,
 }
 
 struct Zygote {
@@ -63,8 +66,6 @@ struct Zygote {
     /// What a job is likely to run.
     code: Code,
     children: Vec<Child>,
-    /// The job that has the cores to itself.
-    hushed_by: Option<Pid>,
 }
 
 pub fn zygote_main() -> io::Result<()> {
@@ -93,7 +94,7 @@ pub fn zygote_main() -> io::Result<()> {
         weights: Vec::new(),
     };
     let code = if setup.warm_up { warm_up(&settings) } else { Code::default() };
-    Zygote { setup, settings, code, children: Vec::new(), hushed_by: None }.serve()
+    Zygote { setup, settings, code, children: Vec::new() }.serve()
 }
 
 fn read_libdevice() -> Option<&'static [u8]> {
@@ -147,9 +148,7 @@ impl Zygote {
 
     /// Whether the pool has spoken, and for each child whether it has ended and has an order.
     fn wait(&self) -> io::Result<(bool, Vec<[bool; 2]>)> {
-        // A fork would disturb the job that is being timed. A hang-up is reported regardless.
-        let orders = if self.hushed_by.is_some() { PollFlags::empty() } else { PollFlags::IN };
-        let mut watched = vec![PollFd::from_borrowed_fd(stdio::stdin(), orders)];
+        let mut watched = vec![PollFd::from_borrowed_fd(stdio::stdin(), PollFlags::IN)];
         for child in &self.children {
             let control = child.control.as_ref().map_or(child.pidfd.as_fd(), File::as_fd);
             watched.extend(
@@ -191,17 +190,18 @@ impl Zygote {
             control: Some(control.into()),
             max_resident: address_space.saturating_add(self.setup.limits.memory),
             offence: None,
+            is_stopped: false,
         });
         Ok(())
     }
 
     fn obey(&mut self, index: usize) {
         let (child, mut order) = (&mut self.children[index], [0]);
-        let (pid, heard) =
-            (child.pid, child.control.as_ref().map(|mut socket| socket.read(&mut order)));
-        match (heard, order[0]) {
-            (Some(Ok(1)), control::HUSH) => self.hush(Some(pid)),
-            (Some(Ok(1)), _) => self.end_hush(pid),
+        match child.control.as_ref().map(|mut socket| socket.read(&mut order)) {
+            Some(Ok(1)) => {
+                child.is_stopped = order[0] == control::STOP;
+                child.signal(if child.is_stopped { Signal::STOP } else { Signal::CONT });
+            }
             _ => {
                 child.control = None;
                 child.signal(Signal::KILL);
@@ -209,28 +209,10 @@ impl Zygote {
         }
     }
 
-    fn hush(&mut self, for_job: Option<Pid>) {
-        self.hushed_by = for_job;
-        for child in &self.children {
-            child.signal(if for_job.is_none_or(|pid| pid == child.pid) {
-                Signal::CONT
-            } else {
-                Signal::STOP
-            });
-        }
-    }
-
-    fn end_hush(&mut self, pid: Pid) {
-        if self.hushed_by == Some(pid) {
-            self.hush(None);
-        }
-    }
-
     fn reap(&mut self, index: usize) -> io::Result<()> {
         let child = self.children.remove(index);
         let status =
             process::waitpid(Some(child.pid), WaitOptions::empty())?.map(|(_, status)| status);
-        self.end_hush(child.pid);
         let exit = match status.and_then(|status| status.terminating_signal()) {
             Some(signal) => Exit::Signal(signal),
             None => Exit::Status(status.and_then(|status| status.exit_status()).unwrap_or(0)),
@@ -253,6 +235,19 @@ impl Zygote {
                 child.offence = Some(offence);
                 child.signal(Signal::KILL);
             }
+        }
+        // Each begins with the zygote's own pages, which it shares.
+        let resident = |pid| status_field(pid, "RssAnon:").unwrap_or(0) * 1024;
+        let stopped = self.children.iter_mut().filter(|it| it.is_stopped);
+        let stopped =
+            stopped.map(|it| (resident(it.pid).saturating_sub(resident(process::getpid())), it));
+        let stopped: Vec<_> = stopped.collect();
+        if stopped.iter().map(|it| it.0).sum::<u64>()
+            > self.setup.limits.memory.saturating_mul(self.setup.slots)
+            && let Some((_, largest)) = stopped.into_iter().max_by_key(|it| it.0)
+        {
+            largest.offence = Some(Exit::NoRoom);
+            largest.signal(Signal::KILL);
         }
     }
 }

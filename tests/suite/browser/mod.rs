@@ -1,5 +1,6 @@
 //! The codebase browser.
 
+mod accessors;
 mod every_op;
 mod files;
 mod ods;

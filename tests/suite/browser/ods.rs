@@ -103,3 +103,9 @@ def : Pattern<(D_NegOp $any), [(D_NegOp $any)]>;"#;
     assert!(errors[0].message.contains("unbound symbol 'other'"), "{errors:?}");
     assert_eq!(errors[0].line, Some(6));
 }
+
+#[test]
+fn an_error_in_an_included_record_is_shown_on_the_op_that_misuses_it() {
+    let records = "def Good : Op<D, \"good\">;\ndef Bad : Op<D, \"bad\"> { let results = (outs I32Attr:$x); }";
+    assert_eq!(generate(&Server::start(), records).diagnostics[0].line, Some(5));
+}

@@ -101,3 +101,35 @@ fn ir_leads_to_ops_and_examples_lead_back_to_ir() {
     }
     assert_eq!(server.status("examples/arith.addf/9"), 404);
 }
+
+#[test]
+fn an_interface_has_the_ops_that_cpp_attaches_it_to() {
+    let server = Server::start();
+    for (interface, op, has) in [
+        ("TilingInterface", "linalg.matmul", true),
+        ("TilingInterface", "tensor.pad", true),
+        ("TilingInterface", "arith.addi", false),
+        ("BufferizableOpInterface", "tensor.extract", true),
+    ] {
+        let related = server.ask::<RecordPage>(&format!("interfaces/{interface}")).related;
+        assert_eq!(related.iter().flat_map(|it| &it.links).any(|it| it.name == op), has, "{op}");
+        let own = server.ask::<RecordPage>(&format!("ops/{op}")).interfaces;
+        assert_eq!(own.iter().any(|it| it.name.contains(interface)), has, "{op}");
+    }
+}
+
+#[test]
+fn an_example_of_a_type_or_an_attribute_is_a_program() {
+    let server = Server::start();
+    for (record, word) in [
+        ("Builtin_RankedTensor", "tensor<"),
+        ("Builtin_Complex", "complex<"),
+        ("Builtin_Vector", "vector<"),
+        ("Builtin_UnrankedMemRef", "memref<*"),
+        ("Builtin_ArrayAttr", "["),
+    ] {
+        let source = server.ask::<Example>(&format!("examples/{record}/0")).source;
+        let trace = server.compile(json!({"source": source, "pipeline": "", "until": "mlir"}));
+        assert!(trace.ok().last_mlir().contains(word), "{source}");
+    }
+}

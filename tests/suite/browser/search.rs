@@ -20,6 +20,7 @@ fn the_right_entry_comes_first() {
         (&["--canonicalize", "canonicalise"], "canonicalize"),
         (&["one shot buf"], "one-shot-bufferize"),
         (&["OneResult", "OpTrait::OneResult"], "mlir::OpTrait::OneResult"),
+        (&["EmptyOp::getDynamicSizes"], "mlir::tensor::EmptyOp::getDynamicSizes"),
         (&["Value"], "mlir::Value"),
         (&["TensorOps.td", "tensorops td"], "mlir/Dialect/Tensor/IR/TensorOps.td"),
     ] {
@@ -28,6 +29,9 @@ fn the_right_entry_comes_first() {
         }
     }
     assert!(search("").is_empty() && search("%F0%9F%99%82").is_empty());
+    assert!(
+        search("getDynamicSizes").iter().any(|it| it.name.ends_with("::AllocOp::getDynamicSizes"))
+    );
     let passes = search("tensor&kind=pass&limit=3");
     assert!(passes.len() == 3 && passes.iter().all(|it| it.kind == Kind::Pass));
     assert_eq!(server.status(&format!("search?q={}", "a".repeat(201))), 400);

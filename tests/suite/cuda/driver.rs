@@ -5,7 +5,7 @@ use crate::{
     cli,
     server::{Checks, Server, binary, typed},
 };
-use lowerdeck_api::{Device, Nanos, Trace};
+use lowerdeck_api::{Device, Launch, Nanos, Trace};
 use serde_json::json;
 
 fn launch(server: &Server, kernel: &str, sizes: [&str; 3]) -> Trace {
@@ -57,7 +57,8 @@ fn data_goes_in_and_out_and_only_the_kernels_are_timed() {
     assert!(gpu.copy_nanos > Some(0));
     let launch = json!({"kernel": "prints", "grid": [2, 1, 1], "block": [32, 1, 1],
                         "shared_bytes": 65536});
-    assert_eq!(json!(gpu.launches), json!([launch, launch]));
+    let launches = gpu.launches.iter().map(|it| Launch { occupancy: None, ..it.clone() });
+    assert_eq!(json!(launches.collect::<Vec<_>>()), json!([launch, launch]));
 }
 
 #[test]

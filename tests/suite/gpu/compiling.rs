@@ -70,11 +70,13 @@ fn a_program_has_one_ptx_file() {
 #[test]
 fn upstreams_own_pipeline_shows_its_ptx_and_is_simulated() {
     let source = std::fs::read_to_string(repository().join("tests/gpu/warps.mlir")).unwrap();
+    // Over three warps, upstream's reduction has a race.
+    let source = source.replace("constant 70 :", "constant 64 :");
     let pipeline = "--gpu-lower-to-nvvm-pipeline='cubin-format=isa cubin-chip=sm_86 \
                     cubin-features=+ptx78'";
     let trace = simulate(&Server::start(), json!({"source": source, "pipeline": pipeline}), &[]);
     assert!(trace.ok().text_after("unpack-ptx").contains(".target sm_86"));
-    assert!(trace.stdout().contains("sum 2415"));
+    assert!(trace.stdout().contains("sum 2016"));
 }
 
 #[test]

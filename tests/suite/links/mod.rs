@@ -20,6 +20,7 @@ macro_rules! on_both {
 }
 
 mod commands;
+mod damage;
 mod deployment;
 mod failures;
 mod formats;

@@ -27,9 +27,24 @@ impl Broker {
 
     pub fn bare(configuration: &str) -> Self {
         let mut broker = Self { folder: TempDir::new().unwrap(), port: -1, process: None };
-        fs::write(broker.folder.path().join("nats.conf"), configuration).unwrap();
+        broker.configure(configuration);
         broker.revive();
         broker
+    }
+
+    /// For its next start.
+    pub fn configure(&self, configuration: &str) {
+        fs::write(self.folder.path().join("nats.conf"), configuration).unwrap();
+    }
+
+    /// Until this node of a cluster has caught up with the others.
+    pub fn await_streams(&self) {
+        let ports = format!("nats-server_{}.ports", self.process.as_ref().unwrap().id());
+        let ports = fs::read_to_string(self.folder.path().join(ports)).unwrap();
+        let ports: serde_json::Value = serde_json::from_str(&ports).unwrap();
+        let url = format!("{}/healthz", ports["monitoring"][0].as_str().unwrap());
+        let agent: ureq::Agent = ureq::Agent::config_builder().proxy(None).build().into();
+        eventually(|| agent.get(&url).call().is_ok());
     }
 
     /// On the port that it had.
@@ -44,8 +59,8 @@ impl Broker {
         self.process = Some(process);
         eventually(|| {
             let text = fs::read_to_string(&ports).unwrap_or_default();
-            let port =
-                text.rsplit_once(':').and_then(|(_, end)| end.split('"').next()?.parse().ok());
+            let ports: serde_json::Value = serde_json::from_str(&text).unwrap_or_default();
+            let port = ports["nats"][0].as_str().and_then(|it| it.rsplit(':').next()?.parse().ok());
             port.map(|port| self.port = port).is_some()
         });
     }

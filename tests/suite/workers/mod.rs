@@ -2,6 +2,7 @@
 
 mod access;
 mod broker;
+mod cluster;
 mod failures;
 mod gpus;
 mod jobs;
@@ -100,6 +101,7 @@ impl Stream {
     fn advance(&mut self) -> Option<Trace> {
         match serde_json::from_str(&self.lines.next().unwrap().unwrap()).unwrap() {
             Progress::Started { id } => self.id = id,
+            Progress::Waiting { .. } => {}
             Progress::Step(step) => self.steps.push(*step),
             Progress::Done(trace) => return Some(*trace),
         }

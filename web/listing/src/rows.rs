@@ -54,8 +54,17 @@ impl Row {
 
 impl Diff {
     pub fn inline(&self) -> Vec<Row> {
+        self.inline_with(CONTEXT)
+    }
+
+    /// With no line left out.
+    pub fn unfolded(&self) -> Vec<Row> {
+        self.inline_with(usize::MAX / 2)
+    }
+
+    fn inline_with(&self, context: usize) -> Vec<Row> {
         let mut rows = Vec::new();
-        self.each_run(|[old, new]| {
+        self.each_run(context, |[old, new]| {
             rows.extend(old.into_iter().filter(|row| row.change == Change::Removed).chain(new));
         });
         rows
@@ -64,7 +73,7 @@ impl Diff {
     /// The old text's rows and the new one's, as many of each.
     pub fn side_by_side(&self) -> [Vec<Row>; 2] {
         let mut sides: [Vec<Row>; 2] = Default::default();
-        self.each_run(|run| {
+        self.each_run(CONTEXT, |run| {
             let length = sides[0].len() + run[0].len().max(run[1].len());
             for (side, rows) in sides.iter_mut().zip(run) {
                 side.extend(rows);
@@ -75,7 +84,7 @@ impl Diff {
     }
 
     /// Gives both sides of each run of unchanged lines, and of each run of changed ones.
-    fn each_run(&self, mut take: impl FnMut([Vec<Row>; 2])) {
+    fn each_run(&self, context: usize, mut take: impl FnMut([Vec<Row>; 2])) {
         const SIDES: [Side; 2] = [Side::Old, Side::New];
         let lines = [&self.old, &self.new].map(|text| text.lines().collect::<Vec<_>>());
         let row = |change, side: Side, at: usize, partner: Option<usize>| Row {
@@ -89,11 +98,11 @@ impl Diff {
         for (index, hunk) in self.hunks.iter().chain([&end]).enumerate() {
             let count = hunk[0].start - shown[0];
             let [head, tail] =
-                [index > 0, index < self.hunks.len()].map(|borders| usize::from(borders) * CONTEXT);
+                [index > 0, index < self.hunks.len()].map(|borders| usize::from(borders) * context);
             let hidden = count.saturating_sub(head + tail);
             take(SIDES.map(|side| {
                 let same = |at| row(Change::Same, side, shown[side as usize] + at, None);
-                if hidden <= CONTEXT {
+                if hidden <= context {
                     return (0..count).map(same).collect();
                 }
                 let gap = Row::between(Change::Gap, format!("⋯ {hidden} unchanged lines"));

@@ -48,3 +48,8 @@ pub fn count(count: usize, noun: &str) -> String {
 pub fn joined(numbers: &[u64], separator: &str) -> String {
     numbers.iter().map(u64::to_string).collect::<Vec<_>>().join(separator)
 }
+
+/// For a job at this place among those that wait for the server. At 0 it does not wait.
+pub fn waiting(place: usize) -> Option<String> {
+    (place > 0).then(|| format!("Waiting: number {place} in line"))
+}

@@ -8,6 +8,9 @@ use lowerdeck_listing::{Diff, Lines, Row, Rows, Side, Syntax};
 use lowerdeck_wire::Lit;
 use std::{cell::RefCell, collections::HashMap, iter, ops::Range, rc::Rc, sync::Arc};
 
+/// Up to this width a diff is one column.
+const PHONE_PX: f64 = 700.0;
+
 #[derive(Clone, PartialEq)]
 pub struct Shown {
     /// A text that follows one of the same name opens at the same line.
@@ -73,8 +76,14 @@ pub fn IrView(
 ) -> impl IntoView {
     let [old, new] = [(); 2].map(|()| NodeRef::<Div>::new());
     let shown = Memo::new(move |_| shown.get());
+    let measure = || window().inner_width().ok().and_then(|it| it.as_f64()) > Some(PHONE_PX);
+    let has_room = RwSignal::new(measure());
+    let listener = window_event_listener_untyped("resize", move |_| has_room.set(measure()));
+    on_cleanup(|| listener.remove());
     let is_split = Memo::new(move |_| {
-        side_by_side.get() && shown.read().as_ref().is_some_and(|it| it.diff.is_some())
+        side_by_side.get()
+            && has_room.get()
+            && shown.read().as_ref().is_some_and(|it| it.diff.is_some())
     });
     Effect::new(move || {
         let (Some(old), Some(new)) = (old.get(), new.get()) else { return };

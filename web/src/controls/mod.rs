@@ -25,7 +25,7 @@ pub use graph::Graph;
 pub use ir_view::{Chosen, IrView, Light, Lights, Shown};
 pub use notice::Notice;
 pub use picker::{Choice, Picker};
-pub use remarks::{fault, hint, sentence, with_code};
+pub use remarks::{fault, hint, retry, sentence, unloaded, with_code};
 pub use review::Review;
 pub use scrolling::bring_into_view;
 pub use splitter::{Axis, Splitter};

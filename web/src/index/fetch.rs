@@ -1,7 +1,7 @@
 //! An answer of the server as a signal, and what stands in its place until it comes.
 
 use super::status::Waiting;
-use crate::{client::Error, latest::Latest};
+use crate::{client::Error, controls::unloaded, latest::Latest};
 use leptos::prelude::*;
 use std::sync::Arc;
 
@@ -32,5 +32,5 @@ pub fn show<T: Send + Sync + 'static>(
 }
 
 pub fn fault(cause: String) -> AnyView {
-    view! { <p class="fault message" role="alert">{cause}</p> }.into_any()
+    view! { <div class="message">{unloaded(cause)}</div> }.into_any()
 }

@@ -36,12 +36,20 @@ impl Row {
         format!("./?kernel={}&elem_type={elem}{output}{target}", self.kernel.name)
     }
 
-    /// Every word must be a type that the row takes or gives, or a part of its name or its op.
+    /// Every word must be a type that the row takes or gives, the start of one, or a part of its
+    /// name or its op. Letter case and punctuation do not count.
     pub fn matches(&self, filter: &str) -> bool {
-        let names = format!("{} {}", self.title(), self.kernel.op).to_lowercase();
-        filter.split_whitespace().all(|word| match word.parse::<ElemType>() {
-            Ok(elem) => self.pairs().any(|pair| [pair.elem_type, pair.output_type].contains(&elem)),
-            Err(_) => names.contains(&word.to_lowercase()),
+        let bare = |text: &str| text.to_lowercase().replace(|it: char| !it.is_alphanumeric(), "");
+        let names = format!("{} tf{}", bare(&self.kernel.name), bare(&self.kernel.op));
+        let types = || self.pairs().flat_map(|pair| [pair.elem_type, pair.output_type]);
+        let filter = filter.replace(".mlir.tmpl", "");
+        let mut words = filter.split([' ', ',']).filter(|it| *it != "to" || self.output.is_none());
+        words.all(|word| match word.to_lowercase().parse::<ElemType>() {
+            Ok(elem) => types().any(|it| it == elem),
+            Err(_) => {
+                names.contains(&bare(word))
+                    || types().any(|it| bare(it.name()).starts_with(&bare(word)))
+            }
         })
     }
 }

@@ -7,7 +7,12 @@ use super::{
     progress::Record,
     walk::{Loaded, walk},
 };
-use crate::{client::Call, controls::CodeEditor, latest::Latest, site};
+use crate::{
+    client::Call,
+    controls::{CodeEditor, with_code},
+    latest::Latest,
+    site,
+};
 use leptos::{ev, prelude::*};
 use lowerdeck_api::{
     Diagnostic,
@@ -35,8 +40,14 @@ pub fn section(
     let text = attempt.text;
     let status = RwSignal::new(passed.get().map(|_| "You have solved this before.".to_owned()));
     let (checked, tour) = (RwSignal::new(None::<Checked>), Loaded::new(explorer));
-    let is_solved =
-        move || checked.read().as_ref().is_some_and(|it| it.passed && it.text == text.get());
+    let is_stale =
+        Memo::new(move |_| checked.read().as_ref().is_some_and(|it| it.text != text.get()));
+    let is_solved = move || !is_stale.get() && checked.read().as_ref().is_some_and(|it| it.passed);
+    let verdict = move || match checked.read().as_ref()?.passed {
+        _ if is_stale.get() => Some("Changed since it was checked.".to_owned()),
+        true => Some("Solved.".into()),
+        false => Some("Not yet.".into()),
+    };
     let edit = move |(text, whole)| if whole { attempt.open(text) } else { attempt.edit(text) };
 
     let (route, task) = (format!("{route}/exercises/{number}"), Latest::scoped());
@@ -48,7 +59,7 @@ pub fn section(
             match async { Call::post(&route, &answer).await?.json().await }.await {
                 Ok(Verdict { passed, findings, diagnostics, tour: trace }) => {
                     passed.then(|| record.set("1"));
-                    status.set(Some(if passed { "Solved." } else { "Not yet." }.into()));
+                    status.set(None);
                     tour.settle(Ok(trace));
                     checked.set(Some(Checked { text, passed, findings, diagnostics }));
                 }
@@ -90,20 +101,20 @@ pub fn section(
                 <button class="primary" title="Ctrl+Enter" on:click=move |_| check.run(())>
                     "Check"
                 </button>
-                <b role="status" class:good=is_solved>{move || status.get()}</b>
+                <b role="status" class:good=is_solved>{move || status.get().or_else(verdict)}</b>
                 <span class="spacer" />
                 {attempt.drafts.list(Box::new(move |text| attempt.open(text.into())))}
                 <button on:click=start_over>
                     {move || if can_undo() { "Bring my text back" } else { "Start over" }}
                 </button>
             </div>
-            <ul class="demands" aria-live="polite">{move || checked.get().map(findings)}</ul>
+            <ul class="demands" class:stale=is_stale aria-live="polite">{move || checked.get().map(findings)}</ul>
             <details hidden=hint.is_empty()>
                 <summary>"Hint"</summary>
                 <div class="prose" inner_html=hint.clone() />
             </details>
             <details><summary>"One solution"</summary> {listing(&solution)}</details>
-            <div hidden=has_no_trace>{trace}</div>
+            <div class="tried" class:stale=is_stale hidden=has_no_trace>{trace}</div>
         </section>
     }
     .into_any()
@@ -117,14 +128,14 @@ fn findings(Checked { findings, diagnostics, .. }: Checked) -> Vec<AnyView> {
             <li>
                 <b class=class role="img" aria-label=word>{sign}</b>
                 <div class="prose" inner_html=html />
-                <span>{found}</span>
+                <span>{with_code(&found)}</span>
             </li>
         }
         .into_any()
     });
     let messages = diagnostics.into_iter().map(|Diagnostic { line, message, .. }| {
         let place = line.map(|line| format!("Line {line}: ")).unwrap_or_default();
-        view! { <li class="message">{place + &message}</li> }.into_any()
+        view! { <li class="message">{with_code(&(place + &message))}</li> }.into_any()
     });
     findings.chain(messages).collect()
 }

@@ -6,6 +6,7 @@ use super::{
 };
 use crate::{
     client::{Call, Error},
+    controls::unloaded,
     latest::Latest,
     site::{self, Address, Header, sections},
 };
@@ -30,7 +31,7 @@ pub fn LessonsPage() -> impl IntoView {
             Err(cause) => view! {
                 <main class="learn">
                     <h1>"This lesson did not open"</h1>
-                    <p class="fault" role="alert">{cause}</p>
+                    {unloaded(cause)}
                     <p><a href=sections::LESSONS>"All lessons"</a></p>
                 </main>
             }

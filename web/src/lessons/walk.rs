@@ -3,7 +3,7 @@
 use super::{code::syntax, explorer::Explorer, results};
 use crate::{
     client::Error,
-    controls::{IrView, Light, Lights, Shown, diff},
+    controls::{IrView, Light, Lights, Shown, diff, unloaded},
     latest::Latest,
     site::Address,
 };
@@ -74,9 +74,8 @@ pub fn walk(
     };
     let beside = move || {
         let Some((tour, sight)) = tour.get().zip(sight()) else {
-            let (class, text) =
-                fault.get().map_or(("hint", "Compiling…".into()), |it| ("fault", it));
-            return view! { <p class=class role="status">{text}</p> }.into_any();
+            let waiting = || view! { <p class="hint" role="status">"Compiling…"</p> }.into_any();
+            return fault.get().map_or_else(waiting, unloaded);
         };
         let place = match sight.before {
             Some(_) => format!("{}, as a diff", sight.place),

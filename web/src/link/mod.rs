@@ -5,6 +5,7 @@
 mod again;
 mod changes;
 mod comparison;
+pub mod deletion;
 mod facts;
 pub mod notes;
 mod page;

@@ -2,6 +2,7 @@
 
 use super::{
     again::Again,
+    deletion::delete_button,
     facts::Facts,
     reader::{Lasting, Reader},
     step::Step,
@@ -94,6 +95,7 @@ fn Opened(link: Arc<Link>, lasting: Lasting) -> impl IntoView {
                 >
                     "Edit"
                 </a>
+                {delete_button(link.id.clone(), Callback::new(|()| _ = window().location().reload()))}
             </div>
         </div>
         <main class="linked">

@@ -6,7 +6,7 @@ use super::{
     store,
 };
 use crate::{
-    controls::{Choice, Picker, Review, fault},
+    controls::{Choice, Picker, Review, unloaded},
     site::sections,
     viewer::{StepPane, Switch},
 };
@@ -100,7 +100,7 @@ fn Against(reader: Reader) -> impl IntoView {
             <span class="remark">{start}</span>
             {Switch::SIDE_BY_SIDE.button(reader.viewer)}
         </div>
-        {move || reader.other.link.get()?.err().map(fault)}
+        {move || reader.other.link.get()?.err().map(unloaded)}
     }
 }
 

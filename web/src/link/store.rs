@@ -1,15 +1,34 @@
 //! The routes of links.
 
-use crate::client::{Call, Error, escaped};
+use crate::{
+    client::{Call, Error, escaped},
+    site::drafts,
+};
 use lowerdeck_api::{
     StepIndex,
-    link::{Link, LinkAddress, NewLink, Note},
+    link::{Link, LinkAddress, LinkKey, NewLink, Note},
 };
 use std::sync::Arc;
 
 /// `trace` may be a link's id, which gives a new link with these notes in place of its own.
 pub async fn create(trace: &str, notes: Vec<Note>) -> Result<LinkAddress, Error> {
-    Call::post("links", &NewLink { trace: trace.into(), notes }).await?.json().await
+    let made = Call::post("links", &NewLink { trace: trace.into(), notes }).await?;
+    let address: LinkAddress = made.json().await?;
+    address.key.iter().for_each(|key| drafts::store(&key_place(&address.id), key));
+    Ok(address)
+}
+
+/// Where this browser keeps the key of a link that it made.
+fn key_place(id: &str) -> String {
+    format!("lowerdeck.link-key:{id}")
+}
+
+pub fn key(id: &str) -> Option<LinkKey> {
+    drafts::stored(&key_place(id)).map(|key| LinkKey { key })
+}
+
+pub async fn delete(id: &str, key: &LinkKey) -> Result<(), Error> {
+    Call::post(&format!("links/{id}/delete"), key).await.map(drop)
 }
 
 pub async fn open(id: &str) -> Result<Link, Error> {

@@ -80,6 +80,7 @@ fn listen_for_keys(page: Playground) {
     let listener = window_event_listener(ev::keydown, move |event| {
         if event.key() == "Enter" && is_command(&event) {
             event.prevent_default();
+            page.act(Action::ShowRun);
             page.run();
         }
     });

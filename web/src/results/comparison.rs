@@ -1,6 +1,6 @@
 //! How two runs agree, and where the time of two traces went.
 
-use crate::controls::fault;
+use crate::controls::unloaded;
 use leptos::prelude::*;
 use lowerdeck_api::{
     PassTimes, Times,
@@ -12,7 +12,7 @@ use lowerdeck_model::units;
 pub fn verdict(agreement: Result<Agreement, String>, speed: String) -> AnyView {
     let Agreement { verdict, summary, findings } = match agreement {
         Ok(agreement) => agreement,
-        Err(cause) => return fault(format!("The outputs were not compared: {cause}")),
+        Err(cause) => return unloaded(format!("The outputs were not compared: {cause}")),
     };
     let speed = (!speed.is_empty()).then(|| format!(" {speed}"));
     let findings = findings.into_iter().map(|finding| view! { <li>{finding.text}</li> });
@@ -37,7 +37,7 @@ pub fn tone(verdict: Verdict) -> &'static str {
 pub fn times(answer: Result<Times, String>) -> AnyView {
     let Times { passes, total_micros, .. } = match answer {
         Ok(times) => times,
-        Err(cause) => return fault(format!("The passes' times were not compared: {cause}")),
+        Err(cause) => return unloaded(format!("The passes' times were not compared: {cause}")),
     };
     let slowest = passes.iter().flat_map(|pass| pass.micros).flatten().max().unwrap_or(0).max(1);
     let [a, b] = total_micros.map(units::micros);

@@ -20,8 +20,11 @@ pub fn timing(run: &Run) -> AnyView {
         _ => (" per call", format!("Up to {}", units::count(run.threads as usize, "thread"))),
     };
     let detail = format!("The median of {calls}; the fastest took {least}. {on}.");
+    let why = "Other jobs had the server's cores meanwhile, so these times may be too long.";
+    let crowded = run.crowded.then(|| view! { <b class="tag" title=why>"busy server"</b> " " });
     view! {
         <p class="timing" title=detail>
+            {crowded}
             <b>{median}</b> {unit} <span>{format!(" · min {least} · {calls}")}</span>
         </p>
     }

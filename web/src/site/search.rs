@@ -4,7 +4,12 @@ use super::{
     is_command, is_within,
     results::{self, Results},
 };
-use crate::{client::Call, controls::bring_into_view, index::status::Waiting, latest::Latest};
+use crate::{
+    client::Call,
+    controls::{bring_into_view, fault},
+    index::status::Waiting,
+    latest::Latest,
+};
 use leptos::{
     ev,
     html::{Dialog, Input},
@@ -62,6 +67,14 @@ impl State {
                 request_animation_frame(move || self.open_selected());
             }
         });
+    }
+
+    fn close(self) {
+        self.open_first.set_value(false);
+        if !self.scope.get_untracked().is_empty() {
+            self.scope.set("");
+            self.search();
+        }
     }
 
     fn selected_link(self) -> Option<HtmlElement> {
@@ -122,18 +135,20 @@ pub fn Search() -> impl IntoView {
         let pressed = move || (state.scope.get() == kind).to_string();
         view! { <button aria-pressed=pressed on:click=choose>{title}</button> }
     };
-    let body = move || match state.found.get() {
+    let body = move || {
+        match state.found.get() {
         None if state.busy.get() => view! { <Waiting /> }.into_any(),
         None => view! {
             <p class="hint">"Try tensor.empty, EmptyOp, one-shot or OpBase.td."</p>
         }
         .into_any(),
-        Some(Err(fault)) => view! { <p class="fault" role="alert">{fault}</p> }.into_any(),
+        Some(Err(cause)) => view! { <div class="unloaded">{fault(cause)} <button on:click=move |_| state.search()>"Try again"</button></div> }.into_any(),
         Some(Ok(found)) if found.is_empty() => {
             let query = state.query.get_untracked();
             view! { <p class="hint" role="status">"Nothing matches “" {query} "”."</p> }.into_any()
         }
         Some(Ok(found)) => view! { <Results found selected=state.selected /> }.into_any(),
+    }
     };
     view! {
         <button class="search-button" aria-keyshortcuts="/" on:click=move |_| open()>
@@ -146,7 +161,7 @@ pub fn Search() -> impl IntoView {
             aria-label="Search"
             on:click=close
             on:keydown=|event| event.stop_propagation()
-            on:close=move |_: ev::Event| state.open_first.set_value(false)
+            on:close=move |_: ev::Event| state.close()
         >
             <input
                 node_ref=input

@@ -5,7 +5,7 @@ use super::{
     inquiry::{Answer, Question},
     pass_page,
 };
-use crate::controls::{Excerpt, fault, hint};
+use crate::controls::{Excerpt, hint, unloaded};
 use leptos::prelude::*;
 use lowerdeck_api::{Candidate, Candidates, Step, StepIndex, StepKind};
 use lowerdeck_listing::pipeline;
@@ -32,7 +32,7 @@ pub fn CandidateList(viewer: Viewer) -> impl IntoView {
         place.get().map(|(it, step)| Question::Replay(it, step, "candidates".into()))
     });
     let body = move || match (&*answer.read(), place.get_untracked()) {
-        (Answer::Failed(cause), _) => fault(cause.clone()),
+        (Answer::Failed(cause), _) => unloaded(cause.clone()),
         (Answer::Given(answer, _), Some(place)) => {
             let rows = answer.candidates.iter().enumerate();
             let rows = rows.map(|(at, it)| row(viewer, place.clone(), it.clone(), at == 0));

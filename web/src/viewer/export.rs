@@ -2,7 +2,7 @@
 
 use super::{Viewer, inquiry::Answer};
 use crate::{
-    controls::{CopyButton, fault, hint},
+    controls::{CopyButton, hint, unloaded},
     kept_logs,
     on_demand::on_demand,
 };
@@ -28,7 +28,7 @@ fn ways(viewer: Viewer) -> impl IntoView {
     let answer = viewer.command(|| true);
     let command = move || match &*answer.read() {
         Answer::Unasked | Answer::Awaited => None,
-        Answer::Failed(cause) => Some(fault(cause.clone())),
+        Answer::Failed(cause) => Some(unloaded(cause.clone())),
         Answer::Given(command, _) => Some(copyable(command)),
     };
     move || {

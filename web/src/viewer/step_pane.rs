@@ -5,7 +5,7 @@ use super::{
     find::Find, graph::StepGraph, ir::StepIr, trail_bar::TrailBar,
 };
 use crate::{
-    controls::{Axis, CopyButton, DiffSize, Review, Splitter, fault},
+    controls::{Axis, CopyButton, DiffSize, Review, Splitter, unloaded},
     on_demand::on_demand,
 };
 use leptos::prelude::*;
@@ -97,7 +97,7 @@ pub fn StepPane(
                 {Switch::WRAP.button(viewer)}
             </div>
             <div class="step-body">
-                {move || viewer.failure.get().map(fault)}
+                {move || viewer.failure.get().map(unloaded)}
                 {above}
                 <Show when=has_ir>
                     <StepIr viewer review />

@@ -65,12 +65,13 @@ pub fn builder_main() -> anyhow::Result<ExitCode> {
     let limits = Limits::of_a_tool(Duration::from_secs(120), 4 << 30, 256 << 20, order.sandboxed);
     let runtime =
         tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
-    let shard = Shard::build(&order.trees, &order.paths, |reading| {
+    let mut shard = Shard::build(&order.trees, &order.paths, |reading| {
         let (entries, output) = runtime.block_on(reader::read(reading, &limits))?;
         let (printed, ending) =
             (output.stderr, output.failure.unwrap_or(tool::Failure::Silent).to_string());
         Ok(entries.ok_or(Unread { printed, ending }))
     })?;
+    shard.attach_interfaces(lowerdeck_compiler::ops_with);
     let partial = folder.join("partial");
     shard.write(File::create(&partial)?)?;
     fs::rename(partial, &order.shard)?;

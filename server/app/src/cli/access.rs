@@ -67,7 +67,7 @@ impl AccessFlags {
             trusted_proxy = vec![Ipv4Addr::LOCALHOST.into(), Ipv6Addr::LOCALHOST.into()];
         }
         let rate = NonZeroU32::new(rate_limit.unwrap_or(if is_local { 0 } else { DEFAULT_RATE }));
-        let rate = rate.map(|rate| RateLimit::new(rate, trusted_proxy));
-        Ok(Access { site: Site { public_url, names }, rate, token })
+        let rate = rate.map(RateLimit::new);
+        Ok(Access { site: Site { public_url, names }, proxies: trusted_proxy, rate, token })
     }
 }

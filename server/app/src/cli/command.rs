@@ -66,6 +66,12 @@ impl Command {
                     error.insert(kind, ContextValue::String(format!("{scheme}://...")));
                 }
             }
+            // It quotes what was typed. Without that, clap may colour it.
+            let typed = std::env::args_os().map(|it| it.to_string_lossy().into_owned());
+            if error.use_stderr() && typed.collect::<String>().chars().any(crate::marks::steers) {
+                eprint!("{}", super::terminal::printable(&error.render().to_string()));
+                std::process::exit(error.exit_code());
+            }
             error.exit()
         })
     }

@@ -64,6 +64,7 @@ impl Doctor {
             warm_up: false,
             toolchains,
         });
+        let (links, for_links) = self.open_links().await;
         let trials = [
             (
                 "the page",
@@ -86,7 +87,7 @@ impl Doctor {
                 self.write_data(),
                 "give --data a folder that this user can write to",
             ),
-            ("the database of links", self.open_links().await, "start it, or correct --database"),
+            ("the database of links", links, for_links),
         ];
         let trials = trials.map(|(what, outcome, remedy)| Check {
             what: what.into(),
@@ -126,11 +127,21 @@ impl Doctor {
         written.map_err(|error| anyhow!("{}: {error}", folder.display()))
     }
 
-    async fn open_links(&self) -> anyhow::Result<()> {
-        let links = LinkStore::new(self.storage.database()?);
-        let checked = links.check().await;
+    /// With what to do if it fails.
+    async fn open_links(&self) -> (anyhow::Result<()>, &'static str) {
+        let usual = "start it, or correct --database";
+        let database = match self.storage.database() {
+            Ok(database) => database,
+            Err(error) => return (Err(error), usual),
+        };
+        let file = database.file().map(|it| format!("{}: ", it.display()));
+        let links = LinkStore::new(database);
+        let checked = async { links.check().await.map(|()| links.verify())?.await }.await;
         links.close().await;
-        Ok(checked?)
+        let usual =
+            if file.is_some() { "let this user write to it and to its folder" } else { usual };
+        let remedy = checked.as_ref().err().and_then(|it| it.remedy()).unwrap_or(usual);
+        (checked.map_err(|error| anyhow!("{}{error}", file.unwrap_or_default())), remedy)
     }
 }
 

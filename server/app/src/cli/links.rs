@@ -1,9 +1,13 @@
 //! `lowerdeck links`
 
-use super::{client::split_link, storage::StorageFlags, terminal::guarded};
+use super::{
+    client::split_link,
+    storage::{self, StorageFlags},
+    terminal::{guarded, printable},
+};
 use anyhow::{Context, ensure};
 use clap::{Args, Subcommand};
-use lowerdeck_links::{Imported, LinkId, LinkStore};
+use lowerdeck_links::{Exported, Imported, LinkId, LinkStore};
 use std::{
     fs::File,
     io::{self, BufReader, BufWriter, Read},
@@ -51,35 +55,57 @@ fn link_id(text: &str) -> Result<LinkId, &'static str> {
 impl Links {
     pub async fn execute(self) -> anyhow::Result<ExitCode> {
         let database = self.storage.database()?;
-        let may_create = matches!(self.action, Action::Import { .. });
-        let store = LinkStore::new(if may_create { database } else { database.existing()? });
+        let file = database.file().map(Path::to_owned);
+        let store = LinkStore::new(match self.action {
+            Action::Import { .. } => database,
+            Action::Export { .. } => database.existing()?.for_reading()?,
+            Action::Delete { .. } => database.existing()?,
+        });
         let outcome = match &self.action {
             Action::Export { file } => export(&store, file).await,
             Action::Import { file } => import(&store, file).await,
             Action::Delete { ids } => delete(&store, ids).await,
         };
         store.close().await;
-        outcome.map(|()| ExitCode::SUCCESS)
+        let explain = |error: anyhow::Error| match error.downcast_ref() {
+            Some(own) => anyhow::anyhow!(storage::explained(own, file.as_deref())),
+            None => error,
+        };
+        outcome.map(|()| ExitCode::SUCCESS).map_err(explain)
     }
 }
 
 async fn export(store: &LinkStore, file: &Path) -> anyhow::Result<()> {
     let cannot_write = || format!("cannot write {}", file.display());
-    let links = if file == Path::new("-") {
+    let Exported { links, lost, is_damaged } = if file == Path::new("-") {
         store.export(BufWriter::new(guarded(io::stdout()))).await?
     } else if file.metadata().is_ok_and(|file| !file.is_file()) {
         // A pipe or a device, which must stay one.
         store.export(BufWriter::new(File::create(file).with_context(cannot_write)?)).await?
     } else {
-        // An export that fails must not cost the backup before it.
+        // An export that fails, or lacks links, must not cost the backup before it.
         let folder = file.parent().unwrap_or(file);
         let draft = NamedTempFile::new_in(folder).with_context(cannot_write)?;
-        let links = store.export(BufWriter::new(&draft)).await?;
+        let exported = store.export(BufWriter::new(&draft)).await?;
         draft.as_file().sync_all().with_context(cannot_write)?;
-        draft.persist(file).with_context(cannot_write)?;
-        links
+        let mut target = file.to_owned();
+        if exported.is_damaged && file.exists() {
+            target.as_mut_os_string().push(".partial");
+            eprintln!(
+                "The older export is kept, and this one is {}",
+                printable(&target.to_string_lossy())
+            );
+        }
+        draft.persist(target).with_context(cannot_write)?;
+        exported
     };
     eprintln!("Links exported: {links}");
+    lost.iter().for_each(|(id, cause)| eprintln!("Not exported: {id}: {cause}"));
+    ensure!(
+        !is_damaged,
+        "the database is damaged. The export has all that could be read, and lacks {} that could be named",
+        lost.len()
+    );
     Ok(())
 }
 

@@ -35,6 +35,8 @@ mod studies;
 mod terminal;
 mod toolchains;
 mod user_folders;
+mod wording;
 mod worker;
 
 pub use command::Command;
+pub use wording::worded;

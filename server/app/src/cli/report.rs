@@ -1,6 +1,6 @@
 //! A trace, for a terminal.
 
-use super::{profile, terminal::printable};
+use super::{profile, terminal::printable, wording::worded};
 use itertools::Itertools;
 use lowerdeck_api::{
     Counts, Device, DeviceCode, Diagnostic, GpuRun, Parameter, Run, StepKind, Tensor, Trace,
@@ -21,7 +21,7 @@ pub fn diagnostics(trace: &Trace, file: &str, out: &mut impl Write) -> io::Resul
         let place = diagnostic.line.zip(diagnostic.column);
         let at = place.map_or(String::new(), |(line, column)| format!(":{line}:{column}"));
         let severity = format!("{:?}", diagnostic.severity).to_lowercase();
-        writeln!(out, "{file}{at}: {severity}: {}", printable(&diagnostic.message))?;
+        writeln!(out, "{}{at}: {severity}: {}", printable(file), worded(&diagnostic.message))?;
         let line = place
             .and_then(|(line, column)| Some((source.lines().nth(line.checked_sub(1)?)?, column)));
         if let Some((line, column)) = line.filter(|(line, _)| line.len() <= 200) {
@@ -144,6 +144,9 @@ pub fn run(run: &Run, outputs: &[Parameter], out: &mut impl Write) -> io::Result
     run.gpu.iter().try_for_each(|gpu| launches(gpu, out))?;
     if run.device == Device::SimulatedGpu {
         return writeln!(out, "device: simulated GPU (no time)");
+    }
+    if run.crowded {
+        writeln!(out, "note: other jobs ran meanwhile, so the time may be too long")?;
     }
     run.work.iter().try_for_each(|work| profile::rates(work, out))?;
     let [min, median] = [run.nanos.min, run.nanos.median].map(Duration::from_nanos);

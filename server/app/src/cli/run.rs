@@ -144,7 +144,9 @@ impl Run {
             ensure!(request.language != Language::Log, "a log's passes have no command");
             let registry = local.0.passes().await?.context("no job could list the passes")?;
             let command = opt_command(&request, &trace, &registry);
-            command.caveats.iter().for_each(|caveat| eprintln!("{name}: warning: {caveat}"));
+            command.caveats.iter().for_each(|caveat| {
+                eprintln!("{}", printable(&format!("{name}: warning: {caveat}")))
+            });
             writeln!(out, "{}", command.text)?;
         } else if self.print_schedule {
             let schedule = trace.steps.iter().find_map(|step| step.schedule.as_ref());

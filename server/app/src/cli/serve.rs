@@ -123,9 +123,10 @@ impl Serve {
 
         let browser = self.index.start(&data, self.limits.limits())?;
 
+        let file = database.file().map(PathBuf::from);
         let links = LinkStore::new(database);
         // Compiling does not wait for the database, and each use of a link tries it again.
-        let _ = timeout(DATABASE_WAIT, tokio::spawn(check(Arc::clone(&links)))).await;
+        let _ = timeout(DATABASE_WAIT, tokio::spawn(check(Arc::clone(&links), file))).await;
 
         let mut stop = Signals::new()?;
         let max_request_bytes = bytes(self.max_request) as usize;
@@ -174,8 +175,11 @@ fn configure(socket: &mut TcpStream) {
     let _ = set_tcp_user_timeout(socket, UNREAD.as_millis() as u32);
 }
 
-async fn check(links: Arc<LinkStore>) {
+async fn check(links: Arc<LinkStore>, file: Option<PathBuf>) {
     if let Err(error) = links.check().await {
-        tracing::warn!("links are unavailable for now: {error}");
+        tracing::warn!(
+            "links are unavailable for now: {}",
+            super::storage::explained(&error, file.as_deref())
+        );
     }
 }

@@ -3,8 +3,8 @@
 use super::user_folders;
 use anyhow::Context;
 use clap::Args;
-use lowerdeck_links::Database;
-use std::path::PathBuf;
+use lowerdeck_links::{Database, Error};
+use std::path::{Path, PathBuf};
 
 #[derive(Args)]
 pub struct StorageFlags {
@@ -28,5 +28,13 @@ impl StorageFlags {
             Some(url) => Database::at(url.trim()).context("cannot use --database"),
             None => Ok(Database::in_file(&self.folder()?.join("links.sqlite"))?),
         }
+    }
+}
+
+/// With the file's name and the way to restore it, if the file is at fault.
+pub fn explained(error: &Error, file: Option<&Path>) -> String {
+    match file.zip(error.remedy()) {
+        Some((file, remedy)) => format!("{}: {error}; {remedy}", file.display()),
+        None => error.to_string(),
     }
 }

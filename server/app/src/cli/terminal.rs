@@ -1,12 +1,7 @@
 //! Keeps other people's text from steering a terminal.
 
+use crate::marks::steers;
 use std::io::{self, IsTerminal, Write};
-
-/// Control characters, and the marks that make text read in another order than it has.
-fn steers(c: char) -> bool {
-    (c.is_control() && c != '\n' && c != '\t')
-        || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
 
 /// With whatever could steer a terminal spelled out, as `\u{1b}`.
 pub fn printable(text: &str) -> String {

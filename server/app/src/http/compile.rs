@@ -2,12 +2,16 @@
 
 use super::{ApiError, App, answer, body::Submitted, budget::Allowance, frames};
 use crate::traces::Draft;
-use axum::{Extension, body::Bytes, extract::State, response::Response};
+use axum::{Extension, body::Bytes, extract::State, http::HeaderMap, response::Response};
 use futures_util::stream;
-use lowerdeck_api::{Diagnostic, Kind, Language, Progress, Request, Status, Step, Trace};
-use lowerdeck_worker::Ticket;
-use std::sync::Arc;
-use tokio::sync::mpsc;
+use lowerdeck_api::{
+    CLIENT_HEADER, Diagnostic, Kind, Language, Progress, Request, Status, Step, Trace,
+};
+use lowerdeck_worker::{Client, Ticket};
+use std::{sync::Arc, time::Duration};
+use tokio::{sync::mpsc, time::sleep};
+
+const BETWEEN_PLACES: Duration = Duration::from_millis(300);
 
 /// If the client hangs up, axum drops this future, and that ends the job.
 pub async fn whole(
@@ -44,13 +48,15 @@ async fn compile(
 
 pub async fn streamed(
     State(app): State<App>,
+    headers: HeaderMap,
     Extension(allowance): Extension<Allowance>,
     Submitted(request): Submitted<Arc<Request>>,
 ) -> Result<Response, ApiError> {
     let (ticket, draft) = (app.pool.admit(Arc::clone(&request))?, app.traces.begin());
     // The allowance covers what piles up here, and lasts as long as the body.
     let ((lines, mut receiver), of_body) = (mpsc::unbounded_channel(), allowance.clone());
-    tokio::spawn(async move {
+    let (client, is_named) = (Client::current(), headers.contains_key(CLIENT_HEADER));
+    tokio::spawn(client.clone().scope(async move {
         let (job, id) = (app.metrics.job(), draft.id());
         let send = |progress| drop(lines.send(progress));
         send(Progress::Started { id: id.clone() });
@@ -60,9 +66,10 @@ pub async fn streamed(
             send(Progress::Step(Box::new(Step { text, ..step.clone() })));
         };
         let executed = tokio::select! {
-            executed = execute(ticket, &request, &allowance, on_step) => executed,
-            () = lines.closed() => return,
-        };
+                   executed = execute(ticket, &request, &allowance, on_step) => executed,
+                   () = lines.closed() => return,
+        () = tell_places(&client, send), if is_named => return,
+               };
         // The status line has gone out, so a refusal must travel as a trace.
         let failed = |refusal: ApiError| Trace {
             id: id.clone(),
@@ -74,8 +81,20 @@ pub async fn streamed(
         job.finish(&trace);
         let trace = publish(trace, draft, request, &allowance).unwrap_or_else(failed);
         send(Progress::Done(Box::new(trace)));
-    });
+    }));
     Ok(answer::lines(stream::poll_fn(move |context| receiver.poll_recv(context)), of_body))
+}
+
+/// Never ends.
+async fn tell_places(client: &Client, send: impl Fn(Progress)) {
+    let mut told = 0;
+    loop {
+        sleep(BETWEEN_PLACES).await;
+        let place = client.place().unwrap_or(0);
+        if std::mem::replace(&mut told, place) != place {
+            send(Progress::Waiting { place });
+        }
+    }
 }
 
 /// Leaves the allowance with room for the request and its answer. A log's steps, and those that go

@@ -7,7 +7,7 @@ use axum::{
 };
 use lowerdeck_api::{
     Request, StepKind,
-    browser::{Example, Kind},
+    browser::{Example, Kind, RecordPage},
 };
 use lowerdeck_index::examples::Program;
 use std::sync::Arc;
@@ -20,12 +20,14 @@ pub async fn completed(
     Path((name, number)): Path<(String, String)>,
 ) -> Result<Json<Example>, ApiError> {
     let example = app.browser.ask(move |index| {
-        let examples = index.page(Kind::Op, &name).unwrap_or_default().examples;
+        let RecordPage { examples, kind, .. } = index.page(Kind::Op, &name).unwrap_or_default();
         let example = number.parse().ok().and_then(|number| examples.into_iter().nth(number));
-        example.ok_or_else(|| not_found(format!("`{name}` has no example {number}")))
+        example
+            .map(|it| (it.text, kind))
+            .ok_or_else(|| not_found(format!("`{name}` has no example {number}")))
     });
-    let text = example.await??.text;
-    let mut program = Program::new(&text);
+    let (text, kind) = example.await??;
+    let mut program = Program::new(&text, kind);
     for _ in 0..MAX_TRIES {
         let request = Request {
             source: Some(program.source()),

@@ -13,7 +13,7 @@ use axum::{
 use futures_util::{StreamExt, TryStreamExt, stream};
 use lowerdeck_api::{
     Tensor, Trace, element_count,
-    link::{KeptElements, LinkAddress, NewLink, Note},
+    link::{Deleted, KeptElements, LinkAddress, LinkKey, NewLink, Note},
 };
 use lowerdeck_links::{Frozen, LinkId, Text};
 use lowerdeck_studies::{Side, recover};
@@ -34,6 +34,7 @@ pub fn routes() -> Router<App> {
     Router::new()
         .route("/links", post(create))
         .route("/links/{id}", get(open))
+        .route("/links/{id}/delete", post(delete))
         .route("/links/{id}/steps/{n}", get(text))
         .route("/links/{id}/elements", get(elements))
 }
@@ -59,11 +60,27 @@ async fn create(
     let (link, texts) = spawn_blocking(freeze).await??;
     drop(turn);
 
-    let id = link.id.to_string();
-    if app.links.put(link, texts).await? {
-        app.metrics.links_made.inc();
+    let (id, key) = (link.id.to_string(), uuid::Uuid::new_v4().simple().to_string());
+    // Any reader can make the same link again, so only the first maker has a key.
+    let key = app.links.put(link, texts, &key).await?.then_some(key);
+    key.iter().for_each(|_| app.metrics.links_made.inc());
+    Ok(Json(LinkAddress { url: format!("{}s/{id}", app.access.site.root(&headers)), id, key }))
+}
+
+async fn delete(
+    State(app): State<App>,
+    Path(id): Path<String>,
+    body::Submitted(LinkKey { key }): body::Submitted<LinkKey>,
+) -> Result<Json<Deleted>, ApiError> {
+    let id = records::link(&app, &id).await?.id;
+    if !app.links.has_key(&id, &key).await? {
+        return Err(ApiError::new(
+            StatusCode::FORBIDDEN,
+            "that is not the key that this link was made with",
+        ));
     }
-    Ok(Json(LinkAddress { url: format!("{}s/{id}", app.access.site.root(&headers)), id }))
+    app.links.delete(&id).await?;
+    Ok(Json(Deleted { id: id.to_string() }))
 }
 
 /// Only a recent trace still has the elements that it summarises. An older one is run again for

@@ -30,6 +30,7 @@ struct Question {
     column: Option<u32>,
     r#in: Option<String>,
     within: String,
+    of: String,
     q: String,
     kind: Option<Kind>,
     limit: Option<usize>,
@@ -46,6 +47,7 @@ pub fn routes() -> Router<App> {
         .route("/files/", lookup(file))
         .route("/files/{*path}", lookup(file))
         .route("/lines/{*path}", lookup(lines))
+        .route("/outline/{*path}", lookup(outline))
         .route("/symbol/{*path}", lookup(symbol))
         .route("/uses/{*path}", lookup(uses))
         .route("/pairs/{*path}", lookup(pairs));
@@ -151,6 +153,10 @@ fn lines(index: &Index, question: Question) -> Answer {
     json(index.lines(&question.name, from, to).ok_or_else(|| question.no_file())?)
 }
 
+fn outline(index: &Index, question: Question) -> Answer {
+    json(index.filtered_outline(&question.name, &question.q).ok_or_else(|| question.no_file())?)
+}
+
 fn symbol(index: &Index, question: Question) -> Answer {
     let (line, column) = question.place()?;
     json(index.symbol_card(&question.name, line, column).ok_or_else(|| question.no_name(index))?)
@@ -163,5 +169,9 @@ fn uses(index: &Index, question: Question) -> Answer {
 }
 
 fn pairs(index: &Index, question: Question) -> Answer {
-    json(index.pairing(&question.name, question.line()?).ok_or_else(|| question.no_file())?)
+    json(
+        index
+            .pairing(&question.name, question.line()?, &question.of)
+            .ok_or_else(|| question.no_file())?,
+    )
 }

@@ -6,7 +6,7 @@ use lowerdeck_api::{
     agreement::{Agreement, Changes},
     browser::{self, Kind},
     lesson::{Answer, Lesson, LessonList, Tour, Verdict},
-    link::{KeptElements, Link, LinkAddress, NewLink},
+    link::{Deleted, KeptElements, Link, LinkAddress, LinkKey, NewLink},
     question::{Answered, Bisection, Comparison, Line, MadeTest, Question, Reduction, TestReport},
     study::{Offers, Plot, Speed, StudyRequest, Sweep},
     tune::Tune,
@@ -63,6 +63,7 @@ const POSTS: &[(&str, &str, Content, Content)] = &[
     ("/bytecode/text?toolchain", "A file of MLIR's bytecode as text", bytes, text),
     ("/graphs/text", "A binary GraphDef as a text proto", bytes, text),
     ("/links", "Freeze a trace as a link", json::<NewLink>, json::<LinkAddress>),
+    ("/links/{id}/delete", "Delete a link, by its key", json::<LinkKey>, json::<Deleted>),
     ("/lessons/{id}/exercises/{n}", "Check an answer", json::<Answer>, json::<Verdict>),
     ("/ods", "Run TableGen on a text", json::<browser::OdsRequest>, json::<browser::OdsResult>),
 ];
@@ -103,7 +104,8 @@ const GETS: &[(&str, &str, Content)] = &[
     ("/lines/{path}?from&to", "A file's lines, coloured and linked", json::<browser::Lines>),
     ("/symbol/{path}?line!&column!", "The name at a place", json::<browser::SymbolCard>),
     ("/uses/{path}?line!&column!&in", "The uses of that name", json::<browser::Uses>),
-    ("/pairs/{path}?line!", "Which TableGen made which C++", json::<browser::Pairing>),
+    ("/outline/{path}?q", "The items of a file whose names hold `q`", json::<Vec<browser::OutlineItem>>),
+    ("/pairs/{path}?line!&of", "Which TableGen made which C++", json::<browser::Pairing>),
 ];
 
 const NUMBERS: [&str; 6] = ["n", "line", "column", "from", "to", "limit"];

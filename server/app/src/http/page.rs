@@ -4,8 +4,8 @@ use super::{ApiError, App, headers};
 use axum::{
     Router,
     extract::{Path, State},
-    http::{HeaderMap, StatusCode, Uri, header},
-    response::{Html, IntoResponse, Response},
+    http::{HeaderMap, Method, StatusCode, Uri, header},
+    response::{Html, IntoResponse, Redirect, Response},
     routing::{get, get_service},
 };
 use include_dir::{Dir, include_dir};
@@ -35,6 +35,7 @@ const PAGES: &[&str] = &[
     "/interfaces/{name}",
     "/traits",
     "/traits/{name}",
+    "/records",
     "/records/{name}",
     "/passes",
     "/passes/{name}",
@@ -59,6 +60,22 @@ pub fn routes(web_dir: Option<&std::path::Path>) -> Router<App> {
 
 async fn page_at(State(app): State<App>, uri: Uri) -> Result<Response, ApiError> {
     page(&app, &uri, None).await
+}
+
+/// For an address that no route has. A person gets a page, and a program JSON.
+pub async fn elsewhere(State(app): State<App>, method: Method, uri: Uri) -> Response {
+    let path = uri.path().trim_end_matches('/');
+    let is_read = matches!(method, Method::GET | Method::HEAD);
+    if !is_read || matches!(path.split('/').nth(1), None | Some("api" | "assets")) {
+        return ApiError::new(StatusCode::NOT_FOUND, "there is no such route").into_response();
+    }
+    let up = "../".repeat(uri.path().len() - path.len());
+    if up.is_empty() {
+        return (StatusCode::NOT_FOUND, page(&app, &uri, None).await).into_response();
+    }
+    let last = path.rsplit('/').next().unwrap_or_default();
+    let query = uri.query().map(|it| format!("?{it}")).unwrap_or_default();
+    Redirect::permanent(&format!("{up}{last}{query}")).into_response()
 }
 
 /// The web app's HTML, for this address. `about` takes the place of its title and description.

@@ -5,25 +5,27 @@ use axum::http::StatusCode;
 use lowerdeck_api::{Diagnostic, Request, Trace};
 use lowerdeck_studies::{Invoker, Runner};
 use lowerdeck_text::lit::{Invocation, Invoked};
+use lowerdeck_worker::Client;
 use std::time::Duration;
 
 /// How often a request waits out a full queue, as a client would that got the refusal.
 const RETRIES: usize = 3;
 
-/// Each request takes its own place in the queue, so that a study holds nobody up for long.
+/// Each request takes its own place in the queue, and gives way to anyone who is typing.
 pub struct Patient<'a>(pub &'a App);
 
 async fn patiently<T, F: Future<Output = Result<T, ApiError>>>(
     ask: impl Fn() -> F,
 ) -> Result<T, ApiError> {
+    let ask = || Client::current().studying().scope(Box::pin(ask()));
     for _ in 0..RETRIES {
-        match Box::pin(ask()).await {
+        match ask().await {
             Err(refusal) if refusal.status == StatusCode::SERVICE_UNAVAILABLE => {}
             answer => return answer,
         }
         tokio::time::sleep(Duration::from_secs(1)).await;
     }
-    Box::pin(ask()).await
+    ask().await
 }
 
 impl Runner for Patient<'_> {

@@ -1,6 +1,7 @@
 //! A link's page, with a title and the tags from which chat and review tools make a preview.
 
 use super::{ApiError, App, page::page, records};
+use crate::marks::steers;
 use axum::{
     extract::{Path, Query, State},
     http::{HeaderMap, Uri, header},
@@ -87,7 +88,7 @@ fn escaped(text: &str) -> String {
 
 /// One line of at most so many characters, safe in an element or an attribute.
 fn inert(text: &str, most: usize) -> String {
-    let words = text.split(|c: char| c.is_whitespace() || c.is_control());
+    let words = text.split(|c: char| c.is_whitespace() || steers(c));
     let mut line = words.filter(|word| !word.is_empty()).join(" ");
     if let Some((end, _)) = line.char_indices().nth(most) {
         line.replace_range(end.., "…");

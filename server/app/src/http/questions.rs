@@ -156,7 +156,7 @@ async fn streamed(
 ) -> Result<Response, ApiError> {
     let asked = Asked::read(&app, &allowance, question).await?;
     let ((lines, mut receiver), of_body) = (mpsc::unbounded_channel(), allowance.clone());
-    tokio::spawn(async move {
+    tokio::spawn(lowerdeck_worker::Client::current().scope(async move {
         let tell = |headway| drop(lines.send(Line::Headway(headway)));
         tokio::select! {
             ended = asked.answer(verb, &app, &allowance, &tell) => {
@@ -164,7 +164,7 @@ async fn streamed(
             }
             () = lines.closed() => {}
         }
-    });
+    }));
     Ok(answer::lines(stream::poll_fn(move |context| receiver.poll_recv(context)).boxed(), of_body))
 }
 

@@ -55,7 +55,7 @@ pub fn router(app: App) -> Router {
         .route("/s/{id}", get(preview::link))
         .merge(page::routes(app.web_dir.as_deref()))
         .route_layer(from_fn(metrics::name_route))
-        .fallback(async || ApiError::new(StatusCode::NOT_FOUND, "there is no such route"))
+        .fallback(page::elsewhere)
         .layer(DefaultBodyLimit::disable())
         .with_state(app.clone());
     // A request meets these from the last to the first, and only then is routed.

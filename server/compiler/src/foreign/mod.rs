@@ -14,5 +14,5 @@ pub use errand::{Errand, own_part, source_for_tool, split, toolchain_of};
 pub use lineage::edges;
 pub use steps::show;
 pub use takeover::{check_readiness, take_over};
-pub use types::{EARLIER_TYPES, UNSIGNED};
+pub use types::UNSIGNED;
 pub use visit::{Printed, ToolPass, Visit};

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use lowerdeck_mlir::{
     Attribute, Module, Op, Symbols, array_attr, definitions, integers_attr, silently,
 };
+use lowerdeck_passes::note_types::EARLIER_TYPES;
 use lowerdeck_text::{
     frameworks::unsigned_in_torch,
     log::{self, Item},
@@ -13,8 +14,6 @@ use lowerdeck_text::{
 
 /// The places of the parameters and then results that were unsigned in the source.
 pub const UNSIGNED: &str = "lowerdeck.unsigned";
-/// On an `llvm.func`: the types that it has had as a `func.func`, in order.
-pub const EARLIER_TYPES: &str = "lowerdeck.earlier_types";
 
 pub fn note_types(module: Op, visit: &Visit) {
     let symbols = Symbols::of(module);

@@ -5,7 +5,7 @@
 
 use super::complaint::Complaint;
 use itertools::Itertools;
-use lowerdeck_api::Diagnostic;
+use lowerdeck_api::{Diagnostic, browser::Kind};
 use regex::Regex;
 use std::{collections::HashSet, sync::LazyLock};
 
@@ -23,6 +23,8 @@ static TOP_LEVEL: LazyLock<Regex> = LazyLock::new(|| {
     pattern(&format!(r"^([#!]\w+\s*=|(builtin\.)?module\b|{symbol}|[\w.]+ +@\w+ *\{{)"))
 });
 
+static OP: LazyLock<Regex> = LazyLock::new(|| pattern(r#"%\w|^\s*"[\w.]+"\s*\("#));
+
 pub struct Program {
     pieces: Vec<Piece>,
 }
@@ -31,6 +33,8 @@ pub struct Program {
 struct Piece {
     lines: Vec<String>,
     top_level: bool,
+    /// What stands round a bare type or attribute, to make a declaration of it.
+    frame: Option<[&'static str; 2]>,
     arguments: Vec<Argument>,
     /// Its last op is a terminator.
     returns: bool,
@@ -44,17 +48,30 @@ struct Argument {
 }
 
 impl Program {
-    pub fn new(example: &str) -> Self {
+    /// `kind` is that of the record which the example is for.
+    pub fn new(example: &str, kind: Kind) -> Self {
+        let frame = match kind {
+            Kind::Type => Some(["(", ")"]),
+            Kind::Attribute => Some(["() attributes {example =", "}"]),
+            _ => None,
+        };
         let mut pieces: Vec<Piece> = Vec::new();
         let mut defined = HashSet::new();
         for statement in statements(example) {
             let code = code_of(&statement);
             let top_level = TOP_LEVEL.is_match(code.trim_start());
+            let is_bare = !top_level && !code.trim().is_empty() && !OP.is_match(&code);
+            if frame.is_some() && is_bare {
+                pieces.push(Piece { lines: statement, top_level: true, frame, ..Piece::default() });
+                continue;
+            }
             let head = code.split_once('=').filter(|_| code.trim_start().starts_with('%'));
             let results = VALUE.find_iter(head.unwrap_or_default().0).map(|it| it.as_str());
             // Examples are often a row of alternatives, which use the same names.
             let clashes = results.into_iter().any(|name| defined.contains(name));
-            let fits = |last: &Piece| last.top_level == top_level && !clashes && !last.returns;
+            let fits = |last: &Piece| {
+                last.top_level == top_level && !clashes && !last.returns && last.frame.is_none()
+            };
             if !pieces.last().is_some_and(|last| fits(last) || code.trim().is_empty()) {
                 pieces.push(Piece { top_level, ..Piece::default() });
                 defined.clear();
@@ -81,6 +98,11 @@ impl Program {
             first = if line < next { first } else { next };
             line < next
         });
+        if let Some(piece) = at.map(|at| &mut self.pieces[at]).filter(|it| it.frame.is_some()) {
+            // It is a pattern with placeholders, or an example of what is not allowed.
+            piece.lines.iter_mut().for_each(|line| line.insert_str(0, "// "));
+            return piece.frame.take().is_some();
+        }
         let Some(at) = at.filter(|&at| !self.pieces[at].top_level) else { return false };
         let piece = &mut self.pieces[at];
         if let Complaint::WrongType { value, wanted } = complaint {
@@ -134,13 +156,17 @@ impl Piece {
     }
 
     fn source(&self, index: usize) -> String {
+        let name = if index == 0 { String::new() } else { format!("_{}", index + 1) };
+        if let Some([open, close]) = self.frame {
+            let body = self.lines.iter().filter(|it| !it.trim().is_empty()).join("\n  ");
+            return format!("func.func private @example{name}{open}\n  {body}\n{close}\n");
+        }
         if self.top_level || code_of(&self.lines).trim().is_empty() {
             return self.lines.join("\n") + "\n";
         }
         let mut arguments = self.arguments.iter().map(|it| format!("{}: {}", it.name, it.typed));
         let body = self.lines.iter().map(|line| format!("  {line}").trim_end().to_owned());
         let body = body.chain((!self.returns).then(|| "  return".to_owned())).join("\n");
-        let name = if index == 0 { String::new() } else { format!("_{}", index + 1) };
         format!("func.func @example{name}({}) {{\n{body}\n}}\n", arguments.join(", "))
     }
 }

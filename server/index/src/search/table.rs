@@ -3,12 +3,14 @@
 use super::score::{Key, Query, Vocabulary};
 use crate::{
     Trees,
-    cpp::{Symbol, Symbols},
+    cpp::{Declared, Symbol, Symbols},
     records::{Id, Records},
 };
 use itertools::Itertools;
 use lowerdeck_api::browser::Kind;
 use std::{cmp::Reverse, collections::HashMap};
+
+const MAX_NAMESAKES: usize = 500;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Thing {
@@ -79,12 +81,23 @@ impl Search {
             search.add(&pass.0, Thing::OtherPass(number as u32), Kind::Pass, 0);
             search.other_passes.push(pass.clone());
         }
+        // What most classes have, such as `getODSOperands`, is boilerplate.
+        let is_member = |it: &&Declared| {
+            let class = symbols.name(symbols.owner(it.symbol.scope));
+            (it.kind, it.depth) == (Kind::Function, 1)
+                && symbols.path(it).ends_with(".h.inc")
+                && !class.contains("Adaptor")
+                && !symbols.name(it.symbol).ends_with("AttrName")
+        };
+        let members =
+            symbols.all().iter().filter(is_member).counts_by(|it| symbols.name(it.symbol));
         let listed = symbols.all().iter().filter(|it| {
             let (name, is_generated) =
                 (symbols.name(it.symbol), symbols.path(it).ends_with(".inc"));
             let is_wanted = match it.kind {
                 Kind::Class | Kind::Enum => it.depth == 0 || !is_generated,
-                Kind::Function => !is_generated && !name.starts_with("operator"),
+                Kind::Function if name.starts_with("operator") => false,
+                Kind::Function => !is_generated || is_member(it) && members[name] <= MAX_NAMESAKES,
                 Kind::Alias | Kind::Macro => !is_generated && it.depth == 0,
                 _ => false,
             };
@@ -94,7 +107,11 @@ impl Search {
         for declared in listed.unique_by(|declared| declared.symbol) {
             let name = symbols.full_name(declared.symbol);
             let is_helper = origins.contains_key(&declared.symbol) && name.contains("Adaptor");
-            let penalty = if is_helper { -40 } else { -2 * i16::from(declared.depth) };
+            let penalty = match is_member(&declared) {
+                _ if is_helper => -40,
+                true => -6,
+                false => -2 * i16::from(declared.depth),
+            };
             search.add(&name, Thing::Cpp(declared.symbol), declared.kind, penalty);
         }
         trees.paths().for_each(|path| search.add(path, Thing::File, Kind::File, 0));

@@ -49,18 +49,19 @@ impl Reporter<'_> {
         unsafe { LLVMConstInt(LLVMInt64TypeInContext(self.context()), value, 0) }
     }
 
-    /// Each argument is passed as a word.
+    /// An address stays a pointer only where the callee writes through it, so that a twin sees that.
     unsafe fn call(&self, name: &str, arguments: &mut [LLVMValueRef]) {
         unsafe {
             let (word, count) = (LLVMInt64TypeInContext(self.context()), arguments.len());
-            for it in &mut *arguments {
+            for it in arguments.iter_mut().filter(|_| name != names::MATRIX) {
                 *it = match LLVMGetTypeKind(LLVMTypeOf(*it)) {
                     LLVMTypeKind::LLVMPointerTypeKind => LLVMBuildPtrToInt,
                     _ => LLVMBuildZExtOrBitCast,
                 }(self.builder, *it, word, UNNAMED);
             }
+            let mut types = arguments.iter().map(|&it| LLVMTypeOf(it)).collect_vec();
             let (nothing, count) = (LLVMVoidTypeInContext(self.context()), count as u32);
-            let of = LLVMFunctionType(nothing, vec![word; arguments.len()].as_mut_ptr(), count, 0);
+            let of = LLVMFunctionType(nothing, types.as_mut_ptr(), count, 0);
             let function = self.module.declare(name, of);
             LLVMBuildCall2(self.builder, of, function, arguments.as_mut_ptr(), count, UNNAMED);
         }

@@ -21,6 +21,7 @@ mod narrow_lanes;
 mod narrow_shape;
 mod negated_dividend;
 mod partial_write;
+mod racing_reduce;
 mod reductions;
 mod rounded_twice;
 mod several_axes;
@@ -66,6 +67,7 @@ pub const FAULTS: &[&Fault] = &[
     &unlowered_classes::FAULT,
     &index_carry::FAULT,
     &several_axes::FAULT,
+    &racing_reduce::FAULT,
     &wide_mask::FAULT,
     &wide_switch::FAULT,
     &narrow_shape::FAULT,

@@ -17,7 +17,7 @@ pub mod split_reductions;
 pub mod tile;
 pub mod vectorize;
 
-mod launch;
+pub(crate) mod launch;
 mod placement;
 mod view;
 

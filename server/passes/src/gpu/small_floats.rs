@@ -29,7 +29,12 @@ pub fn applies(op: Op) -> bool {
     matches!(op.dialect(), "arith" | "math")
         && !matches!(op.name(), "arith.constant" | "arith.select" | "arith.bitcast")
         && op.operands().iter().chain(&op.results()).any(|it| small(it.r#type()).is_some())
-        && is_on_device(op)
+        && (is_on_device(op) || widens_a_scale(op))
+}
+
+/// The host's library makes an infinity of a scale that is a NaN.
+fn widens_a_scale(op: Op) -> bool {
+    op.name() == "arith.extf" && small(op.operand(0).r#type()).is_some_and(|it| it.digits == 0)
 }
 
 fn run(module: Op, _: &Options) -> Result<(), Failure> {

@@ -6,6 +6,7 @@ use std::{future::ready, time::Duration};
 use tokio::{sync::watch, time::Instant};
 
 const BETWEEN_RECONNECTS: Duration = Duration::from_millis(250);
+const TIME_TO_ANSWER: Duration = Duration::from_secs(2);
 /// The client gives a connection up after three pings with no answer.
 const BETWEEN_PINGS: Duration = Duration::from_secs(5);
 
@@ -46,7 +47,9 @@ impl Nats {
             }
             _ => NatsError::Unreachable(address.clone(), error.to_string()),
         })?;
-        Ok(Self { jetstream: jetstream::new(client.clone()), client, state, address })
+        let mut jetstream = jetstream::new(client.clone());
+        jetstream.set_timeout(TIME_TO_ANSWER);
+        Ok(Self { jetstream, client, state, address })
     }
 
     pub(super) fn state(&self) -> State {

@@ -96,6 +96,7 @@ impl Fleet {
             State::First | State::Down => None,
         };
         let (mut grace, mut offered, mut has_waited) = (grace.max(settled), None, false);
+        let mut failing = None;
         if self.queue_for(need).is_err() {
             self.refresh().await;
         }
@@ -108,8 +109,19 @@ impl Fleet {
                         offered.as_ref().is_some_and(|(to, then, at): &(Lane, State, Instant)| {
                             (to, *then) == (&lane, state) && at.elapsed() < queue::RENEWAL
                         });
-                    if !stands && queue::offer(&self.nats, &lane, door).await {
-                        offered = Some((lane, state, Instant::now()));
+                    if !stands {
+                        match queue::offer(&self.nats, &lane, door).await {
+                            Ok(()) => {
+                                (offered, failing) = (Some((lane, state, Instant::now())), None)
+                            }
+                            Err(cause)
+                                if failing.get_or_insert(Instant::now()).elapsed()
+                                    > queue::patience(&self.nats) =>
+                            {
+                                return PoolError::NoQueue(cause.to_string());
+                            }
+                            Err(_) => {}
+                        }
                     }
                     if has_waited {
                         grace = Some(Instant::now() + GRACE);

@@ -1,11 +1,12 @@
 //! The work queues. An offer in it is only the address of a server's door.
 
-use super::{Nats, NatsError};
+use super::{Nats, NatsError, line::Lost};
 use async_nats::{
     Subject,
     jetstream::{
         Message,
         consumer::{PullConsumer, pull},
+        context::PublishError,
         stream::{self, RetentionPolicy, StorageType},
     },
 };
@@ -13,6 +14,7 @@ use bytes::Bytes;
 use futures_util::StreamExt;
 use lowerdeck_api::workers::Worker;
 use std::time::Duration;
+use tokio::time::{Instant, sleep};
 
 /// A server offers a job anew after this long, in case the first offer went astray.
 pub const RENEWAL: Duration = Duration::from_secs(30);
@@ -20,6 +22,9 @@ pub const RENEWAL: Duration = Duration::from_secs(30);
 const TIME_TO_TAKE: Duration = Duration::from_secs(3);
 /// One pull waits this long, which bounds how long a worker that hangs is sent offers.
 const PULL: Duration = Duration::from_secs(5);
+
+/// In a cluster, so that the queue outlasts a node.
+const REPLICAS: usize = 3;
 
 /// Workers that can do the same jobs share a queue.
 #[derive(Clone, PartialEq)]
@@ -40,43 +45,79 @@ impl Lane {
     }
 }
 
-/// Says whether the queue has it now.
-pub async fn offer(nats: &Nats, lane: &Lane, door: &Subject) -> bool {
-    match nats.jetstream.publish(lane.subject(), Bytes::copy_from_slice(door.as_bytes())).await {
-        Ok(receipt) => receipt.await.is_ok(),
-        Err(_) => false,
-    }
+pub async fn offer(nats: &Nats, lane: &Lane, door: &Subject) -> Result<(), PublishError> {
+    let address = Bytes::copy_from_slice(door.as_bytes());
+    nats.jetstream.publish(lane.subject(), address).await?.await.map(drop)
+}
+
+/// How long a queue may be away before it is given up. The nodes of a cluster must elect a leader.
+pub fn patience(nats: &Nats) -> Duration {
+    Duration::from_secs(if is_a_cluster(nats) { 20 } else { 3 })
+}
+
+fn is_a_cluster(nats: &Nats) -> bool {
+    let info = nats.client.server_info();
+    info.jetstream && info.cluster.is_some()
 }
 
 /// A worker's end.
 pub struct Queue(PullConsumer);
 
 impl Queue {
+    /// For a worker that starts together with its cluster.
+    pub async fn open_once_elected(nats: &Nats, lane: &Lane) -> Result<Self, NatsError> {
+        let end = Instant::now() + patience(nats);
+        loop {
+            match Self::open(nats, lane).await {
+                Err(_) if is_a_cluster(nats) && Instant::now() < end => {
+                    sleep(TIME_TO_TAKE / 10).await
+                }
+                opened => return opened,
+            }
+        }
+    }
+
     /// Makes the queue, unless another worker has.
     pub async fn open(nats: &Nats, lane: &Lane) -> Result<Self, NatsError> {
-        let stream = nats.jetstream.get_or_create_stream(stream::Config {
+        let nodes = nats.client.server_info().connect_urls.len();
+        let config = stream::Config {
             name: format!("lowerdeck-{}", lane.0),
             subjects: vec![lane.subject()],
             retention: RetentionPolicy::WorkQueue,
             storage: StorageType::Memory,
             max_age: RENEWAL * 10,
             max_bytes: 16 << 20,
+            num_replicas: if is_a_cluster(nats) { REPLICAS } else { 1 },
             ..stream::Config::default()
-        });
-        let stream = stream.await.map_err(|error| nats.no_queue(error))?;
+        };
+        let stream = match nats.jetstream.get_or_create_stream(config.clone()).await {
+            Err(_) if (1..REPLICAS).contains(&nodes) => {
+                nats.jetstream
+                    .get_or_create_stream(stream::Config { num_replicas: 1, ..config.clone() })
+                    .await
+            }
+            stream => stream,
+        };
+        let stream = stream.map_err(|error| nats.no_queue(error))?;
+        if stream.cached_info().config.num_replicas < config.num_replicas && nodes >= REPLICAS {
+            nats.jetstream.update_stream(config).await.map_err(|error| nats.no_queue(error))?;
+        }
         let (durable_name, ack_wait) = (Some("workers".into()), TIME_TO_TAKE);
         let shared = pull::Config { durable_name, ack_wait, ..pull::Config::default() };
         let consumer = stream.get_or_create_consumer("workers", shared).await;
         consumer.map(Self).map_err(|error| nats.no_queue(error))
     }
 
-    /// Waits for one offer. Gives none if the queue has gone.
-    pub async fn next(&self) -> Option<Message> {
-        loop {
-            let mut batch = self.0.batch().max_messages(1).expires(PULL).messages().await.ok()?;
-            if let Some(offer) = batch.next().await {
-                return offer.ok();
-            }
-        }
+    /// Waits a while for an offer.
+    pub async fn next(&self) -> Result<Option<Message>, Lost> {
+        let mut batch =
+            self.0.batch().max_messages(1).expires(PULL).messages().await.map_err(|_| Lost)?;
+        batch.next().await.transpose().map_err(|_| Lost)
+    }
+
+    /// One that is there already.
+    pub async fn left_over(&self) -> Result<Option<Message>, Lost> {
+        let fetch = self.0.fetch().max_messages(1).expires(TIME_TO_TAKE / 100);
+        fetch.messages().await.map_err(|_| Lost)?.next().await.transpose().map_err(|_| Lost)
     }
 }

@@ -9,10 +9,12 @@ use super::{
 };
 use crate::{
     PoolError, PoolOptions,
+    client::Client,
     gpu::Card,
-    machine::{Machine, Room, Slot},
+    machine::{Machine, Slot},
     order::{Order, Outcome},
     protocol::{self, Event},
+    rota::Seat,
 };
 use async_nats::{Subject, jetstream::Message};
 use bytes::Bytes;
@@ -26,11 +28,15 @@ use std::{
     time::Duration,
 };
 use tokio::{
-    sync::mpsc::unbounded_channel,
-    time::{interval, sleep},
+    sync::{Notify, mpsc::unbounded_channel},
+    time::{interval, sleep, timeout},
 };
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
+/// How often a worker with no free slot looks for an offer that is left over.
+const BETWEEN_LOOKS: Duration = Duration::from_millis(40);
+/// For each slot, it has at most so many jobs that run or are stopped.
+const MAX_WAITING: usize = 16;
 const BETWEEN_OPENINGS: Duration = Duration::from_millis(500);
 /// A message costs three processes more than a small pass costs one, so events travel together.
 const BETWEEN_REPORTS: Duration = Duration::from_millis(20);
@@ -59,6 +65,7 @@ pub struct Worker {
     tools: Vec<String>,
     leaving: CancellationToken,
     leases: TaskTracker,
+    freed: Notify,
 }
 
 impl Worker {
@@ -74,7 +81,16 @@ impl Worker {
         let (lane, tools) = (Lane::of(&first), first.tools.into_iter().map(|it| it.name).collect());
         machine.check().await?;
         let (leaving, leases) = (CancellationToken::new(), TaskTracker::new());
-        Ok(Arc::new(Self { nats, machine, id: first.id, lane, tools, leaving, leases }))
+        Ok(Arc::new(Self {
+            nats,
+            machine,
+            id: first.id,
+            lane,
+            tools,
+            leaving,
+            leases,
+            freed: Notify::new(),
+        }))
     }
 
     /// Takes jobs from now on. It has announced itself when this returns.
@@ -84,7 +100,7 @@ impl Worker {
         let calls = select(listen(CALL_TO_ALL.into()).await?, listen(own).await?);
         self.announce(ANNOUNCEMENTS.into()).await;
         // NATS answers this only once it has dealt with the above.
-        let queue = Queue::open(&self.nats, &self.lane).await?;
+        let queue = Queue::open_once_elected(&self.nats, &self.lane).await?;
         tokio::spawn(Arc::clone(self).keep_announcing(calls));
         let taking = Arc::clone(self).take_offers(queue);
         self.leases.spawn(self.leaving.clone().run_until_cancelled_owned(taking));
@@ -138,15 +154,39 @@ impl Worker {
     async fn take_offers(self: Arc<Self>, mut queue: Queue) {
         let mut state = self.nats.state.clone();
         loop {
-            let room = self.machine.room().await;
+            let ([jobs, holders], slots) = (self.machine.rota.load(), self.machine.slots());
+            let look = async {
+                match () {
+                    () if jobs < slots => queue.next().await,
+                    // A long job gives way, but only to an offer that no idle worker has taken.
+                    () if holders < slots && jobs < slots * MAX_WAITING => {
+                        tokio::select! {
+                            () = sleep(BETWEEN_LOOKS) => queue.left_over().await,
+                            () = self.freed.notified() => Ok(None),
+                        }
+                    }
+                    () => {
+                        _ = timeout(BETWEEN_LOOKS, self.freed.notified()).await;
+                        Ok(None)
+                    }
+                }
+            };
             let offer = tokio::select! {
-                offer = queue.next() => offer,
+                offer = look => offer,
                 // A pull does not outlive its connection.
-                _ = state.changed() => None,
+                _ = state.changed() => Err(Lost),
             };
             match offer {
-                Some(offer) => drop(self.leases.spawn(Arc::clone(&self).take(offer, room))),
-                None => queue = self.reopen().await,
+                Ok(Some(offer)) => {
+                    let (worker, seat) =
+                        (Arc::clone(&self), self.machine.rota.enter(Client::default()));
+                    self.leases.spawn(async move {
+                        _ = worker.take(offer, seat).await;
+                        worker.freed.notify_one();
+                    });
+                }
+                Ok(None) => {}
+                Err(Lost) => queue = self.reopen().await,
             }
         }
     }
@@ -163,19 +203,20 @@ impl Worker {
         }
     }
 
-    async fn take(self: Arc<Self>, offer: Message, room: Room) -> Result<(), Lost> {
+    async fn take(&self, offer: Message, seat: Seat) -> Result<(), Lost> {
         let server = String::from_utf8_lossy(&offer.payload).into_owned();
         let line = Door::open(&self.nats.client).await?.connect(server.into());
         line.send(self.machine.host);
         // From here the server watches the line, and offers the job again if that is lost.
         offer.ack().await.map_err(|_| Lost)?;
-        self.serve(line, room).await
+        self.serve(line, seat).await
     }
 
     /// Ends when the server hangs up, which it does at once if its client has gone.
-    async fn serve(&self, mut line: Line, room: Room) -> Result<(), Lost> {
-        let mut order = line.receive().await?;
-        let mut slot = self.machine.slot(room);
+    async fn serve(&self, mut line: Line, seat: Seat) -> Result<(), Lost> {
+        let mut order: Order = line.receive().await?;
+        seat.identify(order.client.clone());
+        let mut slot = self.machine.slot(seat);
         loop {
             perform(&mut slot, order, &line).await?;
             order = line.receive().await?;

@@ -1,68 +1,36 @@
-//! A job's time, which stops while another job is being timed.
+//! A job's time, which stops while the job does.
 
-use crate::ending::Ending;
-use std::{
-    sync::{Mutex, PoisonError},
-    time::Duration,
-};
-use tokio::time::{Instant, timeout_at};
+use crate::{ending::Ending, rota::Seat};
+use std::{sync::Arc, time::Duration};
+use tokio::time::timeout;
 
-/// Lets one job at a time stop the others, and keeps count of how long they have been stopped.
-#[derive(Default)]
-pub struct Hush {
-    pub turn: tokio::sync::Mutex<()>,
-    /// The length of the hushes that are over, and the start of the one that is not.
-    clock: Mutex<(Duration, Option<Instant>)>,
+/// The shortest wait between two looks at the clock of a job that is stopped.
+const GLANCE: Duration = Duration::from_millis(5);
+
+pub struct Deadline {
+    pub seat: Arc<Seat>,
+    /// By the seat's clock.
+    end: Duration,
 }
 
-impl Hush {
-    fn total(&self) -> Duration {
-        let (over, current) = *self.clock.lock().unwrap_or_else(PoisonError::into_inner);
-        over + current.map_or(Duration::ZERO, |start| start.elapsed())
-    }
-
-    /// Counts from now until the guard is dropped.
-    pub fn count(&self) -> impl Drop + Send {
-        struct Counting<'a>(&'a Hush);
-        impl Drop for Counting<'_> {
-            fn drop(&mut self) {
-                let total = self.0.total();
-                *self.0.clock.lock().unwrap_or_else(PoisonError::into_inner) = (total, None);
-            }
-        }
-        self.clock.lock().unwrap_or_else(PoisonError::into_inner).1 = Some(Instant::now());
-        Counting(self)
-    }
-}
-
-/// A job's time runs only while no hush stops it.
-pub struct Deadline<'a> {
-    pub hush: &'a Hush,
-    /// The deadline, less all the hushes so far.
-    base: Instant,
-}
-
-impl<'a> Deadline<'a> {
-    pub fn after(time: Duration, hush: &'a Hush) -> Self {
-        Self { hush, base: Instant::now() + time - hush.total() }
+impl Deadline {
+    pub fn after(time: Duration, seat: &Arc<Seat>) -> Self {
+        Self { end: seat.served() + time, seat: Arc::clone(seat) }
     }
 
     /// Does work that is not the job's, with its clock stopped.
     pub async fn pause<T>(&mut self, work: impl Future<Output = T>) -> T {
-        let (start, hushed) = (Instant::now(), self.hush.total());
+        let start = self.seat.served();
         let done = work.await;
-        self.base += start.elapsed().saturating_sub(self.hush.total().saturating_sub(hushed));
+        self.end += self.seat.served() - start;
         done
     }
 
     pub async fn bound<T>(&self, work: impl Future<Output = T>) -> Result<T, Ending> {
         let mut work = std::pin::pin!(work);
         loop {
-            let deadline = self.base + self.hush.total();
-            if Instant::now() >= deadline {
-                return Err(Ending::OutOfTime);
-            }
-            if let Ok(done) = timeout_at(deadline, &mut work).await {
+            let left = self.end.checked_sub(self.seat.served()).ok_or(Ending::OutOfTime)?;
+            if let Ok(done) = timeout(left.max(GLANCE), &mut work).await {
                 return Ok(done);
             }
         }

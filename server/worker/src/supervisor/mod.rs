@@ -2,15 +2,14 @@
 
 mod clock;
 
-pub use clock::Hush;
-
 use crate::{
     Limits,
     compilation::Compilation,
     ending::Ending,
     gpu::{self, Card},
     process::JobProcess,
-    protocol::{Event, Goal, Job, control},
+    protocol::{Event, Goal, Job},
+    rota::{MOMENT, Seat},
     symbols,
     toolchains::{self, Toolchains},
 };
@@ -25,7 +24,7 @@ pub struct Supervisor<'a> {
     process: JobProcess,
     limits: &'a Limits,
     toolchains: &'a Toolchains,
-    deadline: Deadline<'a>,
+    deadline: Deadline,
 }
 
 impl<'a> Supervisor<'a> {
@@ -34,9 +33,10 @@ impl<'a> Supervisor<'a> {
         process: JobProcess,
         limits: &'a Limits,
         toolchains: &'a Toolchains,
-        hush: &'a Hush,
+        seat: &Arc<Seat>,
     ) -> Self {
-        Self { process, limits, toolchains, deadline: Deadline::after(limits.time, hush) }
+        seat.attach(process.remote());
+        Self { process, limits, toolchains, deadline: Deadline::after(limits.time, seat) }
     }
 
     /// Before a compile or an inquiry. If the process has died, that says how.
@@ -49,7 +49,7 @@ impl<'a> Supervisor<'a> {
     async fn send(&mut self, job: Job) -> Result<(), Ending> {
         if let Job::Compile(request, _) | Job::Inquire(request, _) = &job
             && let Some(pdl) =
-                self.deadline.bound(crate::pdll::translate(request, self.limits)).await??
+                self.with_a_tool(crate::pdll::translate(request, self.limits)).await??
         {
             drop(self.deadline.bound(self.process.send(Job::Patterns(pdl))).await?);
         }
@@ -58,12 +58,16 @@ impl<'a> Supervisor<'a> {
                 matches!(job, Job::Inquire(_, Inquiry::Lineage(_) | Inquiry::Profile(..)));
             let visit =
                 Box::pin(toolchains::visit(request, for_provenance, self.toolchains, self.limits));
-            if let Some(visit) = self.deadline.bound(visit).await?.map_err(Ending::Failed)? {
+            if let Some(visit) = self.with_a_tool(visit).await?.map_err(Ending::Failed)? {
                 drop(self.deadline.bound(self.process.send(Job::Visit(visit))).await?);
             }
         }
         // If the process has died, the next event says how.
         self.deadline.bound(self.process.send(job)).await.map(drop)
+    }
+
+    async fn with_a_tool<T>(&self, work: impl Future<Output = T>) -> Result<T, Ending> {
+        self.deadline.seat.pinned(self.deadline.bound(work)).await
     }
 
     async fn receive(&mut self) -> Result<Event, Ending> {
@@ -78,7 +82,7 @@ impl<'a> Supervisor<'a> {
                 .deadline
                 .bound(self.process.exit())
                 .await?
-                .map_or(Ending::Broken, Ending::Exited)),
+                .map_or(Ending::Orphaned, Ending::Exited)),
         }
     }
 
@@ -109,7 +113,12 @@ impl<'a> Supervisor<'a> {
             diagnostics
                 .push(Diagnostic::note(format!("The compiler printed:\n{}", printed.trim_end())));
         }
-        finished && self.deadline.pause(gpu::assemble(&mut compilation.trace, self.limits)).await
+        let seat = Arc::clone(&self.deadline.seat);
+        finished
+            && self
+                .deadline
+                .pause(seat.pinned(gpu::assemble(&mut compilation.trace, self.limits)))
+                .await
     }
 
     async fn follow_compiler(
@@ -155,7 +164,7 @@ impl<'a> Supervisor<'a> {
             if on_answer(answer).is_break() {
                 return false;
             }
-            let soon = Deadline::after(patience, self.deadline.hush);
+            let soon = Deadline::after(patience, &self.deadline.seat);
             received = soon.bound(self.receive()).await.flatten();
         }
     }
@@ -173,7 +182,7 @@ impl<'a> Supervisor<'a> {
 
     /// The job has no more than this from now.
     pub fn within(self, time: Duration) -> Self {
-        Self { deadline: Deadline::after(time.min(self.limits.time), self.deadline.hush), ..self }
+        Self { deadline: Deadline::after(time.min(self.limits.time), &self.deadline.seat), ..self }
     }
 
     /// The card of a process with that profile. An error is a clause.
@@ -233,7 +242,7 @@ impl<'a> Supervisor<'a> {
     ) -> Result<(), Ending> {
         self.send(job).await?;
         let Event::Calling = self.receive().await? else { return Err(Ending::Broken) };
-        let run = run.insert(Run::default());
+        let (run, stops) = (run.insert(Run::default()), self.deadline.seat.stops());
         let Event::Ran { outputs, written, nanos, gpu } = self.receive().await? else {
             return Err(Ending::Broken);
         };
@@ -241,33 +250,39 @@ impl<'a> Supervisor<'a> {
         if !(tensors.all(Tensor::is_sound) && gpu.iter().all(gpu::is_sound)) {
             return Err(Ending::Broken);
         }
-        *run = Run { outputs, written, nanos, gpu, calls: 1, ..Run::default() };
+        let crowded = self.deadline.seat.stops() > stops;
+        *run = Run { outputs, written, nanos, gpu, calls: 1, crowded, ..Run::default() };
 
         // A time of zero means that the program ended itself.
         let (first, budget) = (Duration::from_nanos(nanos.min), self.limits.timing());
         if repeat > 1 && !first.is_zero() && first < budget {
-            let Event::Timed { nanos, calls, profile } = self.time(budget).await? else {
+            let (Event::Timed { nanos, calls, profile }, is_quiet) =
+                self.time(first, budget).await?
+            else {
                 return Err(Ending::Broken);
             };
+            run.crowded = !is_quiet;
             (run.nanos, run.calls, run.profile) = (nanos, calls, profile.map(|it| *it));
         }
         Ok(())
     }
 
-    /// The other jobs are stopped meanwhile, but not for longer than `budget`, whatever this one
-    /// does.
-    async fn time(&mut self, budget: Duration) -> Result<Event, Ending> {
-        let hush = self.deadline.hush;
-        let turn = self.deadline.bound(hush.turn.lock()).await?;
-        let counting = hush.count();
-        self.process.order(control::HUSH);
+    /// Also says whether the other jobs were stopped throughout. Beside any, the calls are cut short
+    /// to fit in the moment for which they may be.
+    async fn time(&mut self, first: Duration, budget: Duration) -> Result<(Event, bool), Ending> {
+        let seat = Arc::clone(&self.deadline.seat);
+        let (quiet, brief) = (self.deadline.pause(seat.hush()).await, MOMENT * 3 / 5);
+        let quiet = quiet.filter(|it| it.is_alone || first < brief);
+        let budget =
+            if quiet.as_ref().is_some_and(|it| it.is_alone) { budget } else { budget.min(brief) };
         self.send(Job::Time(budget)).await?;
-        let in_time = tokio::time::timeout(budget, self.receive()).await;
-        self.process.order(control::RESUME);
-        drop((counting, turn));
-        match in_time {
-            Ok(event) => event,
-            Err(_) => self.receive().await,
+        // A program that goes on must not keep its slot for good.
+        match tokio::time::timeout(budget + MOMENT, self.receive()).await {
+            Ok(event) => Ok((event?, quiet.is_some_and(|it| it.has_lasted()))),
+            Err(_) => {
+                let was_quiet = quiet.is_some_and(|it| it.has_lasted());
+                Ok((self.receive().await?, was_quiet))
+            }
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Lines of a link in words: as a title, and as a comment for a review tool.
 
 use crate::{trace::Listing, units};
+use lowerdeck_api::Diagnostic;
 use lowerdeck_listing::{Change, Lines, Rows};
 
 /// Of a text in which nothing is chosen.
@@ -29,7 +30,10 @@ pub fn title(subject: &str, listing: &Listing, lines: Option<Lines>) -> String {
 
 pub fn markdown(subject: &str, listing: &Listing, lines: Option<Lines>, url: &str) -> String {
     let lines = lines.and_then(|lines| lines.within(listing.step().lines));
-    let rows = listing.base.as_ref().map(|base| base.diff.inline());
+    let rows = listing
+        .base
+        .as_ref()
+        .map(|base| if lines.is_some() { base.diff.unfolded() } else { base.diff.inline() });
     let all: Vec<(&str, &str)> = match &rows {
         Some(rows) => rows.iter().map(|row| (sign(row.change), &*row.text)).collect(),
         None => listing.text.lines().map(|line| ("", line)).collect(),
@@ -46,14 +50,16 @@ pub fn markdown(subject: &str, listing: &Listing, lines: Option<Lines>, url: &st
         }
     }
     let language = if listing.base.is_some() { "diff" } else { listing.syntax().name() };
-    // Only a run of backticks that is as long as the fence could close it.
-    let longest = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(longest.max(2) + 1);
     let url = url.replace('(', "%28").replace(')', "%29");
     let title = inert(&title(subject, listing, lines));
-    let mut parts = vec![format!("[{title}]({url})"), format!("{fence}{language}\n{code}{fence}")];
+    let mut parts = vec![format!("[{title}]({url})"), fenced(language, &code)];
     if quoted < wanted.len() {
         parts.push(format!("The link has {}.", units::count(wanted.len() - quoted, "more line")));
+    }
+    if let Some(Diagnostic { message, line, .. }) = listing.compiled.trace.first_error() {
+        let place = line.map(|line| format!("line {line}: ")).unwrap_or_default();
+        let message = &message[..message.floor_char_boundary(4 * MAX_COLUMNS)];
+        parts.push(fenced("text", &format!("error: {place}{}\n", message.trim_end())));
     }
     let notes = listing.compiled.notes.iter().filter(|note| {
         note.step == listing.index
@@ -61,6 +67,13 @@ pub fn markdown(subject: &str, listing: &Listing, lines: Option<Lines>, url: &st
     });
     parts.extend(notes.map(|note| format!("> Line {}: {}", note.line, inert(&note.text))));
     parts.join("\n\n") + "\n"
+}
+
+fn fenced(language: &str, code: &str) -> String {
+    // Only a run of backticks that is as long as the fence could close it.
+    let longest = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest.max(2) + 1);
+    format!("{fence}{language}\n{code}{fence}")
 }
 
 fn sign(change: Change) -> &'static str {

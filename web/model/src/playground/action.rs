@@ -66,6 +66,8 @@ pub enum Action {
     FlipPassEditor,
     /// On the way to a place in the source, which the list of passes would hide.
     ClosePassEditor,
+    /// Takes away whatever hides the results.
+    ShowRun,
 }
 
 /// What the viewer turns to after an edit of the passes.

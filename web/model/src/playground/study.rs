@@ -29,6 +29,10 @@ impl Study {
         matches!(self, Self::Bisect | Self::Reduce | Self::Test)
     }
 
+    pub fn needs_a_run(self) -> bool {
+        matches!(self, Self::Speed | Self::Plot | Self::Sweep)
+    }
+
     /// A simulation has no time to study.
     pub fn is_offered(self, is_template: bool, is_scripted: bool, is_simulated: bool) -> bool {
         match self {

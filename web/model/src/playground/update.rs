@@ -1,7 +1,11 @@
 //! What each action makes of a state.
 
-use super::{Action, Catalog, Log, Origin, Program, State, Then, passes, rewrites::is_starter};
+use super::{
+    Action, Catalog, Log, Origin, Program, State, Then, fields::FIELDS, passes,
+    rewrites::is_starter,
+};
 use crate::{
+    drafts::is_written_over,
     trace::{Look, Toggle, View, steps},
     visit::Visit,
 };
@@ -32,7 +36,7 @@ impl State {
             TypeSource(_) | TypeRewrites(_) | TypeInput(..) => Visit::Typing,
             TypePipeline(_) | TypeBaselinePipeline(_) => Visit::Typing,
             EditPasses(..) => Visit::Edit,
-            FillInput(..) | StartComparing | FlipWide | ClosePassEditor => Visit::Same,
+            StartComparing | FlipWide | ClosePassEditor | ShowRun => Visit::Same,
             _ => Visit::New,
         };
         let Self { program, call, viewing, panes, .. } = self;
@@ -48,6 +52,13 @@ impl State {
             Continue(source, pipeline) => self.open(self.continued(source, pipeline)),
             Mend(fix) => self.mend(*fix),
 
+            TypeSource(source)
+                if is_written_over(&program.source, &source)
+                    && matches!(catalog.origin_of(&program.source), Some(Origin::Example(_))) =>
+            {
+                self.open(self.with_text(Language::Mlir, source, catalog));
+                visit = Visit::Open;
+            }
             TypeSource(source) => program.source = source,
             TypeRewrites(text) => options.rewrites.get_or_insert_default().text = text,
             TypePipeline(pipeline) | PickPipeline(pipeline) => options.pipeline = pipeline,
@@ -103,6 +114,7 @@ impl State {
             FlipWide => panes.wide ^= true,
             FlipPassEditor => panes.edit_passes ^= true,
             ClosePassEditor => panes.edit_passes = false,
+            ShowRun => (panes.edit_passes, panes.wide) = (false, false),
         }
         visit
     }
@@ -150,14 +162,19 @@ impl State {
     }
 
     fn with_text(&self, language: Language, source: Arc<str>, catalog: &'static Catalog) -> Self {
-        let old = self.program.options.clone();
-        let mut options = Request { part: None, output_type: None, language, ..old };
+        let mut own = self.clone();
         if let Some(Origin::Example(example)) = catalog.origin_of(&self.program.source) {
-            let its = example.state().program.options;
-            options.pipeline.take_if(|it| its.pipeline.as_ref() == Some(it));
-            options.rewrites.take_if(|it| its.rewrites.as_ref() == Some(it));
+            let its = example.state();
+            let rewrites = own.program.options.rewrites.take();
+            for field in FIELDS.iter().filter(|it| (it.get)(self) == (it.get)(&its)) {
+                _ = (field.set)(&mut own, "");
+            }
+            own.program.options.rewrites =
+                rewrites.filter(|it| its.program.options.rewrites.as_ref() != Some(it));
         }
-        let mut state = self.with_program(Program { source, options });
+        let options =
+            Request { part: None, output_type: None, language, ..own.program.options.clone() };
+        let mut state = own.with_program(Program { source, options });
         if language == Language::Graphdef {
             (state.viewing.step, state.viewing.view) = (steps::IMPORT.into(), View::Graph);
         }

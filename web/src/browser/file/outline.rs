@@ -3,10 +3,13 @@
 use super::pairing::without_choice;
 use crate::{
     browser::{lists::Filter, navigation::Navigation},
+    client,
+    controls::unloaded,
     index::kinds,
+    latest::Latest,
 };
 use leptos::{html::Div, prelude::*};
-use lowerdeck_api::browser::{FileInfo, Kind, OutlineItem};
+use lowerdeck_api::browser::{FileInfo, Kind, OutlineItem, escaped};
 use std::collections::BTreeMap;
 
 /// As in the style sheet. A header has thousands of rows, so only those in sight are drawn.
@@ -69,13 +72,24 @@ pub fn Outline(navigation: Navigation, reading: Reading) -> impl IntoView {
     let reading = StoredValue::new(reading);
     let filter = navigation.parameter("outline");
     let open = Memo::new(move |_| reading.read_value().open_item());
+    // The page has the members only of those lines that were read.
+    let (found, request) = (RwSignal::new(Ok(Vec::new())), Latest::scoped());
+    let path = Memo::new(move |_| navigation.address.read().name.clone());
+    Effect::new(move || {
+        if filter.read().trim().is_empty() {
+            request.cancel();
+            return found.set(Ok(Vec::new()));
+        }
+        let route = format!("outline/{}?q={}", escaped(&path.read()), escaped(&filter.read()));
+        request
+            .start(async move { found.set(client::get(route).await.map_err(|it| it.to_string())) });
+    });
     let rows = Memo::new(move |_| {
-        let (wanted, (first, last)) =
-            (filter.read().to_lowercase(), open.get().unwrap_or_default());
-        let is_shown = |item: &&OutlineItem| match wanted.trim() {
-            "" => item.depth == 0 || (first..=last).contains(&item.line),
-            wanted => item.name.to_lowercase().contains(wanted),
-        };
+        if !filter.read().trim().is_empty() {
+            return found.get().unwrap_or_default();
+        }
+        let (first, last) = open.get().unwrap_or_default();
+        let is_shown = |item: &&OutlineItem| item.depth == 0 || (first..=last).contains(&item.line);
         let items = reading.read_value().items.read();
         items.values().filter(is_shown).cloned().collect::<Vec<_>>()
     });
@@ -118,12 +132,13 @@ pub fn Outline(navigation: Navigation, reading: Reading) -> impl IntoView {
     view! {
         <nav class="outline" aria-label="Outline">
             <Filter navigation key="outline" label="Filter the outline" />
+            {move || found.get().err().map(unloaded)}
             <div node_ref=list on:scroll=on_scroll>
                 <div
                     style:height=move || pixels(rows.read().len())
                     style:padding-top=move || pixels(first.get())
                 >
-                    <For each=drawn key=|item| (item.line, item.depth) children=row />
+                    <For each=drawn key=|item| (item.line, item.name.clone()) children=row />
                 </div>
             </div>
         </nav>

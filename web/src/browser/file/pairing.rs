@@ -18,7 +18,7 @@ pub const AT: &str = "at";
 pub const BESIDE_AT: &str = "beside_at";
 
 pub fn without_choice(address: Address) -> Address {
-    address.with(AT, "").with(BESIDE_AT, "").with("word", "")
+    address.with(AT, "").with(BESIDE_AT, "").with("word", "").with("of", "")
 }
 
 /// Until a word is chosen, the anchored line stands for one.
@@ -35,15 +35,18 @@ pub fn choice(address: &Address) -> Option<Choice> {
 
 pub fn follow(navigation: Navigation) -> Memo<Lighting> {
     let chosen = Memo::new(move |_| choice(&navigation.address.read()));
+    let named = ["word", "of"].map(|key| navigation.parameter(key));
     let lighting = RwSignal::new(Lighting::default());
     let request = Latest::scoped();
     Effect::new(move || {
+        _ = named.map(|it| it.get());
         let Some(choice) = chosen.get() else {
             request.cancel();
             return lighting.set(Lighting::default());
         };
         request.start(async move {
-            let route = format!("pairs/{}?line={}", escaped(&choice.file), choice.line);
+            let of = escaped(navigation.address.read_untracked().get("of"));
+            let route = format!("pairs/{}?line={}&of={of}", escaped(&choice.file), choice.line);
             let Pairing { pairs, .. } = client::get(route).await.unwrap_or_default();
             let address = navigation.address.get_untracked();
             // A record's page knows a cause's line and its word, but not its column.

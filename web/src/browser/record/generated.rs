@@ -19,7 +19,7 @@ const GROUPS: [(&str, &str); 5] = [
 
 pub fn of(navigation: Navigation, page: &RecordPage) -> Option<AnyView> {
     let own = page.generated.first()?.name.clone();
-    let members = page.members.clone();
+    let (members, record) = (page.members.clone(), page.record.clone());
     let shown = Memo::new(move |_| match navigation.address.read().get("class") {
         "" => own.clone(),
         name => name.to_owned(),
@@ -56,7 +56,7 @@ pub fn of(navigation: Navigation, page: &RecordPage) -> Option<AnyView> {
         let rank = |member: &Member| GROUPS.iter().position(|group| group.0 == member.what);
         let group = |at: Option<usize>| {
             let rows: Vec<_> =
-                members.iter().filter(|it| rank(it) == at).map(|it| row(it)).collect();
+                members.iter().filter(|it| rank(it) == at).map(|it| row(it, &record)).collect();
             let title = at.map_or("Other members", |at| GROUPS[at].1);
             (!rows.is_empty()).then(|| {
                 view! {
@@ -71,7 +71,7 @@ pub fn of(navigation: Navigation, page: &RecordPage) -> Option<AnyView> {
     Some(view! { <table class="classes"><tbody>{classes}</tbody></table> {groups} }.into_any())
 }
 
-fn row(member: &Member) -> AnyView {
+fn row(member: &Member, record: &str) -> AnyView {
     let Member { name, signature, cause, cause_label, .. } = member.clone();
     let place = Place { file: member.file.clone(), line: member.line };
     let at = signature.find(&format!("{name}(")).or_else(|| signature.find(&name));
@@ -80,7 +80,10 @@ fn row(member: &Member) -> AnyView {
     let body =
         member.body.as_ref().map(|body| view! { <a class="place" href=body.page()>"body"</a> });
     let cause = (!cause.file.is_empty()).then(|| {
-        let href = side_by_side(&cause, &member.file).with("word", &cause_label).to_string();
+        let href = side_by_side(&cause, &member.file)
+            .with("word", &cause_label)
+            .with("of", record)
+            .to_string();
         let title = format!("{}:{}, beside the header", cause.file, cause.line);
         view! {
             <a class="place" href=href title=title>

@@ -8,6 +8,7 @@ use crate::{
         navigation::Navigation,
     },
     client,
+    controls::unloaded,
     index::{fetch, kinds, status::Waiting},
     site::{self, Address},
 };
@@ -54,7 +55,7 @@ fn missing(navigation: Navigation, name: &str, cause: String) -> AnyView {
         <Article navigation>
             <div>
                 <h2><code>{name}</code></h2>
-                <p class="fault lead" role="alert">{cause}</p>
+                <div class="lead">{unloaded(cause)}</div>
                 <section>{similar}</section>
             </div>
         </Article>

@@ -1,6 +1,10 @@
 //! A diagnostic's way out, with what it would change.
 
-use crate::{controls, latest::Latest, playground::work::Playground};
+use crate::{
+    controls::{self, with_code},
+    latest::Latest,
+    playground::work::Playground,
+};
 use leptos::prelude::*;
 use lowerdeck_api::Fix;
 use lowerdeck_listing::{Change, Diff, Syntax, pipeline};
@@ -22,9 +26,9 @@ pub fn FixOffer(page: Playground, fix: Fix) -> impl IntoView {
             pass_lines(untrack(|| page.passes.get()), given.as_deref().unwrap_or("auto"), new);
         changes(&Diff::new(old.into(), new.into()), None)
     });
-    let label = fix.label.clone();
+    let (label, offered) = (with_code(&fix.label), fix.clone());
     view! {
-        <button class="fix" on:click=move |_| page.apply(&fix)>{label}</button>
+        <button class="fix" disabled=move || !page.offers(&offered) on:click=move |_| page.apply(&fix)>{label}</button>
         {of_pipeline}
         {move || of_source.get().map(|diff| changes(&diff, Some(Syntax::Mlir)))}
     }

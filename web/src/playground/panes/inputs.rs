@@ -1,7 +1,7 @@
 //! A field for each parameter of the entry.
 
 use crate::{
-    controls::{Choice, Picker},
+    controls::{Choice, Picker, with_code},
     playground::work::Playground,
 };
 use leptos::{ev, prelude::*};
@@ -24,9 +24,13 @@ fn InputRow(page: Playground, entry: Function, index: usize) -> impl IntoView {
     let text = Memo::new(move |_| page.state.read().call.input_text(&entry, index));
     let fault = Memo::new(move |_| inputs::parse(&text.read(), &parameter.read_value()).err());
     let fill = move || inputs::fill_of(&text.read()).unwrap_or("values").to_owned();
+    let typed = StoredValue::new(suggestion);
     let pick_fill = move |fill: String| {
+        if inputs::fill_of(&text.read()).is_none() {
+            typed.set_value(text.get());
+        }
         let text = match &*fill {
-            "values" => suggestion.clone(),
+            "values" => typed.get_value(),
             fill => inputs::filled(fill, &text.read(), &parameter.read_value()),
         };
         page.act(Action::FillInput(index, text));
@@ -63,6 +67,6 @@ fn InputRow(page: Playground, entry: Function, index: usize) -> impl IntoView {
             value=Signal::derive(fill)
             on_pick=pick_fill
         />
-        {move || fault.get().map(|fault| view! { <p class="fault">{fault}</p> })}
+        {move || fault.get().map(|fault| view! { <p class="fault">{with_code(&fault)}</p> })}
     }
 }

@@ -1,6 +1,6 @@
 //! A passing message at the foot of the page.
 
-use crate::{latest::Latest, playground::work::Playground};
+use crate::{controls::with_code, latest::Latest, playground::work::Playground};
 use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
 
@@ -19,7 +19,7 @@ pub fn Notice(page: Playground) -> impl IntoView {
         let undo = move || view! { <button on:click=move |_| page.history.back()>"Undo"</button> };
         Some(view! {
             <div class="notice">
-                <span>{announcement.text}</span>
+                <span>{with_code(&announcement.text)}</span>
                 {announcement.undoable.then(undo)}
                 <button class="quiet" aria-label="Dismiss" on:click=move |_| dismiss()>"×"</button>
             </div>

@@ -1,7 +1,7 @@
 //! A unary template's curve, and its error.
 
 use crate::{
-    controls::{Chart, fault, hint},
+    controls::{Chart, fault, hint, unloaded},
     latest::Latest,
     playground::work::{Playground, study},
 };
@@ -27,7 +27,7 @@ pub fn PlotStudy(page: Playground) -> impl IntoView {
     let obstacle = move || match offer.get()? {
         Ok(Offer::Ready(_)) => None,
         Ok(Offer::Obstacle(it)) => Some(hint(it.message)),
-        Err(cause) => Some(fault(cause)),
+        Err(cause) => Some(unloaded(cause)),
     };
     view! {
         <Show when=move || default.read().is_some() fallback=move || obstacle>

@@ -17,9 +17,12 @@ use crate::{
         run::{outputs, timing},
     },
 };
-use leptos::{html, prelude::*};
+use leptos::{ev, html, prelude::*};
 use lowerdeck_api::{Diagnostic, Profile, Request};
-use lowerdeck_model::playground::{Action, Study};
+use lowerdeck_model::{
+    playground::{Action, Study},
+    units::waiting,
+};
 
 const STALE: &str = "These results are of an earlier text, or of other inputs.";
 const CHECKED: &str = "This run passed its checks, such as those for an access out of bounds and \
@@ -28,17 +31,14 @@ const CHECKED: &str = "This run passed its checks, such as those for an access o
 #[component]
 pub fn RunPane(page: Playground) -> impl IntoView {
     let execution = page.execution;
-    let is_stale = Memo::new(move |_| {
-        execution.outcome.get().is_some_and(|outcome| outcome.request != page.run_request())
-    });
+    let is_stale = page.is_run_stale;
     let timing = move || {
         let outcome = execution.outcome.get()?;
         outcome.run.as_ref().filter(|run| run.calls > 0).map(timing)
     };
-    let is_checked = move || {
-        let outcome = execution.outcome.get().filter(|_| !is_stale.get());
-        outcome.is_some_and(|it| it.run.as_ref().is_some_and(|run| run.checked))
-    };
+    let is_checked =
+        move || page.current_run().is_some_and(|it| it.run.as_ref().is_some_and(|run| run.checked));
+    let place = move || waiting(execution.place.get()).filter(|_| execution.is_busy());
     let values = move || match execution.outcome.get() {
         Some(outcome) => results(page, &outcome).into_any(),
         None if execution.is_busy() => ().into_any(),
@@ -59,7 +59,12 @@ pub fn RunPane(page: Playground) -> impl IntoView {
     if page.study.get_untracked() != Study::Values {
         pane.on_load(|pane| request_animation_frame(move || pane.scroll_into_view()));
     }
-    let toggle = move |_| if execution.is_busy() { execution.stop() } else { page.run() };
+    let toggle = move |click: ev::MouseEvent| match execution.is_busy() {
+        // The second half of a double click.
+        _ if click.detail() > 1 => {}
+        true => execution.stop(),
+        false => page.run(),
+    };
     view! {
         <section
             node_ref=pane
@@ -74,6 +79,7 @@ pub fn RunPane(page: Playground) -> impl IntoView {
                 </button>
                 <EntryPicker page />
                 <span class="spacer" />
+                <span class="hint" role="status">{place}</span>
                 <span class="outdated-run" title=STALE hidden=move || !is_stale.get()>
                     "out of date"
                 </span>

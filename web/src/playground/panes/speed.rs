@@ -2,7 +2,7 @@
 
 use super::enlarging::enlarge;
 use crate::{
-    controls::{fault, hint},
+    controls::{hint, unloaded},
     latest::Latest,
     playground::work::{
         Playground,
@@ -21,7 +21,7 @@ use std::sync::Arc;
 pub fn SpeedStudy(page: Playground) -> impl IntoView {
     let studied = study::studied(page.subject);
     move || {
-        Some(studied.get()?.map_or_else(fault, |studied| match studied.offers.speed.clone() {
+        Some(studied.get()?.map_or_else(unloaded, |studied| match studied.offers.speed.clone() {
             Offer::Ready(kernel) => {
                 view! { <Rates subject=studied.subject.clone() kernel /> }.into_any()
             }
@@ -67,7 +67,7 @@ fn Rates(subject: Arc<Subject>, kernel: Rate) -> impl IntoView {
     };
     let verdict = move || match answer.get() {
         None => view! { <p>"Timing the copy…"</p> }.into_any(),
-        Some(Err(cause)) => fault(cause),
+        Some(Err(cause)) => unloaded(cause),
         Some(Ok(speed)) => {
             let percent = format!("{:.0}%", 100.0 * speed.share_of_copy);
             view! { <p><b>{percent}</b> {format!(" of this {whose}'s copy rate.")}</p> }.into_any()

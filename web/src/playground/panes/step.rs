@@ -38,7 +38,7 @@ pub fn Step(page: Playground) -> impl IntoView {
     let viewer = page.viewer;
     let continuable = move || {
         // Text whose constants were elided is no longer the program.
-        let listing = viewer.listing.get().filter(|it| it.compiled.request.print.elide.is_none());
+        let listing = page.current_listing().filter(|it| it.compiled.request.print.elide.is_none());
         listing.filter(|it| it.compiled.is_finished() && it.step().kind == StepKind::Mlir)
     };
     let warning = move || {
@@ -60,8 +60,8 @@ pub fn Step(page: Playground) -> impl IntoView {
     let switches = view! { <Show when=move || has_ir() && !page.is_log.get()>{generic()}</Show> };
     // It is offered at the step that writes the script, and at those that run it.
     let schedule = Memo::new(move |_| {
-        let (listing, compiled) = (viewer.listing.get()?, page.current.get()?);
-        let mut steps = compiled.trace.steps.get(..=listing.index)?.iter().rev();
+        let listing = page.current_listing()?;
+        let mut steps = listing.compiled.trace.steps.get(..=listing.index)?.iter().rev();
         steps.find(|it| it.script_op.is_none())?.schedule.clone()
     });
     let own = move |_| schedule.get().into_iter().for_each(|it| page.act(Action::OwnSchedule(it)));
@@ -102,7 +102,7 @@ pub fn Step(page: Playground) -> impl IntoView {
             <button
                 title="Edit this IR, with the remaining passes as the pipeline"
                 disabled=move || continuable().is_none()
-                on:click=move |_| continuable().iter().for_each(|it| page.continue_from(it))
+                on:click=move |_| continuable().into_iter().for_each(|it| making.start(page.continue_from(it)))
             >
                 "Continue from here"
             </button>

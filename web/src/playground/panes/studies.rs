@@ -52,5 +52,10 @@ pub fn study(page: Playground, study: Study) -> Option<AnyView> {
         }
         Study::Sweep => on_demand!(tools, |page: Playground| view! { <SweepStudy page /> }),
     };
-    Some(view! { <section class="study" aria-label=study.title()>{body}</section> }.into_any())
+    // A search of a script's sizes needs no run, and follows the request by itself.
+    let is_stale = move || study.needs_a_run() && page.is_template.get() && page.is_run_stale.get();
+    Some(
+        view! { <section class="study" inert=is_stale aria-label=study.title()>{body}</section> }
+            .into_any(),
+    )
 }

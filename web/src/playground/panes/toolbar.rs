@@ -163,7 +163,10 @@ fn CompileStatus(page: Playground) -> impl IntoView {
         }
         let finished = page.compilation.finished.get();
         match (page.compilation.phase.get(), finished.as_ref().map(|it| &it.trace)) {
-            (Phase::Compiling, _) => ("compiling", "Compiling…".to_owned()),
+            (Phase::Compiling, _) => (
+                "compiling",
+                units::waiting(page.compilation.place.get()).unwrap_or("Compiling…".into()),
+            ),
             (Phase::Done { .. }, Some(trace)) if page.is_log.get() => {
                 ("ok", format!("MLIR {}", trace.toolchain))
             }
@@ -178,5 +181,5 @@ fn CompileStatus(page: Playground) -> impl IntoView {
             (Phase::Unparsed | Phase::Unanswered, _) => ("error", "Not compiled".to_owned()),
         }
     });
-    view! { <p class="status" data-status=move || status.read().0>{move || status.get().1}</p> }
+    view! { <p class="status" title=move || status.get().1 data-status=move || status.read().0>{move || status.get().1}</p> }
 }

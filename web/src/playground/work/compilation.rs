@@ -44,6 +44,8 @@ impl Phase {
 #[derive(Clone, Copy, Default)]
 pub struct Compilation {
     pub phase: RwSignal<Phase>,
+    /// Of its job among those that wait for the server, or 0.
+    pub place: RwSignal<usize>,
     /// The last whole trace of a text that parsed.
     pub finished: RwSignal<Option<Arc<Compiled>>>,
     /// That, or the steps so far of a slow compile.
@@ -120,13 +122,21 @@ impl Compilation {
 
     fn compile(self, request: Arc<Request>, is_typing: bool) {
         self.phase.set(Phase::Compiling);
+        self.place.set(0);
         self.task.start(async move {
             if is_typing {
                 TimeoutFuture::new(PAUSE_MS).await;
             }
-            let started = js_sys::Date::now();
-            let answer = self.receive(&request).await;
-            self.conclude(request, answer, started);
+            loop {
+                let started = js_sys::Date::now();
+                let answer = self.receive(&request).await;
+                let may_pass = answer.as_ref().is_err_and(client::Error::may_pass);
+                self.conclude(request.clone(), answer, started);
+                if !may_pass {
+                    return;
+                }
+                client::pause().await;
+            }
         });
     }
 
@@ -172,6 +182,7 @@ impl Compilation {
             match select(lines.next(), &mut tick).await {
                 Either::Left((line, _)) => match line.ok_or(client::Error::Unreachable)?? {
                     Progress::Started { id } => trace.id = id,
+                    Progress::Waiting { place } => self.place.set(place),
                     Progress::Step(step) => trace.steps.push(*step),
                     Progress::Done(trace) => return Ok(*trace),
                 },

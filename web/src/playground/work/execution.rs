@@ -1,9 +1,13 @@
 //! Runs the program, apart from compiling it, so that new inputs leave the trace alone.
 
-use crate::{client, latest::Latest};
+use crate::{
+    client::{self, Error},
+    latest::Latest,
+};
+use futures::StreamExt;
 use leptos::prelude::*;
-use lowerdeck_api::{Diagnostic, Kind, Request, Run, RunRequest, Trace};
-use std::sync::Arc;
+use lowerdeck_api::{Diagnostic, Kind, Progress, Request, Run, RunRequest, Trace};
+use std::{pin::pin, sync::Arc};
 
 pub struct Outcome {
     /// What was run, to tell when the page has moved on from it.
@@ -14,6 +18,26 @@ pub struct Outcome {
     pub errors: Vec<Diagnostic>,
     /// The warnings and notes of a run that ended, with those of its compile.
     pub remarks: Vec<Diagnostic>,
+}
+
+impl Outcome {
+    fn new(request: Result<Request, String>, answer: Result<Trace, Error>) -> Self {
+        let unanswered = |cause: Error| Trace {
+            diagnostics: vec![Diagnostic::error(Kind::Server, cause.to_string())],
+            ..Trace::default()
+        };
+        let Trace { id, run, diagnostics, .. } = answer.unwrap_or_else(unanswered);
+        let (errors, remarks) =
+            diagnostics.into_iter().partition(|it| it.is_error() || run.is_none());
+        Self { request, trace: id, run, errors, remarks }
+    }
+
+    pub fn is_of(&self, request: &Result<Request, String>) -> bool {
+        // As numbers, the inputs 0.0 and -0.0 are equal.
+        let sent =
+            |it: &Result<Request, _>| serde_json::to_string(it.as_ref().ok()?.run.as_ref()?).ok();
+        self.request == *request && sent(&self.request) == sent(request)
+    }
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -30,6 +54,8 @@ pub struct Execution {
     pub outcome: RwSignal<Option<Arc<Outcome>>>,
     /// The runs that a comparison shows: each request, with the id of its trace.
     pub compared: StoredValue<Vec<(Request, String)>>,
+    /// Of its job among those that wait for the server, or 0.
+    pub place: RwSignal<usize>,
     activity: RwSignal<Activity>,
     task: Latest,
 }
@@ -49,27 +75,36 @@ impl Execution {
 
     pub fn start(self, request: Result<Request, String>, profile: bool) {
         self.activity.set(Activity::Running);
+        self.place.set(0);
         self.task.start(async move {
-            let answer = match &request {
-                Ok(request) => {
-                    let run = request.run.clone().map(|run| RunRequest { profile, ..run });
-                    client::compile(&Request { run, ..request.clone() })
-                        .await
-                        .map_err(|it| it.to_string())
+            loop {
+                let answer = match &request {
+                    Ok(request) => {
+                        let run = request.run.clone().map(|run| RunRequest { profile, ..run });
+                        self.receive(&Request { run, ..request.clone() }).await
+                    }
+                    Err(cause) => Err(Error::Refused(cause.clone())),
+                };
+                let may_pass = answer.as_ref().is_err_and(Error::may_pass);
+                self.outcome.set(Some(Arc::new(Outcome::new(request.clone(), answer))));
+                self.activity.set(Activity::Idle);
+                if !may_pass {
+                    return;
                 }
-                Err(cause) => Err(cause.clone()),
-            };
-            let unanswered = |cause| Trace {
-                diagnostics: vec![Diagnostic::error(Kind::Server, cause)],
-                ..Trace::default()
-            };
-            let Trace { id, run, diagnostics, .. } = answer.unwrap_or_else(unanswered);
-            let (errors, remarks) =
-                diagnostics.into_iter().partition(|it| it.is_error() || run.is_none());
-            let outcome = Outcome { request, trace: id, run, errors, remarks };
-            self.outcome.set(Some(Arc::new(outcome)));
-            self.activity.set(Activity::Idle);
+                client::pause().await;
+            }
         });
+    }
+
+    async fn receive(self, request: &Request) -> Result<Trace, Error> {
+        let mut lines = pin!(client::compile_stream(request).await?);
+        loop {
+            match lines.next().await.ok_or(Error::Unreachable)?? {
+                Progress::Waiting { place } => self.place.set(place),
+                Progress::Done(trace) => return Ok(*trace),
+                Progress::Started { .. } | Progress::Step(_) => {}
+            }
+        }
     }
 
     /// The program has changed, so a run of the old one would only hold up the compile.

@@ -5,7 +5,7 @@ use super::{
     announcement::Announcer,
     asking::Asking,
     compilation::Compilation,
-    execution::Execution,
+    execution::{Execution, Outcome},
     history::History,
     passes::Passes,
     study::{Subject, Sweeping},
@@ -20,7 +20,7 @@ use lowerdeck_api::{
 };
 use lowerdeck_model::{
     playground::{Action, Catalog, Origin, State, Study, Then},
-    trace::Compiled,
+    trace::{Compiled, Listing},
 };
 use std::sync::Arc;
 
@@ -42,6 +42,8 @@ pub struct Playground {
     pub viewer: Viewer,
     pub passes: Passes,
     pub execution: Execution,
+    /// The last run is of an earlier text, or of other inputs.
+    pub is_run_stale: Memo<bool>,
     /// Of the last run, while that is of the program on screen.
     pub profile: Memo<Option<Arc<Profile>>>,
     /// A transform script with sizes to search has run.
@@ -89,6 +91,9 @@ impl Playground {
             Memo::new(move |_| compilation.finished.get().filter(|it| it.request == request.get()));
 
         let execution = Execution::default();
+        let is_run_stale = Memo::new(move |_| {
+            execution.outcome.get().is_some_and(|it| !it.is_of(&run_request(state, entry, request)))
+        });
         let profile = Memo::new(move |_| {
             let (outcome, compiled) = (execution.outcome.get()?, current.get()?);
             let [ran, shown] = [outcome.request.as_ref().ok()?, &compiled.request]
@@ -152,6 +157,7 @@ impl Playground {
             viewer,
             passes,
             execution,
+            is_run_stale,
             profile,
             is_scripted,
             study,
@@ -178,17 +184,28 @@ impl Playground {
         self.history.act(action);
     }
 
-    /// Built-in programs run unasked. A person's own may loop for long, so it waits for Run.
+    /// Built-in programs run unasked, and so does a template whose study is open. Anything else
+    /// may loop for long, so it waits for Run.
     fn run_after_compiling(self) {
+        let is_studied =
+            Memo::new(move |_| self.is_template.get() && self.study.get().needs_a_run());
+        let is_runnable = move || self.current.get().is_some_and(|it| it.reaches_machine_code());
+        Effect::new(move || {
+            let lacks_a_run = || self.execution.outcome.read().is_none() || self.is_run_stale.get();
+            let is_due = || is_runnable() && lacks_a_run() && !self.execution.is_busy();
+            if self.study.get().needs_a_run() && untrack(|| is_studied.get() && is_due()) {
+                self.run();
+            }
+        });
         Effect::new(move || {
             let phase = self.compilation.phase.get();
             untrack(|| {
-                let compiled = self.compilation.finished.get();
-                let runnable = compiled.is_some_and(|compiled| compiled.reaches_machine_code());
-                let built_in = runnable && self.origin.get().is_some();
+                let is_unasked = is_runnable() && (self.origin.get().is_some() || is_studied.get());
                 match phase {
                     Phase::Compiling => self.execution.supersede(),
-                    Phase::Done { .. } if built_in || self.execution.is_waiting() => self.run_now(),
+                    Phase::Done { .. } if is_unasked || self.execution.is_waiting() => {
+                        self.run_now()
+                    }
                     _ => self.execution.stop(),
                 }
             });
@@ -223,7 +240,27 @@ impl Playground {
     }
 
     pub fn run_request(self) -> Result<Request, String> {
-        let run = self.state.read().call.request(self.entry.read().as_ref())?;
-        Ok(Request { run: Some(run), ..Request::clone(&self.request.read()) })
+        run_request(self.state, self.entry, self.request)
     }
+
+    /// The last run, while it is of what the page asks for.
+    pub fn current_run(self) -> Option<Arc<Outcome>> {
+        self.execution.outcome.get().filter(|_| !self.is_run_stale.get())
+    }
+
+    /// The step on screen, while it is of what the page asks for.
+    pub fn current_listing(self) -> Option<Arc<Listing>> {
+        let (listing, current) = (self.viewer.selected_listing()?, self.current.get()?);
+        let is_done = matches!(self.compilation.phase.get(), Phase::Done { .. });
+        (is_done && listing.compiled.trace.id == current.trace.id).then_some(listing)
+    }
+}
+
+fn run_request(
+    state: ReadSignal<State>,
+    entry: Memo<Option<Function>>,
+    request: Memo<Arc<Request>>,
+) -> Result<Request, String> {
+    let run = state.read().call.request(entry.read().as_ref())?;
+    Ok(Request { run: Some(run), ..Request::clone(&request.read()) })
 }

@@ -105,7 +105,7 @@ pub fn explained(error: StudyError<anyhow::Error>, name: &str) -> anyhow::Error 
 /// For a command whose status of 1 is an answer: any trouble is 2.
 pub fn or_trouble(ended: anyhow::Result<ExitCode>) -> ExitCode {
     ended.unwrap_or_else(|error| {
-        eprintln!("lowerdeck: error: {error:#}");
+        eprintln!("lowerdeck: error: {}", crate::cli::wording::worded(&format!("{error:#}")));
         ExitCode::from(2)
     })
 }

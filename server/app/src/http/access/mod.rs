@@ -1,5 +1,6 @@
 //! Who may ask: checks on the site's name, the asking page, the client's rate and its token.
 
+mod caller;
 mod rate;
 mod site;
 mod token;
@@ -11,29 +12,35 @@ use axum::{
     middleware::Next,
     response::{IntoResponse, Redirect, Response},
 };
+use caller::Caller;
 pub use rate::RateLimit;
 pub use site::{HostName, PublicUrl, Site};
-use std::{net::SocketAddr, sync::Arc};
+use std::{
+    net::{IpAddr, SocketAddr},
+    sync::Arc,
+};
 pub use token::Token;
 
 pub struct Access {
     pub site: Site,
+    /// Those whose `X-Forwarded-For` is believed.
+    pub proxies: Vec<IpAddr>,
     pub rate: Option<RateLimit>,
     pub token: Option<Token>,
 }
 
 impl Access {
-    fn admit(&self, request: &Request, peer: SocketAddr) -> Result<(), ApiError> {
+    fn admit(&self, request: &Request, caller: Caller) -> Result<(), ApiError> {
         self.site.check(request.method(), request.headers())?;
         // Probes have no token, and must not be turned away because the server is busy.
         if request.uri().path() == "/healthz" {
             return Ok(());
         }
-        // Before the token, so that it also slows guessing.
-        if let Some(rate) = &self.rate {
-            rate.check(peer.ip(), request.method(), request.headers())?;
-        }
-        self.token.as_ref().map_or(Ok(()), |token| token.check(request.headers()))
+        let known = self.token.as_ref().map_or(Ok(()), |token| token.check(request.headers()));
+        // A new name must bring no more guesses of the token.
+        let caller = Caller { name: caller.name.filter(|_| known.is_ok()), ..caller };
+        self.rate.iter().try_for_each(|rate| rate.check(caller, request.method()))?;
+        known
     }
 }
 
@@ -54,7 +61,10 @@ pub async fn guard(
             *request.uri_mut() = uri;
         }
     }
-    let Err(refusal) = access.admit(&request, peer) else { return next.run(request).await };
+    let caller = Caller::of(peer.ip(), request.headers(), &access.proxies);
+    let Err(refusal) = access.admit(&request, caller) else {
+        return caller.client().scope(next.run(request)).await;
+    };
     body::discard(request.into_body().into_data_stream());
     let challenge = (refusal.status == StatusCode::UNAUTHORIZED)
         .then_some([(header::WWW_AUTHENTICATE, token::CHALLENGE)]);

@@ -1,7 +1,7 @@
 //! The options of one pass of the pipeline.
 
 use crate::{
-    controls::{Choice, Picker, fault, hint},
+    controls::{Choice, Picker, fault, hint, unloaded},
     playground::work::Playground,
 };
 use leptos::prelude::*;
@@ -18,7 +18,7 @@ pub fn PassOptions(page: Playground, pass: Memo<Pass>, index: usize) -> impl Int
             let rows = info.options.into_iter().map(|option| row(page, pass, index, option));
             view! { <p>{info.summary}</p> {none} {rows.collect_view()} }.into_any()
         }
-        (None, Some(cause)) => fault(cause),
+        (None, Some(cause)) => unloaded(cause),
         (None, None) if page.viewer.registry.passes().is_empty() => hint("Fetching the passes…"),
         (None, None) => fault("There is no pass of this name."),
     };

@@ -1,7 +1,7 @@
 //! Finds a pass among all that there are, to add it.
 
 use crate::{
-    controls::{fault, hint},
+    controls::{hint, unloaded},
     playground::work::Playground,
     viewer::pass_page,
 };
@@ -50,7 +50,7 @@ pub fn PassSearch(
     let results = move || {
         let found = is_asked().then(|| found.get())?;
         let end = match (found.len(), page.viewer.registry.failure.get()) {
-            (_, Some(cause)) => Some(fault(cause)),
+            (_, Some(cause)) => Some(unloaded(cause)),
             (0, _) => Some(hint("No pass has these words in its name or its summary.")),
             (..=MAX_LISTED, _) => None,
             (count, _) => Some(hint(format!("And {} more.", count - MAX_LISTED))),

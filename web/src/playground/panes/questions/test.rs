@@ -106,6 +106,9 @@ pub async fn make_test(page: Playground, listing: Arc<Listing>) {
             Ok(made) => made.text,
             Err(error) => return page.announcer.say(sentence(&error.to_string())),
         };
+    if untrack(|| page.current_listing()).is_none_or(|it| it.compiled != listing.compiled) {
+        return;
+    }
     let (trace, step) = (&listing.compiled.trace, listing.step());
     let pass = step.entry.as_ref().or(step.pass_index.and_then(|at| trace.passes.get(at)));
     let options = Request {

@@ -33,7 +33,7 @@ pub struct Screen {
 #[derive(Clone)]
 pub struct Shared {
     /// The link's page as the server spells it, which knows the site's public name.
-    page_url: String,
+    pub page_url: String,
     pub place: Place,
     pub link: Arc<Link>,
     pub listing: Arc<Listing>,
@@ -42,7 +42,7 @@ pub struct Shared {
 impl Screen {
     pub fn of(page: Playground) -> Self {
         let state = page.state.get();
-        let run = page.execution.outcome.get().filter(|it| it.request == page.run_request());
+        let run = page.current_run();
         let run = run.filter(|run| !run.trace.is_empty());
         let run = run.and_then(|run| Some((run.request.clone().ok()?, Some(run.trace.clone()))));
         let compiled = page.current.get().map(|it| it.trace.id.clone()).or(state.log.id.clone());

@@ -6,14 +6,17 @@ use crate::{
     code::copy_text,
     controls::{CopyButton, sentence},
     latest::Latest,
-    link::notes::{LinesField, NoteForm, NoteList},
+    link::{
+        deletion::delete_button,
+        notes::{LinesField, NoteForm, NoteList},
+    },
     on_demand::on_demand,
     playground::work::Playground,
 };
 use leptos::{ev, html::Div, prelude::*};
 use lowerdeck_api::{Request, link::Note};
 use lowerdeck_listing::Lines;
-use lowerdeck_model::link::quote;
+use lowerdeck_model::{link::quote, units};
 use std::sync::Arc;
 
 #[derive(Clone, Copy)]
@@ -22,18 +25,56 @@ struct Sharing {
     shared: RwSignal<Option<Shared>>,
     /// What was last done, or why it was not.
     status: RwSignal<Result<&'static str, String>>,
-    /// The last link's notes. They fit the next, as long as it is of the same program.
-    kept: StoredValue<Option<(Arc<Request>, Vec<Note>)>>,
+    /// The last link to each program, the newest last. Its notes and lines fit the next.
+    kept: RwSignal<Vec<(Arc<Request>, Shared)>>,
+    /// The notes of a link that is on its way, or that could not be made.
+    pending: StoredValue<Option<(Arc<Request>, Vec<Note>)>>,
     draft: RwSignal<String>,
     task: Latest,
 }
 
 impl Sharing {
     fn share(self) {
-        let (screen, request) = untrack(|| (Screen::of(self.page), self.program()));
-        let kept = self.kept.get_value().filter(|kept| kept.0 == request);
+        let (screen, notes) = untrack(|| (Screen::of(self.page), self.notes()));
+        let last = self.last();
         self.shared.set(None);
-        self.await_link(screen.share(kept.map(|kept| kept.1).unwrap_or_default()), || ());
+        let link = async move {
+            let mut shared = screen.share(notes).await?;
+            // Lines that were typed here stay, until others are chosen in the text.
+            let spot = |it: &Shared| {
+                (it.listing.index, it.place.viewing.op.clone(), it.place.viewing.value.clone())
+            };
+            if let Some(last) = last.filter(|it| spot(it) == spot(&shared)) {
+                shared.place.lines = last.place.lines;
+            }
+            Ok(shared)
+        };
+        self.await_link(link, || ());
+    }
+
+    fn last(self) -> Option<Shared> {
+        let program = self.program();
+        self.kept.read_untracked().iter().find(|it| it.0 == program).map(|it| it.1.clone())
+    }
+
+    fn notes(self) -> Vec<Note> {
+        let pending = self.pending.get_value().filter(|it| it.0 == self.program());
+        pending.map(|it| it.1).or_else(|| Some(self.last()?.link.notes.clone())).unwrap_or_default()
+    }
+
+    fn show(self, program: Arc<Request>, shared: Shared) {
+        self.kept.update(|kept| {
+            kept.retain(|it| it.0 != program && !it.1.link.notes.is_empty());
+            kept.push((program, shared.clone()));
+        });
+        self.shared.set(Some(shared));
+    }
+
+    fn forget(self) {
+        let program = self.program();
+        self.kept.update(|kept| kept.retain(|it| it.0 != program));
+        self.shared.set(None);
+        self.status.set(Ok("The link is deleted."));
     }
 
     /// Every log has one request, so its id stands in for its text.
@@ -45,8 +86,9 @@ impl Sharing {
 
     fn change_notes(self, change: impl FnOnce(&mut Vec<Note>), done: impl FnOnce() + 'static) {
         let Some(shared) = self.shared.get_untracked() else { return };
-        let mut notes = shared.link.notes.clone();
+        let mut notes = self.notes();
         change(&mut notes);
+        self.pending.set_value(Some((self.program(), notes.clone())));
         self.await_link(shared.with_notes(notes), done);
     }
 
@@ -60,8 +102,11 @@ impl Sharing {
         self.task.start(async move {
             match link.await {
                 Ok(shared) => {
-                    self.kept.set_value(Some((program, shared.link.notes.clone())));
-                    self.shared.set(Some(shared));
+                    self.pending.set_value(None);
+                    // Lines may have been chosen meanwhile.
+                    let place =
+                        self.shared.get_untracked().map_or(shared.place.clone(), |it| it.place);
+                    self.show(program, Shared { place, ..shared });
                     done();
                     self.copy().await;
                 }
@@ -82,7 +127,9 @@ impl Sharing {
     }
 
     fn choose(self, lines: Option<Lines>) {
-        self.shared.update(|shared| shared.iter_mut().for_each(|it| it.place.lines = lines));
+        let Some(mut shared) = self.shared.get_untracked() else { return };
+        shared.place.lines = lines;
+        self.show(self.program(), shared);
         // What was copied is no longer this address.
         self.status.set(Ok("The link is ready."));
     }
@@ -119,8 +166,9 @@ pub fn Share(page: Playground) -> impl IntoView {
 
 /// Makes a link at each click.
 fn progress(page: Playground, clicks: RwSignal<u32>) -> impl IntoView {
-    let (shared, kept, draft, task) = Default::default();
-    let sharing = Sharing { page, shared, status: RwSignal::new(Ok("")), kept, draft, task };
+    let (shared, kept, pending, draft, task) = Default::default();
+    let sharing =
+        Sharing { page, shared, status: RwSignal::new(Ok("")), kept, pending, draft, task };
     Effect::watch(move || clicks.track(), move |_, _, _| sharing.share(), true);
     let has_link = Memo::new(move |_| shared.read().is_some());
     let has_failed = move || sharing.status.read().is_err();
@@ -158,7 +206,11 @@ fn Made(sharing: Sharing) -> impl IntoView {
     let count = Signal::derive(move || shared.get().map_or(0, |it| it.listing.step().lines));
     let pin = move |line, text| {
         let step = shared.get_untracked().map_or(0, |it| it.listing.index);
-        let push = |notes: &mut Vec<Note>| notes.push(Note { step, line, text });
+        let push = |notes: &mut Vec<Note>| {
+            let note = Note { step, line, text };
+            notes.retain(|it| *it != note);
+            notes.push(note);
+        };
         sharing.change_notes(push, move || draft.set(String::new()));
     };
     let open = move |index: usize| {
@@ -167,10 +219,25 @@ fn Made(sharing: Sharing) -> impl IntoView {
             sharing.share();
         }
     };
-    let remove = move |index| sharing.change_notes(|notes| drop(notes.remove(index)), || ());
+    let remove = move |index: usize| {
+        let note = shared.get_untracked().map(|it| it.link.notes[index].clone());
+        sharing.change_notes(|notes| notes.retain(|it| Some(it) != note.as_ref()), || ());
+    };
     let link = Memo::new(move |_| shared.get().map(|it| it.link.clone()));
     let notes =
         move || link.get().map(|link| view! { <NoteList link on_open=open on_remove=remove /> });
+    let delete =
+        move || delete_button(link.get()?.id.clone(), Callback::new(move |()| sharing.forget()));
+    // A note is on a line of a step, which an edit may have moved or changed.
+    let earlier = move || {
+        let id = link.get()?.id.clone();
+        let (_, last) = sharing.kept.get().into_iter().rfind(|it| it.1.link.id != id)?;
+        let notes = format!(
+            "The link before this edit has {}",
+            units::count(last.link.notes.len(), "note")
+        );
+        Some(view! { <p class="hint"><a href=last.url() target="_blank">{notes}</a> "."</p> })
+    };
     let is_writing = RwSignal::new(!draft.read_untracked().is_empty());
     view! {
         <input type="text" readonly aria-label="Link" prop:value=url />
@@ -179,6 +246,7 @@ fn Made(sharing: Sharing) -> impl IntoView {
             <CopyButton label="Copy link" text=move || untrack(url) />
             <CopyButton label="Copy for review" text=for_review />
             <a class="button" href=url target="_blank">"Open"</a>
+            {delete}
         </div>
         <div class="choosing">
             <LinesField lines count on_change=move |lines| sharing.choose(lines) />
@@ -193,5 +261,6 @@ fn Made(sharing: Sharing) -> impl IntoView {
             </Show>
         </div>
         {notes}
+        {earlier}
     }
 }
