@@ -1,4 +1,4 @@
-"""Derives the polynomials of op_definitions/math. See docs/math.md."""
+"""Derives the polynomials of op_definitions/math. See docs/internals/math.md."""
 
 import argparse
 import re

@@ -131,14 +131,16 @@ class FileView extends CodeView {
     return href !== undefined;
   }
 
-  private async cardAt(place: number): Promise<Tooltip | null> {
+  private async cardAt(place: number, onClick?: () => void): Promise<Tooltip | null> {
     const word = this.view.state.wordAt(place);
     const dom = word && (await this.fetchCard(...columnOf(this.view.state.doc, word.from)));
+    if (onClick) dom?.addEventListener("click", onClick);
     return word && dom ? { pos: word.from, end: word.to, create: () => ({ dom }) } : null;
   }
 
   private showCard(place: number): true {
-    void this.cardAt(place).then((card) => this.view.dispatch({ effects: setCaretCard.of(card) }));
+    const show = (card: Tooltip | null) => this.view.dispatch({ effects: setCaretCard.of(card) });
+    void this.cardAt(place, () => setTimeout(show, 0, null)).then(show);
     return true;
   }
 

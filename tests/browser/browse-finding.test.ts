@@ -1,7 +1,7 @@
 // From a name to what was generated for it.
 
 import assert from "node:assert/strict";
-import { file, hoverCard, indexed, inSight, TENSOR_HEADER } from "./browse";
+import { file, hoverCard, indexed, inSight, lineOf, TENSOR_HEADER } from "./browse";
 import { shows } from "./playground";
 import { check } from "./site";
 
@@ -21,7 +21,9 @@ check("the outline finds a member anywhere, and folding goes by class", async (i
   await it.page.goto("browse/mlir/Dialect/LLVMIR/LLVMOps.h.inc");
   await it.field("Filter the outline").fill("getCallee");
   await shows(it.field("Outline").getByRole("link"), /^CallOp::getCallee$/);
-  await it.page.goto(`browse/${TENSOR_HEADER}#L200`);
+  await it.page.goto(
+    `browse/${TENSOR_HEADER}#L${await lineOf(it.page, TENSOR_HEADER, /^class CastOp :/)}`,
+  );
   await file(it.page, TENSOR_HEADER).press("Control+Alt+[");
   const folded = it.page.locator(".cm-line", { has: it.page.locator(".cm-foldPlaceholder") });
   await folded
@@ -45,10 +47,7 @@ check("builtin types have cards", async (it) => {
   await indexed(it.page);
   await it.openText("func.func private @f(\n  tensor<*xi1>,\n  bf16)", "cse");
   await shows(await hoverCard(it.editor.getByText("bf16")), /bfloat16/i);
-  await shows(
-    await hoverCard(it.editor.getByText("tensor").first()),
-    /unknown number of dimensions/,
-  );
+  await shows(await hoverCard(it.editor.getByText("tensor").first()), /unknown dimensions/);
 });
 
 check("the filter of kernels takes a name however it is spelled", async (it) => {

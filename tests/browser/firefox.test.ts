@@ -17,7 +17,7 @@ check("type, run, step, share, review and look up", async (it) => {
   await it.page.getByRole("heading", { name: "@twice" }).waitFor();
   await it.run("5");
   assert.deepEqual(await it.table(), [["15"]]);
-  await it.selectStep("convert-to-llvm");
+  await it.selectStep("convert-arith-to-llvm");
   await it.button("Diff").click();
   await shows(it.ir.locator(".diff-added"), "llvm.add");
 

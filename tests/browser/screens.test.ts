@@ -46,7 +46,7 @@ check(
     );
     await seen(it, ".viewer .diff-removed");
     assert.equal(await it.page.locator(".ir-view.split").count(), 0);
-    await it.open("?kernel=neg&step=parse");
+    await it.open("?kernel=neg&step=expand-template");
     await it.ir.getByText("tf.Neg").first().tap();
     await shows(it.page.locator(".trail"), "tf.Neg");
   },
@@ -64,7 +64,7 @@ check(
       .getByRole("link", { name: "Tensor_Op" })
       .tap();
     await it.page.getByRole("link", { name: "Show uses" }).tap();
-    await shows(it.page.getByRole("region", { name: "Uses" }), "Tensor_EmptyOp");
+    await shows(it.page.getByRole("region", { name: "Uses" }), "Tensor_CastOp");
     await it.page.goto(`browse/${TENSOR_HEADER}`);
     await seen(it, ".cm-line");
     assert.deepEqual(await it.page.evaluate(OFF_SCREEN), []);

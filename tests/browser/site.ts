@@ -8,11 +8,16 @@ import os from "node:os";
 import path from "node:path";
 import { createInterface } from "node:readline";
 import { after, test } from "node:test";
-import { type Browser, type BrowserContextOptions, chromium, firefox } from "playwright-core";
+import playwright, {
+  type Browser,
+  type BrowserContextOptions,
+  type BrowserType,
+  chromium,
+} from "playwright-core";
 import { Playground } from "./playground";
 
 /** Generous, since a wait ends as soon as its condition holds. */
-const PATIENCE_MS = 60_000;
+const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 60_000);
 
 const data = fs.mkdtempSync(path.join(os.tmpdir(), "lowerdeck-browser-"));
 let server: ChildProcess | undefined;
@@ -52,10 +57,11 @@ let launch = (): Promise<Browser> => {
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 };
 
-/** In Chromium's place, for all tests of the file. This channel drives a Firefox as it is released. */
+/** In Chromium's place, for all tests of the file. WebDriver BiDi drives a Firefox as it is released. */
 export function useFirefox(): void {
   const executablePath = program("FIREFOX", ["firefox-esr", "firefox"]);
-  launch = () => firefox.launch({ channel: "moz-firefox", executablePath });
+  const { _bidiFirefox } = playwright as unknown as { _bidiFirefox: BrowserType };
+  launch = () => _bidiFirefox.launch({ channel: "moz-firefox", executablePath });
 }
 
 after(async () => {

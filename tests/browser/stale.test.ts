@@ -42,7 +42,7 @@ check("a study is of the kernel as it has been edited", async (it) => {
   const plotted = it.page.waitForRequest("**/v1/plot");
   await it.button("Plot").click();
   await Promise.all([ran, plotted]);
-  await it.results.locator(".study:not([inert]) .uplot").waitFor();
+  await it.results.locator(".study:not([inert]) .uplot").first().waitFor();
   await it.field("Input 1").fill("[5]");
   await it.page.locator(".study[inert]").waitFor();
 });

@@ -22,13 +22,10 @@ check("an example that is typed over takes its settings with it", async (it) => 
     await it.editor.pressSequentially("// ");
     await it.paste(`// RUN: mlir-opt %s --cse\n${TWICE}`);
     await it.page.getByRole("heading", { name: "@twice" }).waitFor();
-    await it.compiled();
+    await it.button("Use RUN line").click();
+    await it.selectStep("cse");
     assert.equal(await it.field("Target").inputValue(), "cpu");
     assert.equal(await it.field("Input 1").inputValue(), "1");
-    assert.deepEqual(
-      (await it.steps()).filter((name) => /cse|affine|gpu/.test(name)),
-      ["cse"],
-    );
   }
 });
 
@@ -72,10 +69,10 @@ check("Share keeps its lines and notes, and its link can be deleted", async (it)
 });
 
 check("the step keys work after a click, and Ctrl+Enter shows its result", async (it) => {
-  await it.open("?kernel=neg&step=parse");
+  await it.open("?kernel=neg&step=expand-template");
   await it.ir.getByText("tf.Neg").first().click();
   await it.page.keyboard.press("ArrowDown");
-  await it.selected.filter({ hasNotText: /^parse$/ }).waitFor();
+  await it.selected.filter({ hasNotText: /^expand-template$/ }).waitFor();
   await it.button("Edit").click();
   await it.page.keyboard.press("Control+Enter");
   await it.results.getByRole("figure", { name: "Output 1" }).waitFor();

@@ -159,7 +159,7 @@ static void check(const Kernel *kernel, Buffer *first, Buffer *second, bool quic
 static Worst sweep(const Kernel *kernel, long batches, bool exhaustive) {
   static Buffer first, second;
   Worst worst = {0, 0, 0};
-  // The error of exp(y log x) grows with the exponent, as docs/math.md says.
+  // The error of exp(y log x) grows with the exponent, as docs/internals/math.md says.
   const bool modest = kernel->parts_in == 2 && !strcmp(kernel->op, "Pow");
   for (long batch = 0; batch < (exhaustive ? (1L << 32) / BATCH : batches); batch++) {
     if (exhaustive) {

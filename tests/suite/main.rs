@@ -26,6 +26,7 @@ mod lessons;
 mod limits;
 mod links;
 mod logs;
+mod manual;
 mod memory;
 mod mixed;
 mod network;

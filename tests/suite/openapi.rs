@@ -12,7 +12,7 @@ fn the_file_in_the_docs_is_the_servers() {
     let file = std::fs::read_to_string(repository().join("docs/openapi.json")).unwrap();
     let same =
         serde_json::from_str::<Value>(&file).unwrap() == get(&Server::start(), "/openapi.json");
-    assert!(same, "docs/openapi.json is out of date: see docs/development.md");
+    assert!(same, "docs/openapi.json is out of date: see docs/internals/development.md");
 }
 
 #[test]

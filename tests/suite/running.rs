@@ -245,5 +245,5 @@ fn a_public_helper_is_not_the_entry() {
           %b = call @square(%a) : (i32) -> i32
           return %b : i32
         }";
-    assert_eq!(Server::start().run(source, &["3"]).outputs(), ["81"]);
+    assert_eq!(Server::start().run(source, &["3"]).outputs(), ["i32 [] [81]"]);
 }

@@ -1,4 +1,4 @@
-//! How two runs agree, and how two traces differ. `docs/comparing.md` has the rules.
+//! How two runs agree, and how two traces differ. `docs/reference/comparing.md` has the rules.
 //!
 //! Whatever comes as a pair has A, the reference, first.
 

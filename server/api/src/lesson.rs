@@ -1,4 +1,4 @@
-//! Lessons, and their exercises. `docs/lessons.md` describes their routes.
+//! Lessons, and their exercises. `docs/reference/lessons.md` describes their routes.
 
 use crate::{DeviceCode, Diagnostic, Request, Run};
 use serde::{Deserialize, Serialize};

@@ -1,4 +1,4 @@
-//! The types that Lowerdeck's clients and servers exchange. `docs/api.md` describes their JSON.
+//! The types that Lowerdeck's clients and servers exchange. `docs/reference/api.md` describes their JSON.
 //!
 //! Outside programs depend on every name here: add fields, and never rename or remove one.
 

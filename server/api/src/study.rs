@@ -1,5 +1,5 @@
 //! What can be learned of a function by running it in several ways: its plot, its speed, and its
-//! best tiling. `docs/studies.md` is their manual.
+//! best tiling. `docs/reference/studies.md` is their manual.
 
 use crate::{ElemType, Element, Request, Target, is_default};
 use serde::{Deserialize, Serialize};

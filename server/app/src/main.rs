@@ -32,7 +32,9 @@ fn main() -> ExitCode {
             .downcast_ref::<std::io::Error>()
             .is_none_or(|io| io.kind() != std::io::ErrorKind::BrokenPipe)
         {
-            eprintln!("lowerdeck: error: {}", cli::worded(&format!("{error:#}")));
+            // A server's errors are about its lessons, whose settings are the request's fields.
+            let word = if first == "serve" { cli::printable } else { cli::worded };
+            eprintln!("lowerdeck: error: {}", word(&format!("{error:#}")));
         }
         ExitCode::FAILURE
     })

@@ -161,14 +161,12 @@ impl Index {
             });
             let here = here.take(MAX_RECORDS).collect_vec();
             let is_plain = |&id: &Id| self.records.head(id).kind == Kind::Record;
-            let heirs = match self.records.record(of, path) {
-                Some(named) => vec![named],
-                None if here.iter().all(is_plain) => {
-                    let own = self.records.such_that(|head| head.definition.file == path);
-                    own.filter(|it| !is_plain(it)).filter(inherits).take(MAX_RECORDS).collect()
-                }
-                None => Vec::new(),
-            };
+            let heirs = self.records.such_that(|head| match of {
+                "" => head.definition.file == path && here.iter().all(is_plain),
+                named => head.record == named,
+            });
+            let heirs = heirs.filter(|it| !is_plain(it) && (!of.is_empty() || inherits(it)));
+            let heirs = heirs.take(MAX_RECORDS).collect_vec();
             let head = here.first().map(|&id| self.records.head(id));
             match heirs.is_empty() {
                 true => (here, head.map(|head| (head.definition.line, head.end))),

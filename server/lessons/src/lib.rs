@@ -1,4 +1,4 @@
-//! The lessons: the built-in ones and a teacher's own. `docs/lessons.md` is their manual.
+//! The lessons: the built-in ones and a teacher's own. `docs/reference/lessons.md` is their manual.
 //!
 //! Reading a lesson compiles nothing. Its examples and answers are run by a [`Host`].
 

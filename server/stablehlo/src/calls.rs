@@ -57,7 +57,7 @@ fn expect(b: Builder, check: &str, tensors: [Value; 2]) {
         if !x.r#type().is_float() {
             return b.compare("eq", x, y);
         }
-        // As `docs/frameworks.md` has them.
+        // As `docs/reference/frameworks.md` has them.
         let tolerance = match (check, x.r#type().bits()) {
             ("check.expect_eq", _) => 0.0,
             (_, Some(..=16)) => 2e-2,

@@ -125,7 +125,7 @@ fn an_example_of_a_type_or_an_attribute_is_a_program() {
         ("Builtin_RankedTensor", "tensor<"),
         ("Builtin_Complex", "complex<"),
         ("Builtin_Vector", "vector<"),
-        ("Builtin_UnrankedMemRef", "memref<*"),
+        ("Builtin_UnrankedTensor", "tensor<*"),
         ("Builtin_ArrayAttr", "["),
     ] {
         let source = server.ask::<Example>(&format!("examples/{record}/0")).source;

@@ -86,9 +86,9 @@ fn each_has_a_case_and_a_row_in_the_manual() {
     let cases = cases_of_faults();
     let shown = cases.iter().map(|(_, case)| case["upstream"]["fault"].as_str().unwrap());
     assert_eq!(faults, shown.collect());
-    let manual = read("docs/pipelines.md");
+    let manual = read("docs/internals/planner.md");
     let missing = faults.iter().filter(|it| !manual.contains(&it.replace('_', "-"))).collect_vec();
-    assert!(missing.is_empty(), "docs/pipelines.md lacks {missing:?}");
+    assert!(missing.is_empty(), "docs/internals/planner.md lacks {missing:?}");
 }
 
 #[test]

@@ -21,7 +21,7 @@ fn teaching(files: &[(&str, &[u8])]) -> Server {
 
 #[test]
 fn the_manuals_lesson_works_as_windows_saves_it() {
-    let manual = fs::read_to_string(repository().join("docs/lessons.md")).unwrap();
+    let manual = fs::read_to_string(repository().join("docs/reference/lessons.md")).unwrap();
     let lesson = manual.split("````").nth(1).unwrap().strip_prefix("markdown\n").unwrap();
     let saved = format!("\u{feff}{}", lesson.replace('\n', "\r\n"));
     let server = teaching(&[("Halving It.MD", saved.as_bytes())]);

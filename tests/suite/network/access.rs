@@ -65,7 +65,7 @@ fn every_answer_has_a_strict_policy_and_each_page_its_own_nonce() {
             nonces.insert(nonce.to_owned());
         }
     }
-    assert_eq!(nonces.len(), 4);
+    assert_eq!(nonces.len(), 5);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The codebase browser: records, files, the ODS playground, and the cards on IR.
 //!
-//! Its pages replace each other in place. `docs/browser.md` lists their addresses.
+//! Its pages replace each other in place. `docs/reference/browser.md` lists their addresses.
 
 mod cards;
 mod file;

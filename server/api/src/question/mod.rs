@@ -1,4 +1,4 @@
-//! A compiler engineer's questions, each of which takes many requests. `docs/debugging.md` has them.
+//! A compiler engineer's questions, each of which takes many requests. `docs/reference/debugging.md` has them.
 
 mod bisection;
 mod comparison;

@@ -1,4 +1,4 @@
-//! The commands. `docs/cli.md` is their manual.
+//! The commands. `docs/reference/cli.md` is their manual.
 
 mod access;
 mod c_header;
@@ -39,4 +39,5 @@ mod wording;
 mod worker;
 
 pub use command::Command;
+pub use terminal::printable;
 pub use wording::worded;

@@ -1,4 +1,4 @@
-//! The routes. `docs/api.md` is their manual.
+//! The routes. `docs/reference/api.md` is their manual.
 
 pub mod access;
 mod agreement;

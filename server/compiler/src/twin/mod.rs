@@ -1,5 +1,5 @@
 //! Builds a program's checked twin: the same source by the same passes, with guards put in before
-//! them and shadows after. `docs/checks.md` has the design.
+//! them and shadows after. `docs/internals/checks.md` has the design.
 
 mod shadow;
 mod way;

@@ -49,7 +49,7 @@ pub fn messages(printed: &str) -> Vec<Message<'_>> {
             };
             let numbers = part(2).parse().ok().zip(part(3).parse().ok());
             let place = numbers.map(|(line, column)| (part(1), line, column));
-            let mut below = lines.clone();
+            let mut below = lines.clone().skip_while(|line| line.is_empty());
             let quote = below.next().zip(below.next().and_then(|line| line.find('^')));
             let included_at = included_at.take();
             let known = WORDINGS.iter().find(|(wording, _)| part(5).contains(wording));

@@ -1,4 +1,4 @@
-//! What a checked twin gets while it is MLIR. `docs/checks.md` has the design.
+//! What a checked twin gets while it is MLIR. `docs/internals/checks.md` has the design.
 
 pub mod guards;
 mod ledger;

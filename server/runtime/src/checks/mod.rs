@@ -1,4 +1,4 @@
-//! What a program's checked twin calls as it runs. `docs/checks.md` has the design.
+//! What a program's checked twin calls as it runs. `docs/internals/checks.md` has the design.
 
 mod access;
 mod blocks;

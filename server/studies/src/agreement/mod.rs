@@ -1,4 +1,4 @@
-//! Whether two runs gave the same: every element, and the printed text. `docs/comparing.md` has
+//! Whether two runs gave the same: every element, and the printed text. `docs/reference/comparing.md` has
 //! the rules.
 
 mod bounds;

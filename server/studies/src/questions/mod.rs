@@ -1,4 +1,4 @@
-//! A compiler engineer's questions. `docs/debugging.md` has the methods.
+//! A compiler engineer's questions. `docs/reference/debugging.md` has the methods.
 
 mod attempt;
 mod bisect;

@@ -1,4 +1,4 @@
-//! Workers on other machines, and servers side by side. `docs/workers.md` is the manual.
+//! Workers on other machines, and servers side by side. `docs/reference/workers.md` is the manual.
 //!
 //! A server puts an offer in a JetStream work queue. A worker with room takes it, and opens a line
 //! to that server, on which `Job`s go one way and `Event`s the other. When a line is lost, the

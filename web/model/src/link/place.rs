@@ -1,4 +1,4 @@
-//! What an address names in a link. `docs/sharing.md` lists the parameters.
+//! What an address names in a link. `docs/reference/sharing.md` lists the parameters.
 
 use crate::{
     trace::{Compiled, Look, Toggle, View, Viewing, steps},

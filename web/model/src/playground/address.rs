@@ -1,4 +1,4 @@
-//! A state as the query and the fragment of an address. `docs/page.md` lists the parameters.
+//! A state as the query and the fragment of an address. `docs/reference/page.md` lists the parameters.
 
 use super::{
     Catalog, EXAMPLES, Origin, State,

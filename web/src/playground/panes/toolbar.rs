@@ -172,14 +172,20 @@ fn CompileStatus(page: Playground) -> impl IntoView {
             }
             (Phase::Done { millis }, Some(trace)) if trace.status == Status::Ok => {
                 let time = units::micros(millis * 1000);
-                let how = if trace.cached { "From the cache" } else { "Compiled" };
+                let how = if trace.cached { "Cached ·" } else { "Compiled in" };
                 let tool =
                     trace.tool.as_ref().map(|it| format!("{} and ", it.name)).unwrap_or_default();
-                ("ok", format!("{how} in {time} · {tool}MLIR {}", trace.toolchain))
+                ("ok", format!("{how} {time} · {tool}MLIR {}", trace.toolchain))
             }
             (Phase::Done { .. }, _) => ("error", "Stopped at an error".to_owned()),
             (Phase::Unparsed | Phase::Unanswered, _) => ("error", "Not compiled".to_owned()),
         }
     });
-    view! { <p class="status" title=move || status.get().1 data-status=move || status.read().0>{move || status.get().1}</p> }
+    // The release goes first where there is little room.
+    let parts = move || {
+        let mut text = status.get().1;
+        let release = text.rfind(" · ").map(|at| text.split_off(at));
+        (text, view! { <span>{release}</span> })
+    };
+    view! { <p class="status" title=move || status.get().1 data-status=move || status.read().0>{parts}</p> }
 }
