@@ -1,5 +1,8 @@
 // Made from `web/wire`, by: cd web && LOWERDECK_BLESS=1 cargo test -p lowerdeck-wire
 
+/** An atomic counts as a store. */
+export type Access = "global-load" | "global-store" | "shared-load" | "shared-store";
+
 export type ChartAxis = {
   /** The base of a logarithmic axis. */
   base: number | null;
@@ -56,12 +59,17 @@ export type FoldedRows = {
 export type GpuRun = {
   /** The card's name. A simulation has none. */
   card?: string | null;
+  copied_bytes: number;
+  /** How many copies the first call made to, from and on the device, and their bytes. */
+  copies: number;
   /** How long a card took over the first call's copies, which `nanos` leaves out. */
   copy_nanos?: number | null;
   /** How many kernels the first call launched. */
   launched: number;
   /** The first of those launches. */
   launches: Launch[];
+  /** Only a simulation counts this. These are counts, and no times. */
+  traffic?: Traffic[];
 };
 
 /** Between the indices of two nodes. */
@@ -100,6 +108,8 @@ export type Launch = {
   /** Blocks, along x, y and z. */
   grid: [number, number, number];
   kernel: string;
+  /** It is known where `ptxas` is installed. */
+  occupancy?: Occupancy | null;
   /** Shared memory that the launch adds to the kernel's own. */
   shared_bytes: number;
   /** The buffers that it wrote. Only a simulation sees that. */
@@ -162,6 +172,14 @@ export type NoteRow = {
   text: string;
 };
 
+/** How many warps a multiprocessor can hold at once, by CUDA's table of its architecture. */
+export type Occupancy = {
+  /** `threads`, `blocks`, `registers` or `shared memory`. */
+  limited_by: string;
+  most_warps: number;
+  warps: number;
+};
+
 export type OutlineItem = {
   /** 0 for what is in no class. */
   depth: number;
@@ -199,6 +217,26 @@ export type Tint = {
   class: string;
   from: number;
   to: number;
+};
+
+/** The accesses of one kind that one line makes in one kernel, over all the first call's launches. */
+export type Traffic = {
+  access: Access;
+  /** Of shared memory: `transactions` less `fewest`. */
+  bank_conflicts?: number | null;
+  /** What the threads asked for. */
+  bytes: number;
+  /** Of global memory: `fewest` over `transactions`. */
+  coalescing?: number | null;
+  /** The fewest transactions that could have served those requests. */
+  fewest: number;
+  kernel: string;
+  /** Of the source. */
+  line: number | null;
+  /** One for each instruction that a warp runs. */
+  requests: number;
+  /** Sectors of 32 bytes of global memory, or passes over the banks of shared memory. */
+  transactions: number;
 };
 
 /** A diagnostic at a word. Its line and its column count from 1, the column in characters. */

@@ -19,7 +19,11 @@ STUDENTS = 30
 SPINNERS = 6
 SECONDS = 10
 NUMBERS = itertools.count(1_000_000)
-TIMED = {"kernel": "tanh", "elem_type": "f32", "run": {"inputs": [{"shape": [1 << 24], "fill": "iota"}], "repeat": 1000}}
+TIMED = {
+    "kernel": "tanh",
+    "elem_type": "f32",
+    "run": {"inputs": [{"shape": [1 << 24], "fill": "iota"}], "repeat": 1000},
+}
 
 
 def quick() -> Json:
@@ -84,7 +88,9 @@ def whole_class(server: Server) -> list[float]:
 
 def report(what: str, times: list[float], alone: float) -> None:
     median, p95 = statistics.median(times), statistics.quantiles(times, n=20)[-1]
-    figures = f"{show(median)}, {median / alone:.1f} times its {show(alone)} alone; {show(p95)} at p95"
+    figures = (
+        f"{show(median)}, {median / alone:.1f} times its {show(alone)} alone; {show(p95)} at p95"
+    )
     verdict(what, figures, "10 times", median <= 10 * alone)
 
 

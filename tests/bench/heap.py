@@ -41,4 +41,6 @@ def measure() -> None:
             sizes.append(resident(server))
     figures = ", ".join(f"{size:.0f}" for size in sizes) + f" MiB over {requests} requests"
     is_level = sizes[-1] < 1.03 * sizes[ROUNDS // 2]
-    verdict(f"memory, with a cache of {CACHE_MIB} MiB", figures, "within 3% of half time's", is_level)
+    verdict(
+        f"memory, with a cache of {CACHE_MIB} MiB", figures, "within 3% of half time's", is_level
+    )

@@ -51,7 +51,7 @@ def measure() -> None:
         source, tester = Path(folder, "crash.mlir"), Path(folder, "crashes.sh")
         # A status of 1 tells `mlir-reduce` that the failure is still there.
         tester.write_text(
-            f"#!/bin/sh\nLLVM_DISABLE_SYMBOLIZATION=1 {TOOLS}/mlir-opt \"$1\" "
+            f'#!/bin/sh\nLLVM_DISABLE_SYMBOLIZATION=1 {TOOLS}/mlir-opt "$1" '
             f"--pass-pipeline='{PIPELINE}' >/dev/null 2>&1\n[ $? -lt 128 ]\n"
         )
         tester.chmod(0o755)

@@ -32,6 +32,9 @@ pub struct Candidate {
 #[derive(Default)]
 pub struct Search {
     candidates: Vec<Candidate>,
+    /// Generated ones, by their own names in lower case. They are too many to score, so a query must
+    /// spell a part of that name.
+    members: HashMap<String, Vec<Candidate>>,
     vocabulary: Vocabulary,
     /// The passes that have no record, with their summaries.
     pub other_passes: Vec<(String, String)>,
@@ -107,12 +110,12 @@ impl Search {
         for declared in listed.unique_by(|declared| declared.symbol) {
             let name = symbols.full_name(declared.symbol);
             let is_helper = origins.contains_key(&declared.symbol) && name.contains("Adaptor");
-            let penalty = match is_member(&declared) {
-                _ if is_helper => -40,
-                true => -6,
-                false => -2 * i16::from(declared.depth),
-            };
+            let penalty = if is_helper { -40 } else { -2 * i16::from(declared.depth) };
             search.add(&name, Thing::Cpp(declared.symbol), declared.kind, penalty);
+            if is_member(&declared) {
+                let namesakes = search.members.entry(symbols.name(declared.symbol).to_lowercase());
+                namesakes.or_default().extend(search.candidates.pop());
+            }
         }
         trees.paths().for_each(|path| search.add(path, Thing::File, Kind::File, 0));
         search.candidates.shrink_to_fit();
@@ -121,10 +124,18 @@ impl Search {
 
     /// The best first: `limit` of them, if there are so many, and perhaps more.
     pub fn find(&self, query: &str, kind: Option<Kind>, limit: usize) -> Vec<&Candidate> {
+        let last = query
+            .trim()
+            .trim_end_matches("()")
+            .rsplit([':', ' ', '.'])
+            .next()
+            .unwrap_or_default()
+            .to_lowercase();
+        let members = self.members.iter().filter(|it| last.len() >= 4 && it.0.contains(&last));
         let Some(query) = Query::new(query, &self.vocabulary) else {
             return Vec::new();
         };
-        let candidates = self.candidates.iter();
+        let candidates = self.candidates.iter().chain(members.flat_map(|it| it.1));
         let candidates = candidates.filter(|it| kind.is_none_or(|kind| kind == it.kind));
         let scored = candidates.filter_map(|it| Some((query.score(&it.key)? + it.bias, it)));
         // A record has up to three keys.

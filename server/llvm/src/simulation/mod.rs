@@ -15,11 +15,10 @@ use llvm_sys::{
     LLVMCallConv, LLVMLinkage::LLVMExternalLinkage, LLVMTypeKind, core::*, prelude::*, target::*,
 };
 use lowerdeck_runtime::gpu::names;
-use reports::Reporter;
+use reports::{Reporter, UNNAMED};
 use std::ptr::null_mut;
 
 const SHARED_SPACE: u32 = 3;
-const UNNAMED: *const std::ffi::c_char = c"".as_ptr();
 
 impl LlvmModule<'_> {
     /// An instruction's line is its place.

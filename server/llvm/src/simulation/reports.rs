@@ -1,6 +1,5 @@
 //! Has a kernel tell the simulator what it is about to do.
 
-use super::UNNAMED;
 use crate::{LlvmModule, lists::name_of, strings::c_string};
 use itertools::Itertools;
 use llvm_sys::{LLVMAtomicOrdering::*, LLVMOpcode::*, LLVMTypeKind, core::*, prelude::*};
@@ -8,6 +7,8 @@ use lowerdeck_runtime::gpu::{
     is_matrix_instruction,
     names::{self, Site, Way},
 };
+
+pub const UNNAMED: *const std::ffi::c_char = c"".as_ptr();
 
 pub struct Reporter<'a> {
     pub module: &'a LlvmModule<'a>,
