@@ -8,6 +8,7 @@ import process from "node:process";
 import { Buffer } from "node:buffer";
 import { fileURLToPath } from "node:url";
 import { brotliCompressSync } from "node:zlib";
+import subsetFont from "subset-font";
 
 const here = path.dirname(fileURLToPath(import.meta.url));
 const [bindings, site] = process.argv.slice(2, 4).map((folder) => path.resolve(folder));
@@ -28,12 +29,27 @@ const parts = {
     })),
 };
 
+// Ligatures and the outer weights are half of the font, and the page shows neither.
+const font = {
+  name: "font",
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /\.woff2$/ }, async (file) => {
+      const letters = String.fromCharCode(...Array(0x2300).keys());
+      const variationAxes = { wght: { min: 400, max: 700 } };
+      const options = { targetFormat: "woff2", noLayoutClosure: true, variationAxes };
+      return {
+        contents: await subsetFont(fs.readFileSync(file.path), letters, options),
+        loader: "file",
+      };
+    }),
+};
+
 const { outputFiles } = await build({
   absWorkingDir: here,
   entryPoints: ["main.js", "icon.svg"],
   alias: { page: bindings, ...Object.fromEntries(glue) },
-  loader: { ".wasm": "file", ".woff2": "file", ".svg": "copy" },
-  plugins: [parts],
+  loader: { ".wasm": "file", ".svg": "copy" },
+  plugins: [parts, font],
   outdir: assets,
   entryNames: "[name]-[hash]",
   assetNames: "[name]-[hash]",

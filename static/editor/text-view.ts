@@ -114,6 +114,7 @@ export class TextView {
     dom.addEventListener("click", () => (wasClicked = true));
     contentDOM.addEventListener("blur", () => (wasClicked = false));
     const pass = (event: KeyboardEvent) => {
+      if (/^(Home|End|Enter|Page)/.test(event.key)) wasClicked = false;
       const isPlain = !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
       if (!wasClicked || !isPlain || !event.key.startsWith("Arrow") || event.target !== contentDOM)
         return;

@@ -74,3 +74,10 @@ check("a card's run has its name, its kernel's time and its copies' time", async
   await shows(it.page.locator(".timing"), "5 µs on the GPU");
   await shows(it.results, "On Some Card, 1 kernel took 5 µs, and the copies to and from it 3 ms.");
 });
+
+check("a simulation counts each line's accesses", async (it) => {
+  await it.open("?example=gpu_transpose");
+  const rows = it.field("Counts of accesses").locator("tr");
+  await shows(rows, /^23global load\d+% coalesced384/);
+  await shows(rows, /^24shared store.*bank conflict/);
+});

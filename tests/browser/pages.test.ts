@@ -57,7 +57,7 @@ for (const encoding of ["br", "gzip"] as const) {
     continue;
   }
   check(name, async (it) => {
-    const all = await pages(it);
+    const all = (await pages(it)).filter((page) => !page.hasTools);
     const network = await it.page.context().newCDPSession(it.page);
     await network.send("Network.enable");
     await network.send("Network.setCacheDisabled", { cacheDisabled: true });

@@ -85,3 +85,17 @@ check(
   },
   CLIPBOARD,
 );
+
+check("a key that an earlier release stored still deletes its link", async (it) => {
+  const post = async (route: string, data: object) =>
+    (await (await it.page.request.post(`api/v1/${route}`, { data })).json()) as {
+      id: string;
+      key: string;
+    };
+  const { id, key } = await post("links", { trace: (await post("compile", { source: TWICE })).id });
+  await it.page.addInitScript(`localStorage.setItem("lowerdeck.link-key:${id}", "${key}")`);
+  await it.page.goto(`s/${id}`);
+  it.page.on("dialog", (dialog) => void dialog.accept());
+  await it.button("Delete").click();
+  await it.page.getByRole("heading", { name: "This link does not open" }).waitFor();
+});

@@ -42,12 +42,18 @@ async function serve(): Promise<string> {
   throw new Error(`${LOWERDECK} ended without printing its address`);
 }
 
+export function site(): Promise<string> {
+  return (address ??= serve());
+}
+
+export function onPath(name: string): string | undefined {
+  const folders = (process.env.PATH ?? "").split(path.delimiter);
+  return folders.map((folder) => path.join(folder, name)).find((file) => fs.existsSync(file));
+}
+
 /** The program that this variable names, or else one of these. */
 function program(variable: string, names: string[]): string {
-  const onPath = (process.env.PATH ?? "")
-    .split(path.delimiter)
-    .flatMap((folder) => names.map((name) => path.join(folder, name)));
-  const found = process.env[variable] ?? onPath.find((file) => fs.existsSync(file));
+  const found = process.env[variable] ?? names.map(onPath).find(Boolean);
   assert(found, `Install ${names[0]}, or name it in $${variable}`);
   return found;
 }
@@ -81,7 +87,7 @@ export function check(
   options: BrowserContextOptions = {},
 ): void {
   test(name, async () => {
-    const [baseURL, chrome] = await Promise.all([(address ??= serve()), (browser ??= launch())]);
+    const [baseURL, chrome] = await Promise.all([site(), (browser ??= launch())]);
     const viewport = { width: 1440, height: 900 };
     const context = await chrome.newContext({ baseURL, viewport, ...options });
     context.setDefaultTimeout(PATIENCE_MS);
@@ -92,7 +98,10 @@ export function check(
       if (message.text().includes("Content Security Policy")) faults.push(message.text());
     });
     page.on("request", (request) => {
-      if (!request.url().startsWith(baseURL)) faults.push(`fetched ${request.url()}`);
+      const isOwnVisit =
+        request.isNavigationRequest() && new URL(request.url()).hostname === "127.0.0.1";
+      if (!request.url().startsWith(baseURL) && !isOwnVisit)
+        faults.push(`fetched ${request.url()}`);
     });
     try {
       await body(new Playground(page));

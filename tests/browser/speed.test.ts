@@ -33,13 +33,17 @@ function reads(text: string | null | undefined, expected: number) {
 }
 
 check("rates count the bytes read and written, beside a copy of as many", async (it) => {
-  const runs = await record<{ run: { nanos: { median: number } } }>(it, "compile");
+  const traces = await record<{ done: { run?: { nanos: { median: number } } } }>(
+    it,
+    "compile/stream",
+  );
+  const runs = () => traces.flatMap(({ done }) => done.run ?? []);
   const speeds = await record<{ copy: Rate }>(it, "speed");
   await it.open("?kernel=less&elem_type=f64&threads=1&repeat=7");
   await it.table();
   await it.button("Speed").click();
   await shows(it.results, "With 6 elements, the time is mostly the call's overhead");
-  assert.deepEqual([runs.length, speeds.length], [1, 0]);
+  assert.deepEqual([runs().length, speeds.length], [1, 0]);
 
   await it.button("Run on large inputs").click();
   await shows(it.results, "of this machine's copy rate");
@@ -47,7 +51,7 @@ check("rates count the bytes read and written, beside a copy of as many", async 
   assert.equal(await it.field("Input 2").inputValue(), "random:1024");
   const bytes = 8 * 2 ** 20 + 8 * 1024 + 2 ** 20;
   await shows(it.results, `${bytes.toLocaleString("en")} bytes`);
-  const [kernel, { copy }] = [runs[1]!.run.nanos.median, speeds[0]!];
+  const [kernel, { copy }] = [runs()[1]!.nanos.median, speeds[0]!];
   const cells = await it.results.locator(".rates td:not(.share)").allTextContents();
   reads(cells[0], (2 ** 20 * 1e9) / kernel);
   reads(cells[1], bytes / kernel);

@@ -103,9 +103,9 @@ fn passes_are_chosen_from_the_ops() {
 
 #[test]
 fn an_op_that_no_pass_takes_is_named_at_its_line() {
-    let source = "func.func @f() {\n  acc.init\n  return\n}";
+    let source = "func.func @f() {\n  smt.solver() : () -> () {}\n  return\n}";
     let trace = Server::start().compile(json!({"source": source}));
-    assert_eq!(trace.fails_with(&["`acc.init` is left"]).place(), (2, 3));
+    assert_eq!(trace.fails_with(&["`smt.solver` is left"]).place(), (2, 3));
 }
 
 #[test]

@@ -32,20 +32,20 @@ pub fn LaunchMap(gpu: GpuRun) -> impl IntoView {
 fn traffic_table(traffic: &[Traffic]) -> AnyView {
     let row = |it: &Traffic| {
         let Counts { requests, bytes, transactions, fewest } = it.counts;
-        let line = it.line.map(|it| format!(", line {it}")).unwrap_or_default();
-        let name = format!("{}{line}", it.kernel);
+        let line = it.line.map(|it| it.to_string());
         let class = if 2 * fewest <= transactions { "fault" } else { "" };
         let numbers = [bytes, requests, transactions].map(|it| view! { <td>{it.to_string()}</td> });
         view! {
             <tr>
-                <th scope="row">{name}</th>
+                <th scope="row">{line.unwrap_or("none".into())}</th>
                 <td>{it.access.name()}</td>
-                {numbers.into_iter().collect_view()}
                 <td class=class>{it.quality()}</td>
+                {numbers.into_iter().collect_view()}
+                <td>{it.kernel.clone()}</td>
             </tr>
         }
     };
-    let heads = ["counted in", "access", "bytes", "requests", "transactions", "waste"];
+    let heads = ["line", "access", "counted", "bytes", "requests", "transactions", "kernel"];
     let heads = heads.into_iter().map(|head| view! { <th scope="col">{head}</th> });
     view! {
         <div class="resources traffic" tabindex="0" role="group" aria-label="Counts of accesses">

@@ -1,7 +1,7 @@
 //! What a stop shows besides code: messages, a run's values, a plot, a GPU's threads.
 
 use crate::{
-    controls::{Chart, KernelTable, LaunchMap},
+    controls::{Chart, KernelTable, LaunchMap, with_code},
     results::{rates::rates, run},
 };
 use leptos::prelude::*;
@@ -15,7 +15,7 @@ use lowerdeck_wire::{ChartAxis, ChartSpec, Marks, Series};
 pub fn of(tour: &Tour, sight: Sight) -> Option<AnyView> {
     let messages = sight.problem.iter().chain(&sight.messages);
     let mut parts: Vec<_> =
-        messages.map(|it| view! { <p class="message">{it.clone()}</p> }.into_any()).collect();
+        messages.map(|it| view! { <p class="message">{with_code(it)}</p> }.into_any()).collect();
     match (sight.code.map(|code| code.notation), &tour.run, &tour.gpu) {
         (None, Some(run), _) if sight.problem.is_none() => parts.extend(of_run(tour, run)),
         (Some(Notation::Ptx), _, Some(code)) if !code.kernels.is_empty() => {

@@ -44,10 +44,8 @@ pub fn router(app: App) -> Router {
         .method_not_allowed_fallback(async || {
             ApiError::new(StatusCode::METHOD_NOT_ALLOWED, "this route takes another method")
         });
-    // A compressor would hold the stream's lines back.
-    let compressible = DefaultPredicate::new()
-        .and(NotForContentType::const_new(answer::NDJSON))
-        .and(NotForContentType::const_new(answer::BYTES));
+    // The compressor flushes whenever its input pauses, so it holds no line of a stream back.
+    let compressible = DefaultPredicate::new().and(NotForContentType::const_new(answer::BYTES));
     let routes = Router::new()
         .nest("/api/v1", api)
         .route("/healthz", get(async || "ok\n"))

@@ -12,6 +12,7 @@ use crate::{
         lighting::{Choice, Lighting},
         navigation::Navigation,
     },
+    controls::with_code,
     controls::{Axis, Splitter},
     latest::Latest,
     site::{self, Address, history},
@@ -111,6 +112,6 @@ fn problem(diagnostic: OdsDiagnostic, editor: Code) -> AnyView {
         };
         view! { <button class="quiet" on:click=go>{format!("{line}:{column}")}</button> }
     });
-    view! { <p class:fault={severity == Severity::Error}>{place} <code>{message}</code></p> }
+    view! { <p class:fault={severity == Severity::Error}>{place} <code>{with_code(&message)}</code></p> }
         .into_any()
 }

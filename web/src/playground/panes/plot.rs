@@ -1,7 +1,7 @@
 //! A unary template's curve, and its error.
 
 use crate::{
-    controls::{Chart, fault, hint, unloaded},
+    controls::{Chart, fault, hint, unloaded, with_code},
     latest::Latest,
     playground::work::{Playground, study},
 };
@@ -98,7 +98,7 @@ fn charts(plot: &Plot) -> AnyView {
         let dots = spec("error in ulp", reals(&accuracy.ulps).collect(), Marks::Dots);
         view! { {verdict(plot, accuracy)} <Chart label="The error in ulp" spec=dots /> }
     });
-    let obstacle = plot.obstacle.clone().map(|it| view! { <p>{it.message}</p> });
+    let obstacle = plot.obstacle.clone().map(|it| view! { <p>{with_code(&it.message)}</p> });
     view! {
         <Chart label="The kernel's results" spec=curve />
         {error}

@@ -2,7 +2,7 @@
 
 use super::enlarging::enlarge;
 use crate::{
-    controls::{hint, unloaded},
+    controls::{hint, unloaded, with_code},
     latest::Latest,
     playground::work::{
         Playground,
@@ -27,7 +27,7 @@ pub fn SpeedStudy(page: Playground) -> impl IntoView {
             }
             Offer::Obstacle(it) if it.kind == ObstacleKind::TooSmall => {
                 let offer = larger_inputs(page, studied.offers.timed_inputs.clone());
-                view! { <p>{it.message}</p> {offer} }.into_any()
+                view! { <p>{with_code(&it.message)}</p> {offer} }.into_any()
             }
             Offer::Obstacle(it) => hint(it.message),
         }))
