@@ -39,7 +39,7 @@ pub fn json(
         Some(json) => Body::from(json),
         None => {
             allowance.cover(size + BUFFERS)?;
-            Body::from_stream(piecemeal(value, b"", allowance))
+            streamed(piecemeal(value, b"", allowance))
         }
     };
     Ok(([(header::CONTENT_TYPE, "application/json")], body).into_response())
@@ -51,7 +51,7 @@ pub fn bytes(pieces: Vec<Bytes>, allowance: Allowance) -> Response {
         let _held = &allowance;
         io::Result::Ok(piece)
     });
-    ([(header::CONTENT_TYPE, BYTES)], Body::from_stream(held)).into_response()
+    ([(header::CONTENT_TYPE, BYTES)], streamed(held)).into_response()
 }
 
 /// A line of JSON for each value, as it comes. The allowance covers them, and lasts as long.
@@ -59,7 +59,7 @@ pub fn lines<T: Serialize + Send + 'static>(
     values: impl Stream<Item = T> + Send + 'static,
     allowance: Allowance,
 ) -> Response {
-    let body = Body::from_stream(values.flat_map(move |value| line(value, &allowance)));
+    let body = streamed(values.flat_map(move |value| line(value, &allowance)));
     // The second header keeps nginx from gathering the lines.
     ([(header::CONTENT_TYPE.as_str(), NDJSON), ("x-accel-buffering", "no")], body).into_response()
 }
@@ -79,9 +79,16 @@ pub fn counted<E: Into<BoxError>>(
     pieces: impl Stream<Item = Result<String, E>> + Send + 'static,
     allowance: Allowance,
 ) -> Body {
-    Body::from_stream(pieces.inspect(move |_| {
+    streamed(pieces.inspect(move |_| {
         let _kept = &allowance;
     }))
+}
+
+/// Compression asks a body for more after its end, which not every stream allows.
+fn streamed<T: Into<Bytes>, E: Into<BoxError>>(
+    pieces: impl Stream<Item = Result<T, E>> + Send + 'static,
+) -> Body {
+    Body::from_stream(pieces.fuse())
 }
 
 fn at_once(value: &impl Serialize) -> Option<Vec<u8>> {
