@@ -86,7 +86,9 @@ check(
   "a reviewer sees the op and the text that the author was following, and so does Edit",
   async (it) => {
     await it.open("?example=hypot");
-    await it.ir.getByText("math.sqrt").click();
+    await it.table();
+    // The code for other shapes has the op too, until it is folded.
+    await it.ir.getByText("math.sqrt").first().click();
     const course = await texts(trail(it).getByRole("listitem"));
     await it.button("Share").click();
     await it.page.goto(await it.field("Link").inputValue());

@@ -134,6 +134,7 @@ func.func @main(%m: memref<4xf32>, %n: index) {
   gpu.launch blocks(%bx, %by, %bz) in (%gx = %c1, %gy = %c1, %gz = %c1) threads(%tx, %ty, %tz) in (%sx = %n, %sy = %c1, %sz = %c1) {
     %next = arith.addi %tx, %c1 : index
     %v = memref.load %m[%next] : memref<4xf32> // stops: index 4 of 4
+    gpu.barrier
     memref.store %v, %m[%tx] : memref<4xf32>
     gpu.terminator
   }
