@@ -57,7 +57,8 @@ for (const encoding of ["br", "gzip"] as const) {
     continue;
   }
   check(name, async (it) => {
-    const all = (await pages(it)).filter((page) => !page.hasTools);
+    // Brotli makes each file smaller than gzip does, so one test of each page will do.
+    const all = (await pages(it)).filter((page) => !page.hasExtras === (encoding === "gzip"));
     const network = await it.page.context().newCDPSession(it.page);
     await network.send("Network.enable");
     await network.send("Network.setCacheDisabled", { cacheDisabled: true });
@@ -69,8 +70,7 @@ for (const encoding of ["br", "gzip"] as const) {
     });
     let bytes = 0;
     network.on("Network.loadingFinished", (event) => (bytes += event.encodedDataLength));
-    // Brotli makes each file smaller than gzip does, so the largest page will do for it.
-    for (const { address, loaded } of encoding === "br" ? all.slice(0, 1) : all) {
+    for (const { address, loaded } of all) {
       bytes = 0;
       await it.page.goto(address);
       await seen(it, loaded);

@@ -12,8 +12,8 @@ export interface Page {
   /** A selector of what comes last. */
   loaded: string;
   openings?: Opening[];
-  /** It opens straight into panes that load on demand, so it is over the limit of a first load. */
-  hasTools?: true;
+  /** It shows panes that load on demand, and is under the limit of a first load only in Brotli. */
+  hasExtras?: true;
 }
 
 const PLAYGROUND: Opening[] = [
@@ -87,8 +87,12 @@ export async function pages(it: Playground): Promise<Page[]> {
     { address: "?kernel=tanh", loaded: results, openings: PLAYGROUND },
     { address: `s/${ran}`, loaded: ".pinned", openings: LINK },
     { address: `s/${gpu}`, loaded: ".launches canvas" },
-    { address: "?example=patterns", loaded: ".rewrites .problems li", hasTools: true },
-    { address: "?example=gpu_transpose&step=emit-ptx", loaded: ".launches canvas", hasTools: true },
+    { address: "?example=patterns", loaded: ".rewrites .problems li", hasExtras: true },
+    {
+      address: "?example=gpu_transpose&step=emit-ptx",
+      loaded: ".launches canvas",
+      hasExtras: true,
+    },
     { address: "learn", loaded: ".learn li a" },
     {
       address: `learn/${lessons[0]!.id}`,

@@ -2,7 +2,7 @@
 // pipeline: one-shot-bufferize{bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map}
 // pipeline: gpu-make-kernels
 // CHECK: gpu.launch
-// CHECK-SAME: workgroup(
+// CHECK: memref.alloc() {{.*}} #gpu.address_space<workgroup>
 // CHECK: gpu.barrier
 // CHECK-NOT: linalg.matmul
 func.func @f(%a: tensor<128x128xf32>, %c: tensor<128x128xf32>) -> tensor<128x128xf32> {

@@ -48,8 +48,9 @@ fn assert_sound(trace: &Trace, source: &str) {
 
 #[test]
 fn a_template_is_filled_as_by_replacing_in_order() {
+    // Three quotes in a row would be those around a pasted string of Python.
     let words =
-        ["platform", "elem_type", "output_type", "_", "x", "<", "é", " ", "\n", "\"", "elem"];
+        ["platform", "elem_type", "output_type", "_", "x", "<", "é", " ", "\n", "\"x", "elem"];
     let (mut random, types) = (Rng::with_seed(1), ElemType::all().collect_vec());
     for _ in 0..2000 {
         let template: String = (0..random.usize(..12)).map(|_| pick(&mut random, &words)).collect();

@@ -124,11 +124,12 @@ struct Lines {
 }
 
 impl Lines {
-    async fn next(&mut self) -> Result<Vec<u8>, Error> {
+    async fn next(&mut self) -> Result<String, Error> {
         let mut searched = 0;
         loop {
             if let Some(end) = self.unread[searched..].iter().position(|&byte| byte == b'\n') {
-                return Ok(self.unread.drain(..=searched + end).collect());
+                let line = self.unread.drain(..=searched + end).collect();
+                return String::from_utf8(line).map_err(|_| Error::Unreachable);
             }
             searched = self.unread.len();
             let chunk = JsFuture::from(self.reader.read()).await.map_err(|_| Error::Unreachable)?;
@@ -226,7 +227,8 @@ impl Call {
         let lines = Lines { reader, unread: Vec::new(), _call: self };
         Ok(stream::unfold(lines, async |mut lines| {
             let line = lines.next().await;
-            let parse = |line: Vec<u8>| serde_json::from_slice(&line).map_err(Error::Unreadable);
+            // From bytes, each type would have a second parser in the first load.
+            let parse = |line: String| serde_json::from_str(&line).map_err(Error::Unreadable);
             Some((line.and_then(parse), lines))
         }))
     }

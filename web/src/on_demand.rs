@@ -1,7 +1,8 @@
 //! Code that is fetched when it is first needed, which keeps the first load small.
 //!
 //! `web/bindgen` cuts the wasm at each use of these macros. What two parts share becomes a file of
-//! its own, so each new name of a part can double the number of files: reuse a name.
+//! its own, so each new name of a part can double the number of files: reuse a name. `tools` has
+//! what a person opens, and `extras` what some programs show unasked.
 
 use crate::latest::Latest;
 use futures::future::LocalBoxFuture;

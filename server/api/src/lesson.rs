@@ -1,4 +1,4 @@
-//! Lessons, and their exercises. `docs/reference/lessons.md` describes their routes.
+//! Lessons, and their exercises. `docs/reference/lessons.md` describes their format.
 
 use crate::{DeviceCode, Diagnostic, Request, Run};
 use serde::{Deserialize, Serialize};

@@ -1,4 +1,4 @@
-//! The codebase browser's data. `docs/reference/codebase-index.md` is its manual.
+//! The codebase browser's data. `docs/reference/browser.md` is its manual.
 //!
 //! [`Trees`] lists the files. A [`Shard`] holds what was read from some of them: records, through
 //! TableGen, and declarations, through tree-sitter. An [`Index`] joins shards for lookups.

@@ -54,7 +54,7 @@ pub fn PlaygroundPage(
                 <div class="source-slot" style:height=percent(height)>
                     <SourcePane page />
                     <Show when=move || has_rewrites.get()>
-                        {on_demand!(tools, |page: Playground| view! { <RewritesPane page /> })}
+                        {on_demand!(extras, |page: Playground| view! { <RewritesPane page /> })}
                     </Show>
                 </div>
                 <Splitter label="Height of the source" axis=Axis::Y percent=height />

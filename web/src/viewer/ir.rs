@@ -36,7 +36,7 @@ pub fn StepIr(viewer: Viewer, review: Option<Review>) -> impl IntoView {
             .trace
             .gpu
             .clone()
-            .map(|code| on_demand!(tools, |code: DeviceCode| view! { <KernelTable code /> }))
+            .map(|code| on_demand!(extras, |code: DeviceCode| view! { <KernelTable code /> }))
     };
     // A step that changed nothing has the ops of the last that did.
     let derived = Signal::derive(move || {

@@ -1,4 +1,4 @@
-//! What the codebase browser's routes answer. `docs/reference/codebase-index.md` is their manual.
+//! What the codebase browser's routes answer. `docs/reference/routes.md` lists them.
 //!
 //! Lines count from 1. Columns count UTF-16 units from 1, and offsets in a line count them from 0,
 //! which is how a browser measures text. A `page` is an address relative to the site's root, ready

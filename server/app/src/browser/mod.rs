@@ -1,4 +1,4 @@
-//! The processes behind the codebase browser. `docs/reference/codebase-index.md` is its manual.
+//! The processes behind the codebase browser. `docs/reference/browser.md` is its manual.
 
 mod builder;
 mod error;

@@ -33,8 +33,8 @@ pub fn launches(page: Playground, outcome: &Outcome) -> Option<AnyView> {
     let run = outcome.run.as_ref()?;
     let gpu = run.gpu.clone()?;
     let may_grow = run.device == Device::SimulatedGpu && page.subject.read().is_some();
-    let offer = may_grow.then(|| on_demand!(tools, |page: Playground| more_elements(page)));
-    let map = on_demand!(tools, |gpu: GpuRun| view! { <LaunchMap gpu /> });
+    let offer = may_grow.then(|| on_demand!(extras, |page: Playground| more_elements(page)));
+    let map = on_demand!(extras, |gpu: GpuRun| view! { <LaunchMap gpu /> });
     Some((map, offer).into_any())
 }
 

@@ -59,7 +59,7 @@ fn parts(page: Playground, diagnostic: &Diagnostic) -> [AnyView; 2] {
         })
     };
     let fix = diagnostic.fix.clone().map(|fix| {
-        on_demand!(tools, |page: Playground, fix: Box<Fix>| view! { <FixOffer page fix=*fix /> })
+        on_demand!(extras, |page: Playground, fix: Box<Fix>| view! { <FixOffer page fix=*fix /> })
     });
     let is_of_a_pass = matches!(diagnostic.kind, Kind::Crash | Kind::InvalidIr | Kind::PassFailed)
         && diagnostic.facts.pass.is_some()

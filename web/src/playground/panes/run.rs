@@ -132,7 +132,7 @@ fn results(page: Playground, outcome: &Outcome) -> impl IntoView + use<> {
     let is_own = run.is_some() && page.state.read_untracked().program.has_own_passes();
     let watched = outcome.request.clone().ok().filter(|_| is_own).map(|request| {
         on_demand!(
-            tools,
+            extras,
             |page: Playground, request: Request| view! { <ChangedAnswer page request /> }
         )
     });
