@@ -66,6 +66,11 @@ export class TextView {
     setHeat(this.view, json);
   }
 
+  /** Through the changes that follow. CodeMirror by itself keeps it only through one. */
+  keepPlace(): void {
+    this.view.dispatch({ effects: this.view.scrollSnapshot() });
+  }
+
   fold(json: Json<FoldedRows[]>): void {
     setFolds(this.view, json);
   }

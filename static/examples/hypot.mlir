@@ -1,8 +1,8 @@
-// The root of x * x + y * y, for shapes that broadcast.
+// The root of x * x + y * y. Shapes broadcast.
 //
-// Step through the passes with the arrow keys: four ops
-// become one loop, then vectors and threads, then machine
-// code. Edit anything: the trace follows as you type.
+// Step through the passes with the arrow keys:
+// four ops become one loop, then vectors, then
+// machine code. The trace follows as you type.
 
 !any = tensor<*xelem_type>
 

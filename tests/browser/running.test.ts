@@ -89,6 +89,20 @@ check("the first screen is a worked example", async (it) => {
   await shows(it.page.locator(".timing"), /\d [nµm]s per call/);
 });
 
+check("the followed line stays in sight when other code is folded", async (it) => {
+  const folded = it.page.waitForResponse("**/folds?*");
+  await it.page.route("**/folds?*", async (route) => {
+    await it.ir.locator(".followed").waitFor();
+    await route.continue();
+  });
+  await it.open();
+  await (await folded).finished();
+  await it.page.waitForTimeout(1000);
+  const line = (await it.ir.locator(".followed").boundingBox())!;
+  const pane = (await it.page.locator(".ir-view").boundingBox())!;
+  assert(line.y > pane.y && line.y < pane.y + pane.height, `the line is at ${line.y}`);
+});
+
 check("suggested inputs run at once, and 64-bit integers keep every digit", async (it) => {
   await it.openText(TWICE);
   await it.editor.press("Control+Enter");

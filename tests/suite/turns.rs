@@ -8,7 +8,10 @@ use crate::{
 use lowerdeck_api::{Kind, Progress};
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::json;
-use std::io::{BufRead, BufReader};
+use std::{
+    io::{BufRead, BufReader},
+    time::{Duration, Instant},
+};
 
 const STREAM: &str = "/api/v1/compile/stream";
 
@@ -58,6 +61,31 @@ fn a_time_says_when_it_had_no_quiet() {
     assert!(!nap(400_000));
     let _spinning = spin(&server, "other");
     assert!(nap(400_000));
+}
+
+#[test]
+fn the_time_of_a_pass_leaves_out_the_turns_of_other_jobs() {
+    let server = Server::with(&["--workers", "1", "--max-time", "600"]);
+    let micros = |length: u32| -> u64 {
+        let source = format!(
+            "func.func @f(%m: memref<?xi32>) {{
+              affine.for %i = 0 to {length} {{
+                %x = affine.load %m[%i * 3 + 1] : memref<?xi32>
+              }}
+              return
+            }}"
+        );
+        let pipeline = "--affine-loop-unroll=unroll-factor=-1 --canonicalize";
+        let trace = server.compile(json!({"source": source, "pipeline": pipeline}));
+        trace.ok().steps.iter().map(|step| step.micros).sum()
+    };
+    let start = Instant::now();
+    let all: u64 = std::thread::scope(|scope| {
+        let jobs = [50_000, 50_001, 50_002, 50_003].map(|it| scope.spawn(move || micros(it)));
+        jobs.into_iter().map(|job| job.join().unwrap()).sum()
+    });
+    // Only one of them ran at a time.
+    assert!(Duration::from_micros(all) < start.elapsed(), "{all} µs in {:?}", start.elapsed());
 }
 
 #[test]

@@ -49,6 +49,8 @@ extern "C" {
     pub fn derive(this: &TextView, rows: &str);
     #[wasm_bindgen(method)]
     pub fn heat(this: &TextView, rows: &str);
+    #[wasm_bindgen(method, js_name = keepPlace)]
+    pub fn keep_place(this: &TextView);
     #[wasm_bindgen(method, js_name = fold)]
     fn fold_json(this: &TextView, folds: &str);
     #[wasm_bindgen(method)]

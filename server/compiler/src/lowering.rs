@@ -13,6 +13,7 @@ use crate::{
     toolchain::Stage,
     work,
 };
+use cpu_time::ThreadTime;
 use itertools::Itertools;
 use lowerdeck_api::{
     Diagnostic, Kind, Position, Rewrites, Step, StepKind, Toolchain, Trace, script::Schedule,
@@ -25,7 +26,7 @@ use lowerdeck_text::{
     pipeline::{self, Entry, Mode},
     prose,
 };
-use std::{collections::BTreeMap, time::Instant};
+use std::collections::BTreeMap;
 
 /// A transform script has a step for each op, up to so many steps and so many bytes of their text.
 const MAX_PARTS: usize = 400;
@@ -200,7 +201,7 @@ impl<'a, 'sink> Lowering<'a, 'sink> {
         if name == "gpu-module-to-binary" && self.census.has("gpu.module") {
             self.before_binaries = Some(root.copy_module());
         }
-        let start = Instant::now();
+        let start = ThreadTime::now();
         let mut ran = stage.run(root, MAX_PARTS.min(PARTS_ROOM / self.reporter.bytes().max(1)));
         let (last, shown) = self.show_parts(&mut ran.parts, ran.succeeded);
         let took = last.as_ref().map_or_else(|| start.elapsed(), |it| it.took);

@@ -191,7 +191,7 @@ fn key(location: Location) -> usize {
     location.to_attribute().to_raw().ptr as usize
 }
 
-/// A step that has yet to be given its text.
+/// A step that has yet to be given its text. `took` is CPU time, since a job may be paused in a pass.
 pub fn timed_step(name: &str, summary: &str, kind: StepKind, took: Duration) -> Step {
     let micros = took.as_nanos().div_ceil(1000).try_into().unwrap_or(u64::MAX);
     Step { name: name.into(), summary: summary.into(), kind, micros, ..Step::default() }

@@ -110,7 +110,11 @@ pub fn IrView(
             }
             // What a reader has unfolded stays so.
             let folds = if shown.diff.is_none() { folds.get() } else { Vec::new() };
-            if !is_same || folds != folded {
+            let refolds = is_same && folds != folded;
+            if refolds {
+                new.view.keep_place();
+            }
+            if !is_same || refolds {
                 new.view.fold(&folds);
                 folded = folds;
             }
@@ -128,6 +132,7 @@ pub fn IrView(
             let row = match &kept {
                 None => picked.clone().next().or_else(sight_row).or_else(note_row),
                 Some(it) if it.lines != lines && lines.is_some_and(is_led_to) => Some(picked.start),
+                Some(_) if refolds => picked.clone().next().or_else(sight_row),
                 Some(it) => sight_row().filter(|_| is_same && it.sight != sight),
             };
             row.into_iter().for_each(|row| new.view.reveal(row, kept.is_none()));

@@ -4,16 +4,16 @@ use crate::{
     Stop, leftovers,
     report::{Reporter, timed_step},
 };
+use cpu_time::ThreadTime;
 use lowerdeck_api::{Diagnostic, Kind, Step, StepKind};
 use lowerdeck_mlir::Op;
-use std::time::Instant;
 
 const NAME: &str = "translate-to-cpp";
 
 /// The steps so far are sound, so what keeps the module from C is a warning.
 pub fn show_cpp(root: Op, reporter: &mut Reporter<'_>) -> Stop {
     reporter.begin(NAME);
-    let start = Instant::now();
+    let start = ThreadTime::now();
     if let Some(text) = root.to_cpp() {
         let step = timed_step(NAME, "Print EmitC as C or C++", StepKind::Cpp, start.elapsed());
         let ops = text.lines().filter(|line| line.ends_with(';')).count();

@@ -1,9 +1,9 @@
 //! The steps after MLIR, as they are timed, counted and sent.
 
 use crate::report::{Reporter, timed_step};
+use cpu_time::ThreadTime;
 use lowerdeck_api::{Kind, Step, StepKind};
 use lowerdeck_llvm::LlvmModule;
-use std::time::Instant;
 
 /// Instructions are indented; directives begin with a dot. In PTX, one may begin with its
 /// predicate.
@@ -16,13 +16,13 @@ pub fn instruction(line: &str) -> Option<&str> {
 pub struct Timed<'a> {
     name: &'a str,
     summary: &'a str,
-    start: Instant,
+    start: ThreadTime,
 }
 
 impl<'a> Timed<'a> {
     pub fn start(name: &'a str, summary: &'a str, reporter: &mut Reporter<'_>) -> Self {
         reporter.begin(name);
-        Self { name, summary, start: Instant::now() }
+        Self { name, summary, start: ThreadTime::now() }
     }
 
     fn stop(self, kind: StepKind) -> Step {

@@ -5,6 +5,7 @@ use crate::{
     Stop,
     report::{Reporter, timed_step},
 };
+use cpu_time::ThreadTime;
 use itertools::Itertools;
 use lowerdeck_api::{Diagnostic, Kind, Step, StepKind, Toolchain};
 use lowerdeck_mlir::{Module, context, has_dialect};
@@ -12,7 +13,7 @@ use lowerdeck_text::{
     upgrade::upgrade,
     words::{self, regex},
 };
-use std::{borrow::Cow, collections::BTreeMap, time::Instant};
+use std::{borrow::Cow, collections::BTreeMap};
 
 const SUMMARY: &str = "Read the tool's module into Lowerdeck's own MLIR";
 
@@ -47,7 +48,7 @@ pub fn take_over(visit: &Visit, reporter: &mut Reporter<'_>) -> Result<(Module, 
     if visit.handed.failure.is_some() {
         return Err(blame(visit, &visit.handed, Kind::PassFailed, None, reporter));
     }
-    let (start, mut text) = (Instant::now(), Cow::from(&visit.handed.stdout));
+    let (start, mut text) = (ThreadTime::now(), Cow::from(&visit.handed.stdout));
     context().set_allow_unregistered_dialects(true);
     // Each such buffer was made for one op of torch's, and nothing else sees it.
     if visit.entries.iter().any(|it| it.contains("iree-linalg-ext-to-loops")) {

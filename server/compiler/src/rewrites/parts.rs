@@ -1,13 +1,10 @@
 //! The module after each top-level op of a transform script. MLIR's interpreter cannot be paused,
 //! so the script gets a remark after each op, and the module is copied as that is raised.
 
+use cpu_time::ThreadTime;
 use itertools::Itertools;
 use lowerdeck_mlir::{Builder, Module, Op, Value, attr, intercept, silently, string_attr, ty};
-use std::{
-    cell::RefCell,
-    rc::Rc,
-    time::{Duration, Instant},
-};
+use std::{cell::RefCell, rc::Rc, time::Duration};
 
 const PAUSE: &str = "lowerdeck: pause";
 /// Marks the ops that raise it.
@@ -47,12 +44,12 @@ pub fn watch<T>(ops: &[Op], module: Op, most: usize, run: impl FnOnce() -> T) ->
         Rc::<RefCell<Vec<_>>>::default(),
         ops.iter().map(|it| it.name()).collect_vec().into_iter(),
     );
-    let (list, mut since, mut seen) = (Rc::clone(&parts), Instant::now(), module.fingerprint());
+    let (list, mut since, mut seen) = (Rc::clone(&parts), ThreadTime::now(), module.fingerprint());
     let pause = move || {
         let (took, now) = (since.elapsed(), module.fingerprint());
         let copy = (std::mem::replace(&mut seen, now) != now).then(|| module.copy_module());
         list.borrow_mut().extend(names.next().map(|op| Part { op, took, module: copy }));
-        since = Instant::now();
+        since = ThreadTime::now();
     };
     let result = intercept(PAUSE, pause, run);
     let mut parts = parts.take();

@@ -13,11 +13,11 @@ use crate::{
     task::Task,
     weights,
 };
+use cpu_time::ThreadTime;
 use lowerdeck_api::{Diagnostic, Kind, Language, Request, Step, StepKind};
 use lowerdeck_mlir::{Module, context, definitions};
 use lowerdeck_tensorflow::graph;
 use lowerdeck_text::log;
-use std::time::Instant;
 
 /// Gives the module and its step, which the caller sends. Text in an older syntax gets a step
 /// before that one, which is sent here.
@@ -50,7 +50,7 @@ fn read_mlir(request: &Request, reporter: &mut Reporter<'_>) -> Result<(Module, 
         false => ("parse", "Parse and verify, and print the module back"),
     };
     reporter.begin(name);
-    let mut start = Instant::now();
+    let mut start = ThreadTime::now();
     let module = parse::as_it_is(reporter);
     let log =
         log::mistaken_for_mlir(request.source.as_deref().unwrap_or_default(), module.is_some());
@@ -63,7 +63,7 @@ fn read_mlir(request: &Request, reporter: &mut Reporter<'_>) -> Result<(Module, 
         None => {
             upgrade::send_step(reporter);
             reporter.begin(name);
-            start = Instant::now();
+            start = ThreadTime::now();
             parse::parse(request, reporter)?
         }
     };
@@ -74,7 +74,7 @@ fn read_graph(reporter: &mut Reporter<'_>) -> Result<(Module, Step), Stop> {
     const STEP: &str = "import-graphdef";
     const SUMMARY: &str = "Read the GraphDef, and make each node an op of the tfg dialect";
     reporter.begin(STEP);
-    let (start, mut warnings) = (Instant::now(), Vec::new());
+    let (start, mut warnings) = (ThreadTime::now(), Vec::new());
     let module = graph::read(&reporter.source, |warning| warnings.push(warning));
     warnings.into_iter().for_each(|warning| reporter.report(warning));
     let module = module?;

@@ -4,13 +4,13 @@ use crate::{
     Event,
     report::{Reporter, timed_step},
 };
+use cpu_time::ThreadTime;
 use lowerdeck_api::{Diagnostic, Kind, StepKind};
 use lowerdeck_mlir::{AttributeLike, Op};
 use lowerdeck_text::{
     log,
     upgrade::{removed_attribute, upgrade},
 };
-use std::time::Instant;
 
 const NAME: &str = "upgrade-syntax";
 const SUMMARY: &str = "Rewrite the syntax of earlier MLIR releases into today's";
@@ -20,7 +20,7 @@ const MAX_WARNINGS: usize = 200;
 /// Upgrades the reporter's source. Sends nothing if it has no old syntax.
 pub fn send_step(reporter: &mut Reporter<'_>) {
     reporter.begin(NAME);
-    let start = Instant::now();
+    let start = ThreadTime::now();
     let upgrade = upgrade(&reporter.source.text);
     if upgrade.edits.is_empty() {
         return;
