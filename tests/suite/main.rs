@@ -45,6 +45,7 @@ mod running;
 mod sandbox;
 mod schedules;
 mod server;
+mod small_floats;
 mod sources;
 mod stages;
 mod studies;

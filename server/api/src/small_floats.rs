@@ -1,4 +1,4 @@
-//! Floats of 8 bits.
+//! Floats of 8 bits and fewer.
 
 use crate::ElemType;
 
@@ -13,10 +13,13 @@ enum Specials {
     MinusZero,
     /// The highest code. It has only powers of two: no sign, and no zero.
     Scale,
+    /// Nothing. What is too large becomes the greatest value, and a NaN becomes -0.
+    Finite,
 }
 
 #[derive(Clone, Copy)]
 pub struct SmallFloat {
+    pub bits: u8,
     /// The bits after the point.
     pub digits: u8,
     pub bias: i32,
@@ -37,7 +40,22 @@ impl SmallFloat {
             F8E8M0Fnu => (0, 127, Scale),
             _ => return None,
         };
-        Some(Self { digits, bias, specials })
+        Some(Self { bits: 8, digits, bias, specials })
+    }
+
+    /// By MLIR's name. No tensor of a request has fewer than 8 bits.
+    pub fn named(name: &str) -> Option<Self> {
+        let (bits, digits, bias) = match name {
+            "f4E2M1FN" => (4, 1, 1),
+            "f6E2M3FN" => (6, 3, 1),
+            "f6E3M2FN" => (6, 2, 3),
+            _ => return Self::of(name.parse().ok()?),
+        };
+        Some(Self { bits, digits, bias, specials: Specials::Finite })
+    }
+
+    pub fn sign(self) -> u8 {
+        1 << (self.bits - 1)
     }
 
     /// The code after that of the greatest finite value.
@@ -45,7 +63,7 @@ impl SmallFloat {
         match self.specials {
             Specials::Ieee => 0x80 - (1 << self.digits),
             Specials::LastCode => 0x7f,
-            Specials::MinusZero => 0x80,
+            Specials::MinusZero | Specials::Finite => self.sign(),
             Specials::Scale => 0xff,
         }
     }
@@ -66,9 +84,10 @@ impl SmallFloat {
     }
 
     pub fn decode(self, code: u8) -> f64 {
-        let is_negative = code > 0x80 || (code == 0x80 && self.specials != Specials::MinusZero);
+        let sign = self.sign();
+        let is_negative = code > sign || (code == sign && self.specials != Specials::MinusZero);
         let is_negative = is_negative && self.specials != Specials::Scale;
-        let size = match if is_negative { code & 0x7f } else { code } {
+        let size = match if is_negative { code - sign } else { code } {
             code if code < self.past() => self.magnitude(code),
             code if code == self.past() && self.specials == Specials::Ieee => f64::INFINITY,
             _ => return f64::NAN,
@@ -88,9 +107,10 @@ impl SmallFloat {
         };
         let codes: [u8; 256] = std::array::from_fn(|code| code as u8);
         let code = codes[..self.past().into()].partition_point(|code| !rounds_to(code)) as u8;
+        let code = if self.specials == Specials::Finite { code.min(self.past() - 1) } else { code };
         let has_sign =
             value.is_sign_negative() && (code != 0 || self.specials != Specials::MinusZero);
-        if has_sign { code | 0x80 } else { code }
+        if has_sign { code | self.sign() } else { code }
     }
 
     /// Whether rounding keeps a number finite if it is, and infinite if it is.

@@ -129,7 +129,6 @@ pub fn marks(op: Op) -> impl Iterator<Item = &'static str> {
         && op.symbol().is_some_and(|symbol| symbol == "__transform_main");
     let makes_memrefs = matches("func.func memref.alloc memref.alloca memref.get_global", name);
     let is_unstrided = |of: &Type| of.is_mem_ref() && layout_of(*of).is_none();
-    let is_small_float = |of: &Type| of.element().is_float() && of.bits() < Some(16);
     [
         ("<tensor>", tensor),
         ("<tensor-math>", tensor && scalar_math),
@@ -138,7 +137,6 @@ pub fn marks(op: Op) -> impl Iterator<Item = &'static str> {
         ("<tensor-in-vector-mask>", tensor && name == "vector.mask"),
         ("<tosa-arithmetic>", dialect == "tosa" && !matches(TOSA_STRUCTURE, name)),
         ("<quantized>", types.iter().any(|of| of.element().dialect_name() == "quant")),
-        ("<small-float-arithmetic>", scalar_math && types.iter().any(is_small_float)),
         ("<unstrided-memref>", makes_memrefs && types.iter().any(is_unstrided)),
         ("<sparse>", tensor && types.iter().any(|of| of.has_encoding())),
         ("<script>", script),

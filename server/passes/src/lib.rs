@@ -31,6 +31,7 @@ pub mod schedule;
 mod script;
 pub mod script_sizes;
 mod sharing;
+mod small_floats;
 mod space;
 
 pub use marks::marks;
@@ -55,7 +56,6 @@ const LISTED: &[&Pass] = &[
     &gpu::schedule::script::PASS,
     &gpu::schedule::kernels::PASS,
     &gpu::map_foralls::PASS,
-    &gpu::small_floats::PASS,
     &gpu::keep_buffers::PASS,
     &gpu::order_loops::PASS,
     &gpu::parallelize::PASS,
@@ -69,6 +69,7 @@ const LISTED: &[&Pass] = &[
     &gpu::add_streams::PASS,
     &gpu::share_buffers::PASS,
     &gpu::lower_vectors::PASS,
+    &small_floats::PASS,
     &free_buffers::PASS,
     &decompose_ops::PASS,
     &dense_entry::PASS,

@@ -10,6 +10,7 @@ use crate::{
     math_library::is_library_math,
     rename_libm_functions::hides_library,
     schedule::{self, named},
+    small_floats,
 };
 use lowerdeck_mlir::{Op, Type};
 
@@ -32,6 +33,7 @@ pub fn marks(op: Op, types: &[Type]) -> impl Iterator<Item = &'static str> + use
         ),
         ("<sparse-entry>", dense_entry::applies(op)),
         ("<long-sum>", long_sums::applies(op)),
+        ("<small-float-arithmetic>", small_floats::applies(op)),
         ("<libm-name>", hides_library(op)),
     ]
     .into_iter()

@@ -12,6 +12,7 @@ mod reductions;
 mod reshapes;
 mod sizes;
 mod slices;
+mod unbufferized;
 mod windows;
 
 pub use lists::*;
@@ -22,4 +23,5 @@ pub use reductions::*;
 pub use reshapes::*;
 pub use sizes::*;
 pub use slices::*;
+pub use unbufferized::PASS;
 pub use windows::*;

@@ -223,34 +223,6 @@ fn buffers_stay_on_the_device_until_the_host_looks() {
 }
 
 #[test]
-fn small_floats_round_as_on_a_cpu() {
-    let server = Server::start();
-    for of in "E3M4 E4M3 E4M3FN E4M3FNUZ E4M3B11FNUZ E5M2 E5M2FNUZ E8M0FNU".split(' ') {
-        // Each code with another, and a number near each.
-        let source = format!(
-            "!b = tensor<256xi8>
-            !s = tensor<256xf8{of}>
-            !f = tensor<256xf32>
-            func.func @main(%a: !b, %b: !b, %scale: !f) -> (!f, !s, !s, tensor<256xi1>) {{
-              %x = arith.bitcast %a : !b to !s
-              %y = arith.bitcast %b : !b to !s
-              %wide = arith.extf %x : !s to !f
-              %near = arith.mulf %wide, %scale : !f
-              %narrow = arith.truncf %near : !f to !s
-              %product = arith.mulf %x, %y : !s
-              %less = arith.cmpf olt, %x, %y : !s
-              return %wide, %narrow, %product, %less : !f, !s, !s, tensor<256xi1>
-            }}"
-        );
-        let random = &mut Rng::with_seed(of.len() as u64);
-        let scales = (0..256).map(|_| 1.0 + f32::from(random.u8(..32)) / 32.0).collect_vec();
-        let codes = json!({"data": (-128..128).collect_vec()});
-        let others = json!({"data": (0..256).map(|_| random.i8(..)).collect_vec()});
-        hold(&server, &source, &[codes, others, json!({"data": scales})], json!({}));
-    }
-}
-
-#[test]
 fn a_mapped_script_gives_its_own_grid() {
     let source =
         std::fs::read_to_string(crate::server::repository().join("tests/gpu/foralls.mlir"));

@@ -84,6 +84,7 @@ const RULES: &[Rule] = &[
     take("<quantized>", &["strip-func-quant-types,canonicalize"]),
     take("shape.*", &["shape-to-shape-lowering,convert-shape-to-std,convert-shape-constraints"]),
     take("shape.*", &["canonicalize"]),
+    take("tensor.bitcast tensor.gather tensor.scatter", &["lower-tensor-ops"]),
     take("<tensor-math>", &["convert-elementwise-to-linalg"]),
     take("linalg.pack linalg.unpack", &["decompose-ops", "lower-packs"]),
     take("linalg.softmax linalg.winograd_* vector.scan", &["decompose-ops"]),
@@ -135,7 +136,7 @@ const RULES: &[Rule] = &[
 
     // Launches to kernels. Code that names the GPU itself is for it, whatever the target.
     room(Room::Launches),
-    take("<device-small-float>", &["gpu-expand-small-floats"]),
+    take("<small-float-arithmetic>", &["expand-small-floats"]),
     prepare("<check-in-launch>", &["gpu-return-errors"]),
     mend("<variable-in-launch>", &["gpu-pass-globals"]),
     take("gpu.launch", &[
@@ -175,7 +176,6 @@ const RULES: &[Rule] = &[
         "async-to-async-runtime",
     ]),
     take("math.ipowi math.fpowi", &["convert-math-to-funcs"]),
-    take("<small-float-arithmetic>", &["convert-math-to-apfloat,convert-arith-to-apfloat"]),
     // Its body must stay one block until it is gone.
     take("memref.alloca_scope", &["finalize-memref-to-llvm"]),
     take("scf.*", &["convert-scf-to-cf"]),

@@ -27,8 +27,10 @@ static SUMMARIES: LazyLock<BTreeMap<String, String>> = LazyLock::new(|| {
 });
 
 pub fn own_passes() -> impl Iterator<Item = &'static Pass> {
-    let fronts =
-        lowerdeck_tensorflow::passes::ALL.iter().copied().chain([&lowerdeck_stablehlo::PASS]);
+    let fronts = lowerdeck_tensorflow::passes::ALL
+        .iter()
+        .copied()
+        .chain([&lowerdeck_stablehlo::PASS, &lowerdeck_tensors::PASS]);
     fronts.chain(lowerdeck_passes::all())
 }
 

@@ -12,7 +12,6 @@ pub mod pass_globals;
 pub mod return_errors;
 pub mod schedule;
 pub mod share_buffers;
-pub mod small_floats;
 pub mod split_reductions;
 pub mod tile;
 pub mod vectorize;
@@ -34,7 +33,6 @@ pub fn mark(op: Op) -> Option<&'static str> {
         (_, "scf.parallel") if placement::is_mapped(op) => ("<mapped-loop>", true),
         (_, "scf.parallel") => ("<parallel-reduction>", !op.results().is_empty()),
         (_, "scf.forall") => ("<mapped-forall>", map_foralls::applies(op)),
-        ("arith" | "math", _) => ("<device-small-float>", small_floats::applies(op)),
         (_, "cf.assert") => ("<check-in-launch>", op.ancestors().any(is_launch)),
         (_, "gpu.launch") if pass_globals::uses_variables(op) => ("<variable-in-launch>", true),
         ("memref", _) => ("<shared-allocation>", share_buffers::applies(op)),
