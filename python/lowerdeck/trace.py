@@ -50,7 +50,8 @@ class Trace:
         }
         self.stdout: str = run.get("stdout", "")
         # Of the median call. A simulated GPU has no time.
-        self.seconds: float | None = run["nanos"]["median"] / 1e9 if run.get("calls") else None
+        is_timed = run.get("calls") and run["device"] != "simulated-gpu"
+        self.seconds: float | None = run["nanos"]["median"] / 1e9 if is_timed else None
         route = f"traces/{json['id']}/steps"
         self.steps = [
             Step(it["name"], it["micros"] / 1e6, it["changed"], server, f"{route}/{at}")

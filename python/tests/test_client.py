@@ -88,6 +88,11 @@ class Client(unittest.TestCase):
         with self.assertRaisesRegex(lowerdeck.CompileError, "@lapack_"):
             lowerdeck.compile(jax.numpy.linalg.cholesky, np.eye(2, dtype="float32"))
 
+    def test_a_simulated_gpu_has_no_time(self):
+        x = np.float32([-2])
+        trace = lowerdeck.compile(jax.numpy.abs, x, target="gpu", run={"simulate": True})
+        self.assertEqual((trace.outputs[0].tolist(), trace.seconds), ([2], None))
+
     def test_a_notebook_frames_a_link(self):
         trace = lowerdeck.compile(jax.numpy.tanh, np.float32([0.5]))
         self.assertIn(f'src="{trace.share()}?embed=1"', trace._repr_html_())

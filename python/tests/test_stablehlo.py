@@ -1,6 +1,7 @@
 """`stablehlo-to-linalg` against XLA, on seeded programs. SEEDS=50 tries more, and TARGET=gpu
 simulates them."""
 
+import itertools
 import os
 import unittest
 
@@ -229,7 +230,7 @@ def control(draw):
 
 
 def transforms(draw):
-    x = draw.random.normal(size=draw.ints(3, 2, 7))
+    x = draw.random.normal(size=(draw.int(1, 7), draw.int(2, 30), 11 * draw.int(8, 99)))
     fft = jnp.fft
     return lambda x: [fft.fft(x), fft.ifft2(x), fft.rfftn(x), fft.irfft2(x + 2j, x.shape[1:])], x
 
@@ -244,6 +245,23 @@ def layers(draw):
         return (jax.nn.log_softmax(hidden - hidden.mean(0)) * (hidden @ hidden.T @ hidden)).mean()
 
     return jax.value_and_grad(loss), w, x
+
+
+def triangles(draw, dtype):
+    size = draw.int(2, 7)
+    a, x = draw.random.normal(size=(2, 2, size, size, 2)) @ [1, 1j if dtype[0] == "c" else 0]
+    a = a @ a.conj().swapaxes(1, 2) / size + np.eye(size)
+    names = ["left_side", "lower", "transpose_a", "conjugate_a", "unit_diagonal"]
+
+    def ops(a, x):
+        results = [lax.linalg.cholesky(a), jnp.tril(lax.linalg.cholesky(-a).real)]
+        for flags in itertools.product([False, True], repeat=len(names)):
+            way = dict(zip(names, flags, strict=True))
+            side = x[:, :, 1:] if way["left_side"] else x[:, 1:]
+            results.append(lax.linalg.triangular_solve(a + x / 8, side, **way))
+        return results
+
+    return ops, a.astype(dtype), x.astype(dtype)
 
 
 FAMILIES = [integer_ops, float_ops, complex_ops, bitcasts, movements, products, convolutions]
@@ -261,6 +279,17 @@ class AgainstXla(unittest.TestCase):
                     trace = lowerdeck.compile(function, *inputs, target=target, run=run)
                     self.assertTrue(trace.json["run"]["checked"], trace.diagnostics)
                     self.agree(trace.outputs, jax.tree.leaves(jax.jit(function)(*inputs)))
+
+    def test_triangles(self):
+        target = os.environ.get("TARGET", "cpu")
+        for seed, dtype in itertools.product(SEEDS, ["float32", "complex128"]):
+            with self.subTest(seed=seed, dtype=dtype):
+                function, *inputs = triangles(Draw(seed), dtype)
+                # For a CPU, JAX would call LAPACK.
+                text = jax.jit(function).trace(*inputs).lower(lowering_platforms=("tpu",)).as_text()
+                run = {"simulate": target == "gpu"}
+                found = lowerdeck.compile(text, *inputs, target=target, run=run).outputs
+                self.agree(found, function(*inputs))
 
     def agree(self, outputs, expected):
         for at, (found, wanted) in enumerate(zip(outputs, map(np.asarray, expected), strict=True)):

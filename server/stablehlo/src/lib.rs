@@ -19,6 +19,7 @@ mod scalars;
 mod shapes;
 mod sorting;
 mod sums;
+mod triangles;
 
 use hlo::Hlo;
 use itertools::{Itertools, izip};

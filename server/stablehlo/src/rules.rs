@@ -2,6 +2,7 @@
 
 use crate::{
     bits, bodies, calls, control, fourier, hlo::Hlo, indexing, scalars, shapes, sorting, sums,
+    triangles,
 };
 use lowerdeck_mlir::{Builder, Value, attribute_type, types_of};
 use lowerdeck_tensors::{self as tensors, each, listed, sizes};
@@ -48,6 +49,8 @@ fn with_one_result(b: Builder, op: Hlo, x: &[Value]) -> Option<Value> {
         "gather" | "dynamic_gather" => indexing::gather(b, op),
         "dot" | "dot_general" => sums::dot(b, op),
         "convolution" => sums::convolve(b, op),
+        "cholesky" => Some(triangles::cholesky(b, op)),
+        "triangular_solve" => Some(triangles::solve(b, op)),
         "fft" => fourier::transform(b, op),
         "map" => Some(each(b, x, of, |b, x| bodies::apply(b, op, 0, x)[0])),
         "convert" if let Some(sizes) = widened_sizes(b, op, x[0]) => Some(sizes),

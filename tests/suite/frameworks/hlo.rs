@@ -65,14 +65,24 @@ fn xlas_tuples_and_products_open() {
 }
 
 #[test]
+fn an_upper_factor_reads_only_its_own_triangle() {
+    let source = "func.func @main(%x: tensor<?x?xf32>) -> tensor<?x?xf32> {
+      %0 = stablehlo.cholesky %x, lower = false : tensor<?x?xf32>
+      return %0 : tensor<?x?xf32>
+    }";
+    let trace = Server::start().run(source, &["[[4, 6], [nan, 25]]"]);
+    assert_eq!(trace.outputs(), ["f32 [2,2] [2.0,3.0,0.0,4.0]"]);
+}
+
+#[test]
 fn what_has_no_lowering_is_refused_by_its_name() {
     let server = Server::start();
     let source = "func.func @main(%x: tensor<2x2xf32>) -> tensor<2x2xf32> {
-      %0 = stablehlo.cholesky %x, lower = true : tensor<2x2xf32>
+      %0 = stablehlo.custom_call @lapack_spotrf(%x) : (tensor<2x2xf32>) -> tensor<2x2xf32>
       return %0 : tensor<2x2xf32>
     }";
     let trace = server.compile(json!({"source": source}));
-    assert_eq!(trace.fails_with(&["`stablehlo.cholesky`"]).place().0, 2);
+    assert_eq!(trace.fails_with(&["`stablehlo.custom_call @lapack_spotrf`"]).place().0, 2);
     let source = "func.func @main(%x: !torch.vtensor<[2,2],f32>) -> !torch.vtensor<[2,2],f32> {
       %0 = torch.aten.special_expm1 %x : !torch.vtensor<[2,2],f32> -> !torch.vtensor<[2,2],f32>
       %1 = torch.aten.polar %0, %x : !torch.vtensor<[2,2],f32>, !torch.vtensor<[2,2],f32> -> !torch.vtensor<[2,2],complex<f32>>
