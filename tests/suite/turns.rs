@@ -16,7 +16,7 @@ use std::{
 const STREAM: &str = "/api/v1/compile/stream";
 
 /// The lines of a program that spins until they are dropped.
-fn spin(server: &Server, name: &str) -> impl Iterator<Item = Progress> + use<> {
+pub fn spin(server: &Server, name: &str) -> impl Iterator<Item = Progress> + use<> {
     let body = json!({"source": ENDLESS, "run": {}}).to_string();
     let response = server.send(STREAM, &[("lowerdeck-client", name)], &body);
     let lines = BufReader::new(response.into_body().into_reader()).lines();
@@ -75,7 +75,7 @@ fn the_time_of_a_pass_leaves_out_the_turns_of_other_jobs() {
               return
             }}"
         );
-        let pipeline = "--affine-loop-unroll=unroll-factor=-1 --canonicalize";
+        let pipeline = "func.func(affine-loop-unroll{unroll-factor=-1}),canonicalize";
         let trace = server.compile(json!({"source": source, "pipeline": pipeline}));
         trace.ok().steps.iter().map(|step| step.micros).sum()
     };

@@ -7,8 +7,11 @@ use crate::{
     links::noise,
     server::{Checks, Server, refused, text},
     toolchains,
+    turns::spin,
 };
-use lowerdeck_api::{Candidates, PassList, Provenance, Target, Trace, workers::WorkerState};
+use lowerdeck_api::{
+    Candidates, PassList, Progress, Provenance, Target, Trace, workers::WorkerState,
+};
 use serde_json::{Value, json};
 use std::fs;
 
@@ -152,4 +155,13 @@ fn a_job_goes_to_a_worker_that_has_its_tool() {
         assert_eq!(server.compile(toolchains::request(pipeline)).outputs(), ["i32 [] [42]"]);
     }
     assert_eq!(list(&server).workers[0].jobs, 0);
+}
+
+#[test]
+fn a_job_that_no_worker_has_room_for_is_told_its_place() {
+    let broker = Broker::start();
+    let (server, _worker) = (broker.server(), broker.worker("one"));
+    // A slot takes sixteen.
+    let mut spinning: Vec<_> = (0..20).map(|it| spin(&server, &it.to_string())).collect();
+    assert!(spinning[19].any(|it| matches!(it, Progress::Waiting { place: 2..=20 })));
 }

@@ -6,10 +6,12 @@ use super::{
     line::{Door, Line, Lost},
     queue::{self, Lane},
     roster::Roster,
+    waiting::Waiting,
     worker::Report,
 };
 use crate::{
     PoolError,
+    client::Client,
     host::{Host, Need},
     losses::GRACE,
     order::{OnEvent, Order, Outcome},
@@ -30,11 +32,16 @@ const SETTLING: Duration = Duration::from_millis(1500);
 pub struct Fleet {
     nats: Nats,
     roster: Arc<Roster>,
+    waiting: Waiting,
 }
 
 impl Fleet {
     pub async fn find(nats: Nats) -> Result<Self, PoolError> {
-        Ok(Self { roster: Roster::keep(nats.client.clone()).await?, nats })
+        Ok(Self {
+            roster: Roster::keep(nats.client.clone()).await?,
+            nats,
+            waiting: Waiting::default(),
+        })
     }
 
     pub async fn list(&self) -> WorkerList {
@@ -62,6 +69,7 @@ impl Fleet {
 
     /// To have no worker is an error at once, or else from the end of the `grace`.
     pub async fn lease(&self, need: &Need, grace: Option<Instant>) -> Result<Lease, PoolError> {
+        let _wait = self.waiting.join(Client::current());
         loop {
             self.await_nats(grace).await?;
             let mut door = Door::open(&self.nats.client).await.map_err(|Lost| PoolError::NoNats)?;

@@ -12,6 +12,7 @@ mod login;
 mod peers;
 mod queue;
 mod roster;
+mod waiting;
 mod worker;
 
 pub use connection::Nats;
