@@ -151,7 +151,8 @@ const RULES: &[Rule] = &[
     take("nvgpu.*", &["convert-nvgpu-to-nvvm"]),
 
     // Structured ops to plain ones.
-    take("vector.mask", &["lower-vector-mask"]),
+    // Upstream's passes look only at the host's functions.
+    take("vector.mask", &["lower-vector-mask", "gpu-lower-vectors"]),
     take("vector.multi_reduction", &[
         "lower-vector-multi-reduction",
         "lower-vector-multi-reduction{lowering-strategy=inner-reduction}",

@@ -31,6 +31,7 @@ mod skipped_quantizing;
 mod sparse_hoisting;
 mod splat_constant;
 mod splat_global;
+mod stepped_unit;
 mod strided_gather;
 mod unfused;
 mod unit_reduction;
@@ -71,6 +72,7 @@ pub const FAULTS: &[&Fault] = &[
     &wide_mask::FAULT,
     &wide_switch::FAULT,
     &narrow_shape::FAULT,
+    &stepped_unit::FAULT,
     &growing_stack::FAULT,
     &complex_functions::FAULT,
     &lost_digits::FAULT,

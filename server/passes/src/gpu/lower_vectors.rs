@@ -8,7 +8,7 @@ use lowerdeck_text::matches;
 
 pub const PASS: Pass = Pass {
     name: "gpu-lower-vectors",
-    summary: "Spell out a kernel's transfers, contractions and masks in plain vector ops",
+    summary: "Spell out a kernel's transfers, contractions, reductions and masks in plain vector ops",
     options: &[],
     run,
 };
@@ -16,7 +16,8 @@ pub const PASS: Pass = Pass {
 /// Whether this pass would change an op.
 pub fn applies(op: Op) -> bool {
     let taken = "vector.transfer_* vector.contract vector.outerproduct vector.transpose \
-                 vector.shape_cast vector.create_mask vector.constant_mask";
+                 vector.shape_cast vector.create_mask vector.constant_mask \
+                 vector.multi_reduction";
     matches(taken, op.name()) && is_on_device(op)
 }
 
