@@ -97,7 +97,12 @@ impl Loaded {
     ) -> Result<Self, Diagnostic> {
         let file = object::File::parse(object).map_err(unreadable)?;
         let import = |name| Ok((CString::new(name).unwrap_or_default(), resolve(name)?));
-        let imports = needed(&file).map(import).collect::<Result<Vec<_>, Diagnostic>>()?;
+        let mut imports = needed(&file).map(import).collect::<Result<Vec<_>, Diagnostic>>()?;
+        // A thunk that takes a vector of bf16 apart calls this, whether or not the program does.
+        let narrow = "__truncsfbf2";
+        if let (None, Some(address)) = (file.symbol_by_name(narrow), symbols::find(narrow)) {
+            imports.push((CString::new(narrow).unwrap_or_default(), address));
+        }
         // SAFETY: each handle is used only after the call that made it has succeeded, and is given
         // away at most once; the JIT itself is never disposed of.
         unsafe {
