@@ -138,7 +138,7 @@ fn what_it_backs_out_of_leaves_no_mark() {
 #[test]
 fn mlir_opt_takes_its_pipelines() {
     let server = Server::start();
-    for name in ["async", "masks", "openmp"] {
+    for name in ["affine", "async", "openmp"] {
         let path = repository().join(format!("tests/programs/{name}.mlir"));
         let source = std::fs::read_to_string(&path).unwrap();
         let trace = server.compile(json!({"source": source, "until": "mlir"}));

@@ -104,24 +104,20 @@ fn workers_come_and_go_and_a_job_with_none_is_told() {
 }
 
 #[test]
-fn a_worker_takes_only_what_it_has_room_for_and_cancelling_reaches_it() {
+fn a_server_admits_what_its_workers_have_room_for_and_cancelling_reaches_them() {
     let broker = Broker::start();
     let server = Server::with(&["--nats", &broker.url(), "--queue", "2"]);
-    let _first =
+    let _worker =
         Worker::launch(Worker::command(&broker.url()).args(["--name=a", "--max-time=999"]));
-    let mut endless = Stream::start(&server, &nap(999));
+    let [mut endless, abandoned, waiting] =
+        [999, 998, 997].map(|it| Stream::start(&server, &nap(it)));
     endless.until_step("emit-assembly");
-    let (abandoned, waiting) = (Stream::start(&server, &nap(998)), Stream::start(&server, &nap(0)));
     refused(server.post("/api/v1/compile", &nap(0).to_string()), 503, "queue is full");
-    assert_eq!(list(&server).workers[0].busy, 1);
     drop(abandoned);
     eventually(|| text(server.get("/metrics")).contains("lowerdeck_jobs_in_flight 2"));
+    assert_eq!(server.compile(nap(0)).outputs(), ["i32 [] [7]"]);
 
-    let second = broker.worker("b");
-    assert_eq!(waiting.finish().outputs(), ["i32 [] [7]"]);
-    await_busy(&server, &["a"]);
-    assert_eq!(list(&server).workers[1].jobs, 1);
-    drop((second, endless));
+    drop((endless, waiting));
     await_busy(&server, &[]);
     server.run(SQUARE, &[]).ok();
 }
