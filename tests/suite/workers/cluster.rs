@@ -1,9 +1,9 @@
 //! NATS without what the queue needs, and a cluster that loses a node.
 
-use super::{Worker, broker::Broker};
+use super::broker::Broker;
 use crate::{
     api::eventually,
-    server::{Checks, Server, refused, text},
+    server::{Checks, refused, text},
 };
 use serde_json::json;
 use std::net::TcpListener;
@@ -19,25 +19,29 @@ fn with_no_jetstream_a_request_fails_and_says_why() {
     refused(server.post("/api/v1/compile", r#"{"kernel": "abs"}"#), 503, "JetStream");
 }
 
-#[test]
-fn the_queue_outlasts_any_one_node_of_three() {
-    let ports = [(); 3]
-        .map(|()| TcpListener::bind("127.0.0.1:0").unwrap())
-        .map(|it| it.local_addr().unwrap().port());
+fn cluster() -> [Broker; 3] {
+    // Below those that the system hands out, which another test could get meanwhile.
+    let is_free = |&port: &u16| TcpListener::bind(("127.0.0.1", port)).is_ok();
+    let mut free = (fastrand::u16(20_000..30_000)..).filter(is_free);
+    let ports = [(); 3].map(|()| free.next().unwrap());
     let routes = ports.map(|it| format!("\"nats://127.0.0.1:{it}\"")).join(", ");
-    let mut nodes = ports.map(|port| {
+    let nodes = ports.map(|port| {
         Broker::with(&format!("server_name: n{port}\nhttp: \"127.0.0.1:-1\"\ncluster {{ name: c, listen: \"127.0.0.1:{port}\", routes: [{routes}] }}"))
     });
-    let (_worker, server) =
-        (Worker::named(&nodes[0].url(), "only"), Server::with(&["--nats", &nodes[0].url()]));
-    for (at, node) in nodes.iter_mut().enumerate() {
-        node.kill();
-        let request = json!({"source": format!("// {at}\nfunc.func @f() {{ return }}")});
-        eventually(|| {
-            text(server.post("/api/v1/compile", &request.to_string())).contains("emit-assembly")
-        });
-        server.compile(json!({"source": format!("// {at} again")})).ok();
-        node.revive();
-        node.await_streams();
+    nodes.iter().for_each(Broker::await_streams);
+    nodes
+}
+
+/// Each in a new cluster: a node of NATS 2.9 that is started again does not always catch up.
+#[test]
+fn the_queue_outlasts_any_one_node_of_three() {
+    for lost in 0..3 {
+        let mut nodes = cluster();
+        let (_worker, server) = (nodes[0].worker("only"), nodes[0].server());
+        server.compile(json!({"source": "// Before."})).ok();
+        nodes[lost].kill();
+        let request = json!({"source": "func.func @f() { return }"}).to_string();
+        eventually(|| text(server.post("/api/v1/compile", &request)).contains("emit-assembly"));
+        server.compile(json!({"source": "// After."})).ok();
     }
 }
