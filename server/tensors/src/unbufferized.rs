@@ -89,11 +89,9 @@ fn scatter(b: Builder, op: Op) -> Value {
 fn bitcast(b: Builder, op: Op) -> Value {
     let (x, to) = (op.operand(0), op.result().r#type().element());
     let signless = |of: Type| of.bits().filter(|_| of.is_integer()).map_or(of, integer_type);
-    let relabel = "builtin.unrealized_conversion_cast";
-    let casts = [(relabel, signless(element(x))), ("arith.bitcast", signless(to)), (relabel, to)];
+    let (from, bits) = (signless(element(x)), signless(to));
     each(b, &[x], to, |b, x| {
-        let cast =
-            |x: Value, &(name, to)| if x.r#type() == to { x } else { b.convert(name, x, to) };
-        casts.iter().fold(x[0], cast)
+        let x = b.relabel(x[0], from);
+        b.relabel(if from == bits { x } else { b.convert("arith.bitcast", x, bits) }, to)
     })
 }
